@@ -1,0 +1,53 @@
+//! The `fgh` command. It reads, calls the libraries and prints; it holds no algorithm.
+
+mod batch;
+mod console;
+mod input;
+mod interrupt;
+mod options;
+mod report;
+mod tiles;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use report::Status;
+
+/// Provably shortest solutions to puzzles, maps and networks.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  fgh tiles solve '8 6 7/2 5 4/3 0 1'
+
+Exit codes: 0 answered, 1 no solution, 2 bad input, 3 stopped by a limit, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Sliding-tile puzzles, from 2 by 2 to 100 by 100
+    #[command(subcommand)]
+    Tiles(tiles::Command),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Tiles(command) => command.run(),
+    };
+    let status = match result.and_then(|status| Ok(console::flush().map(|()| status)?)) {
+        _ if interrupt::happened() => Status::Interrupted,
+        Ok(status) => status,
+        Err(error) if console::is_closed_pipe(&error) => Status::Answered,
+        Err(error) => {
+            console::note(format_args!("error: {error:#}"));
+            Status::Invalid
+        }
+    };
+    let _ = console::flush();
+    ExitCode::from(status as u8)
+}

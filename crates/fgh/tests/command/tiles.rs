@@ -1,0 +1,93 @@
+//! `fgh tiles`.
+
+use puzzles::tiles::{Board, Moves};
+
+use crate::{Desk, Run, quoted, read_data};
+
+/// Checks that each solution takes its board to the goal with the blank first.
+pub(crate) fn replay(boards: &str, run: &Run) {
+    assert_eq!(boards.lines().count(), run.out.lines().count());
+    for (board, answer) in boards.lines().zip(run.json()) {
+        let mut board: Board = board.parse().unwrap();
+        let moves: Moves = answer["moves"].as_str().unwrap().parse().unwrap();
+        board.play(&moves).unwrap();
+        assert_eq!(
+            (&board, &answer["cost"]),
+            (&Board::blank_first(board.size()), &moves.len().into())
+        );
+    }
+}
+
+#[test]
+fn answers() {
+    Desk::new().snapshot(
+        "tiles_answers",
+        &[
+            "tiles solve 283104765 --goal spiral",
+            "tiles solve 283104765 --goal '1 2 3/8 0 4/7 6 5' --algorithm bfs --json",
+            "tiles solve '1 2 3 4 0 5' --size 3x2",
+            "tiles solve '1 2/3 x' --json",
+            "tiles solve 283104765",
+            "tiles solve 283104765 --json",
+            "tiles solve 867254301 --node-limit 10",
+            "tiles solve 867254301 --algorithm bfs --memory-limit 10K --json",
+            "tiles check '1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 16'",
+            "tiles check 123456708 --json",
+            "tiles play 123406758 DR",
+            "tiles play 123406758 d --json",
+            "tiles random --size 3x2 --count 2 --seed 1",
+        ],
+    );
+}
+
+#[test]
+fn errors() {
+    Desk::new().with("empty", "# nothing\n").snapshot(
+        "tiles_errors",
+        &[
+            "tiles solve 123456788",
+            "tiles solve '1 2 3 4 5 6 7 12 0'",
+            "tiles solve '1 2 3 4 5 0'",
+            "tiles solve '1 2 \u{1b}[2J 0'",
+            "tiles solve 123456780 --goal last",
+            "tiles solve '1 2 3/4 5 6/7 8 0' --goal '1 2/3 0'",
+            "tiles solve 123456780 --algorithm bfs --heuristic manhattan",
+            "tiles solve --file empty",
+            "tiles play 123456780 UX",
+            "tiles play 123456780 UR",
+            "tiles random --size 101x2",
+        ],
+    );
+}
+
+#[test]
+fn a_batch_goes_on_past_bad_entries() {
+    let boards =
+        "# as rows\n1 2 3\n4 0 6\n7 5 8\n\n123456708\n213456780\n1 2 2 0\n\n1 2 3\n4 4 0\n";
+    let lines = ["tiles solve --file boards", "tiles check --file boards --json"];
+    Desk::new().with("boards", boards).snapshot("tiles_batch", &lines);
+}
+
+#[test]
+fn a_batch_keeps_its_order_on_any_number_of_threads() {
+    let desk = Desk::new();
+    let boards = desk.run("tiles random --size 3x3 --count 300 --seed 2 --goal blank-first").out;
+    let [one, five] = [1, 5].map(|threads| {
+        desk.feed(
+            &format!("tiles solve --file - --goal blank-first --json --threads {threads}"),
+            &boards,
+        )
+    });
+    replay(&boards, &five);
+    assert_eq!(one.column("moves"), five.column("moves"));
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn korfs_hundred_have_their_published_lengths() {
+    let file = quoted("tiles/korf100.txt");
+    let run = Desk::new().run(&format!("tiles solve --goal blank-first --json --file {file}"));
+    replay(&read_data("tiles/korf100.txt"), &run);
+    let costs = run.column("cost").into_iter().map(|cost| cost.to_string());
+    assert!(costs.eq(read_data("tiles/korf100.lengths").split_whitespace()));
+}

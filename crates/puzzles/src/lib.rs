@@ -1,0 +1,19 @@
+//! State encodings, and optimal solvers for classic puzzles on top of [`search_core`].
+//!
+//! ```
+//! use puzzles::tiles::{self, Board};
+//!
+//! let board: Board = "2 8 3/1 0 4/7 6 5".parse()?;
+//! let solution = tiles::solve(&board, &Board::spiral(board.size()))?.found().unwrap();
+//! assert_eq!(solution.path().to_string(), "ULDR");
+//! # Ok::<(), tiles::Error>(())
+//! ```
+
+mod combination;
+mod packed;
+mod permutation;
+pub mod tiles;
+
+pub use combination::Combinations;
+pub use packed::{Packed, Word};
+pub use permutation::{Permutations, RankError};

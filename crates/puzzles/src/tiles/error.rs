@@ -1,0 +1,46 @@
+//! What can be wrong with a board, a move or a request.
+
+use super::{Move, Size};
+
+/// Why a board cannot be read, played or solved. Rows and moves are counted from 1.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("a board's sides must be from 2 to 100, not {width} by {height}")]
+    BadSize { width: usize, height: usize },
+    #[error("{text:?} is not a size such as 4x4, width first")]
+    UnreadableSize { text: String },
+    #[error("the board is empty")]
+    Empty,
+    #[error("the board has more than 10000 cells; the limit is 100 by 100")]
+    TooManyCells,
+    #[error("{text:?} is neither a tile number nor a blank (0, x, _ or .)")]
+    UnreadableTile { text: String },
+    #[error("row {row} has {found} cells, but row 1 has {expected}")]
+    RaggedRow { row: usize, found: usize, expected: usize },
+    #[error("{cells} cells make no square board")]
+    NotSquare { cells: usize },
+    #[error("a {size} board has {} cells, but there are {found}", size.cells())]
+    WrongCount { size: Size, found: usize },
+    #[error("the rows make a {found} board, not {expected}")]
+    WrongShape { expected: Size, found: Size },
+    #[error("tile {tile} is outside 1 to {largest}, and {} is missing", name(*missing))]
+    OutOfRange { tile: u64, largest: u16, missing: u16 },
+    #[error("{} appears more than once, and {} is missing", name(*tile), name(*missing))]
+    Repeated { tile: u16, missing: u16 },
+    #[error("the board is {board} but the goal is {goal}")]
+    GoalSize { board: Size, goal: Size },
+    #[error("move {position} is {letter:?}, not U, D, L or R")]
+    UnreadableMove { letter: char, position: usize },
+    #[error("move {position} ({direction}) would take the blank off the board")]
+    IllegalMove { direction: Move, position: usize },
+    #[error("pattern tables are for boards of up to 25 cells, not {size}")]
+    NoTables { size: Size },
+    #[error(transparent)]
+    Search(#[from] search_core::Error),
+}
+
+fn name(tile: u16) -> String {
+    if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") }
+}

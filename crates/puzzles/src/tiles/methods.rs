@@ -1,0 +1,231 @@
+//! Hands a standard board to the engine, with the encoding that fits it.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use search_core::{
+    Budget, Error, Goal, Heuristic, Problem, Reversible, Searcher, Space, Successors,
+};
+
+use super::frame::Class;
+use super::heuristics::{LinearConflict, Manhattan, Misplaced};
+use super::pattern::{Additive, TableSet};
+use super::space::{Cells, Position, Slide, Tiles};
+use super::wide::{WideBoard, WideTiles};
+use super::{Algorithm, Board, Outcome};
+use crate::Word;
+
+pub(super) enum Guide {
+    Misplaced,
+    Manhattan,
+    LinearConflict,
+    Tables(Arc<TableSet>),
+}
+
+/// One solvable board in standard form.
+pub(super) struct Search<'a> {
+    pub(super) class: Class,
+    pub(super) board: &'a Board,
+    pub(super) algorithm: Algorithm,
+    pub(super) lower_bound: u32,
+}
+
+/// What the two encodings of a board do differently.
+trait Encoding: Cells {
+    type Space: Reversible<State = Self, Action = Slide, Cost = u32> + Sync;
+
+    fn space(class: Class) -> Self::Space;
+    fn encode(class: Class, board: &Board) -> Self;
+    fn goal(class: Class) -> impl Goal<Self> + Sync;
+
+    fn deepen(
+        space: &Self::Space,
+        search: &Search<'_>,
+        heuristic: impl Estimate<Self>,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error>;
+}
+
+trait Estimate<State>: Heuristic<State, Slide, Cost = u32, Memo: Sync> + Sync {}
+
+impl<State, H: Heuristic<State, Slide, Cost = u32, Memo: Sync> + Sync> Estimate<State> for H {}
+
+impl<W: Word, const BITS: usize> Encoding for Position<W, BITS> {
+    type Space = Tiles<W, BITS>;
+
+    fn space(class: Class) -> Self::Space {
+        Tiles::new(class.size)
+    }
+
+    fn encode(_: Class, board: &Board) -> Self {
+        Self::new(board)
+    }
+
+    fn goal(class: Class) -> impl Goal<Self> + Sync {
+        let goal = Self::new(&class.goal());
+        move |state: &Self| *state == goal
+    }
+
+    fn deepen(
+        space: &Self::Space,
+        search: &Search<'_>,
+        heuristic: impl Estimate<Self>,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error> {
+        let ida = search.problem::<Self>(space).with_heuristic(heuristic).idastar();
+        finish(ida.starting_at(search.lower_bound).assume_solvable(), budget)
+    }
+}
+
+impl Encoding for WideBoard {
+    type Space = WideTiles;
+
+    fn space(class: Class) -> WideTiles {
+        WideTiles(class)
+    }
+
+    fn encode(class: Class, board: &Board) -> Self {
+        Self::new(class, board.clone())
+    }
+
+    fn goal(_: Class) -> impl Goal<Self> + Sync {
+        Self::is_solved
+    }
+
+    fn deepen(
+        space: &WideTiles,
+        search: &Search<'_>,
+        heuristic: impl Estimate<Self>,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error> {
+        finish(search.problem::<Self>(space).with_heuristic(heuristic).idastar().in_place(), budget)
+    }
+}
+
+impl Search<'_> {
+    pub(super) fn run(&self, guide: &Guide, budget: &mut Budget) -> Result<Outcome, Error> {
+        match (self.class.size.cells(), guide) {
+            (..=16, Guide::Tables(set)) => self.by_tables::<u64, 4, 3>(set, budget),
+            (_, Guide::Tables(set)) if set.len() <= 4 => self.by_tables::<u128, 5, 4>(set, budget),
+            (_, Guide::Tables(set)) => self.by_tables::<u128, 5, 5>(set, budget),
+            (..=16, _) => self.by_formula::<Position<u64, 4>>(guide, budget),
+            (..=25, _) => self.by_formula::<Position<u128, 5>>(guide, budget),
+            _ => self.by_formula::<WideBoard>(guide, budget),
+        }
+    }
+
+    fn problem<'s, E: Encoding>(
+        &self,
+        space: &'s E::Space,
+    ) -> Problem<&'s E::Space, impl Goal<E> + Sync + use<E>> {
+        Problem::new(space, E::encode(self.class, self.board)).with_goal(E::goal(self.class))
+    }
+
+    fn by_formula<E: Encoding>(
+        &self,
+        guide: &Guide,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error> {
+        let (class, space) = (self.class, &E::space(self.class));
+        match (self.algorithm, guide) {
+            (Algorithm::Bfs, _) => finish(self.problem::<E>(space).bfs(), budget),
+            (Algorithm::Bidirectional, _) => {
+                let goal = E::encode(class, &class.goal());
+                finish(self.problem::<E>(space).goal_states([goal]).bidirectional(), budget)
+            }
+            (Algorithm::Iddfs, _) => E::deepen(space, self, search_core::Blind::default(), budget),
+            (_, Guide::Misplaced) => self.guided::<E>(space, Misplaced(class), budget),
+            (_, Guide::Manhattan) => self.guided::<E>(space, Manhattan::new(class), budget),
+            _ => self.guided::<E>(space, LinearConflict(Manhattan::new(class)), budget),
+        }
+    }
+
+    fn guided<E: Encoding>(
+        &self,
+        space: &E::Space,
+        heuristic: impl Estimate<E>,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error> {
+        match self.algorithm {
+            Algorithm::AStar => {
+                finish(self.problem::<E>(space).with_heuristic(heuristic).astar(), budget)
+            }
+            _ => E::deepen(space, self, heuristic, budget),
+        }
+    }
+
+    fn by_tables<W: Word, const BITS: usize, const GROUPS: usize>(
+        &self,
+        set: &TableSet,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error> {
+        let space = &Tiles::<W, BITS>::new(self.class.size);
+        let heuristic = &Additive::<W, BITS, GROUPS>::new(set);
+        match self.algorithm {
+            Algorithm::AStar => {
+                let state = Position::new(self.board);
+                let (h, memo) = heuristic.evaluate(&state);
+                let problem = Problem::new(Annotated(space, heuristic), Noted { state, h, memo });
+                // The tables are zero at the goal and nowhere else.
+                finish(problem.goal(|node| node.h == 0).heuristic(|node| node.h).astar(), budget)
+            }
+            Algorithm::IdaStar => Position::deepen(space, self, heuristic, budget),
+            _ => {
+                let ida =
+                    self.problem::<Position<W, BITS>>(space).with_heuristic(heuristic).idastar();
+                finish(ida.starting_at(self.lower_bound).assume_solvable().batched(), budget)
+            }
+        }
+    }
+}
+
+fn finish<S: Space<Action = Slide, Cost = u32>>(
+    mut searcher: impl Searcher<S>,
+    budget: &mut Budget,
+) -> Result<Outcome, Error> {
+    let outcome = searcher.run_with(budget, &mut ())?;
+    Ok(outcome.map(|path| path.actions().iter().map(|slide| slide.direction).collect(), |c| c))
+}
+
+/// A space whose states carry their estimate and memo. A* would find a memo again for each
+/// expansion, and with one-bit tables that is a walk all the way to the goal.
+struct Annotated<'a, S, H>(&'a S, &'a H);
+
+#[derive(Clone)]
+struct Noted<State, Memo> {
+    state: State,
+    h: u32,
+    memo: Memo,
+}
+
+impl<State: Eq, Memo> PartialEq for Noted<State, Memo> {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
+}
+
+impl<State: Eq, Memo> Eq for Noted<State, Memo> {}
+
+impl<State: Hash, Memo> Hash for Noted<State, Memo> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.state.hash(hasher);
+    }
+}
+
+impl<S, H> Space for Annotated<'_, S, H>
+where
+    S: Space<State: Eq, Action = Slide, Cost = u32>,
+    H: Heuristic<S::State, Slide, Cost = u32>,
+{
+    type State = Noted<S::State, H::Memo>;
+    type Action = Slide;
+    type Cost = u32;
+
+    fn successors(&self, parent: &Self::State, next: &mut impl Successors<Self>) {
+        let listed = self.0.for_each_successor(&parent.state, |slide, state, cost| {
+            let (h, memo) = self.1.update(&parent.memo, &slide, &state, u32::MAX);
+            next.push(slide, Noted { state, h, memo }, cost);
+        });
+        listed.unwrap_or_else(|error| next.fail(error));
+    }
+}

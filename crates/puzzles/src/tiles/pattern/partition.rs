@@ -1,0 +1,146 @@
+//! How each board's tiles are split into groups, and the set of tables for such a split.
+
+use std::sync::Arc;
+
+use search_core::StopReason;
+
+use super::blocks::Blocks;
+use super::build::{self, Builder};
+use super::table::{Group, Table};
+use crate::Permutations;
+use crate::tiles::Size;
+use crate::tiles::frame::Class;
+
+/// The largest board that has tables.
+pub(in crate::tiles) const MAX_CELLS: usize = 25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::tiles) enum Level {
+    /// Built in a fraction of a second.
+    Small,
+    /// Built in seconds.
+    Large,
+}
+
+/// Tiles that are near each other get in each other's way most, so groups are compact.
+pub(super) fn partition(class: Class, level: Level) -> Vec<Vec<u8>> {
+    let cells = class.size.cells();
+    let chosen: &[&[u8]] = match (class.size.width(), class.size.height(), level) {
+        (4, 4, Level::Small) => &[&[1, 2, 3], &[4, 5, 8, 9, 12, 13], &[6, 7, 10, 11, 14, 15]],
+        (4, 4, Level::Large) => &[&[1, 2, 3, 4, 5, 6, 7], &[8, 9, 10, 11, 12, 13, 14, 15]],
+        (5, 5, Level::Small) => &[
+            &[1, 2, 5, 6, 7],
+            &[3, 4, 8, 9, 13],
+            &[14, 18, 19, 23, 24],
+            &[10, 11, 15, 16, 20],
+            &[12, 17, 21, 22],
+        ],
+        (5, 5, Level::Large) => &[
+            &[1, 5, 6, 10, 11, 12],
+            &[2, 3, 4, 7, 8, 9],
+            &[13, 14, 18, 19, 23, 24],
+            &[15, 16, 17, 20, 21, 22],
+        ],
+        _ => &[],
+    };
+    if !chosen.is_empty() {
+        return chosen.iter().map(|tiles| tiles.to_vec()).collect();
+    }
+    let groups = match (cells, level) {
+        (..=6, Level::Small) | (..=9, Level::Large) => 1,
+        (..=12, Level::Small) | (..=16, Level::Large) => 2,
+        (..=16, Level::Small) | (..=21, Level::Large) => 3,
+        (..=21, Level::Small) | (_, Level::Large) => 4,
+        (_, Level::Small) => 5,
+    };
+    // A standard board is narrow, so a run of cells is a compact band.
+    let tiles: Vec<_> = (0..cells).map(|cell| class.home(cell) as u8).filter(|&t| t != 0).collect();
+    let boundary = |group: usize| group * tiles.len() / groups;
+    (0..groups).map(|group| tiles[boundary(group)..boundary(group + 1)].to_vec()).collect()
+}
+
+/// The tables of one class and level, sized but not built.
+#[derive(Debug)]
+pub(in crate::tiles) struct Plan {
+    pub(super) groups: Vec<Group>,
+}
+
+impl Plan {
+    pub(in crate::tiles) fn new(class: Class, level: Level) -> Self {
+        Self::of(class, partition(class, level))
+    }
+
+    pub(super) fn of(class: Class, partition: Vec<Vec<u8>>) -> Self {
+        let mut groups = Vec::<Group>::new();
+        for tiles in partition {
+            let blocks = match groups.iter().find(|group| group.tiles.len() == tiles.len()) {
+                Some(twin) => Arc::clone(&twin.blocks),
+                None => Arc::new(Blocks::new(class.size, tiles.len())),
+            };
+            groups.push(Group { class, tiles, blocks });
+        }
+        Self { groups }
+    }
+
+    /// Returns about how many nodes could be expanded in the time that the build takes.
+    pub(in crate::tiles) fn price(class: Class, level: Level) -> u64 {
+        const PLACEMENTS_PER_NODE: u64 = 6;
+        /// A few milliseconds, within which an easy board is answered with no table at all.
+        const LEAST: u64 = 50_000;
+        let placements = |tiles: &Vec<u8>| {
+            Permutations::new(class.size.cells(), tiles.len()).map_or(0, |all| all.count())
+        };
+        (partition(class, level).iter().map(placements).sum::<u64>() / PLACEMENTS_PER_NODE)
+            .max(LEAST)
+    }
+
+    pub(in crate::tiles) fn size(&self) -> Size {
+        self.groups[0].class.size
+    }
+
+    /// Returns the size of the tables alone.
+    pub(in crate::tiles) fn table_bytes(&self) -> usize {
+        self.groups.iter().map(|group| group.blocks.table_bytes()).sum()
+    }
+
+    /// Returns the memory that the finished tables take.
+    pub(in crate::tiles) fn bytes(&self) -> usize {
+        self.table_bytes() + self.groups.iter().map(|group| group.blocks.own_bytes()).sum::<usize>()
+    }
+
+    /// Returns the most memory that building them takes.
+    pub(in crate::tiles) fn peak_bytes(&self) -> usize {
+        let scratch = self.groups.iter().map(|group| build::scratch_bytes(&group.blocks)).max();
+        self.bytes() + scratch.unwrap_or(0)
+    }
+
+    /// Builds the tables. `proceed` is told the fraction done, and may call the build off.
+    pub(in crate::tiles) fn build(
+        &self,
+        proceed: &(dyn Fn(f64) -> Result<(), StopReason> + Sync),
+    ) -> Result<TableSet, StopReason> {
+        let (mut tables, mut done, total) = (Vec::new(), 0.0, self.table_bytes() as f64);
+        for twins in self.groups.chunk_by(|a, b| a.tiles.len() == b.tiles.len()) {
+            let builder = Builder::new(&twins[0].blocks);
+            let share = twins[0].blocks.table_bytes() as f64 / total;
+            for group in twins {
+                tables.push(builder.build(group.clone(), &|part| proceed(done + part * share))?);
+                done += share;
+            }
+        }
+        Ok(TableSet { tables, bytes: self.bytes() })
+    }
+}
+
+/// Tables whose groups hold each tile once.
+#[derive(Debug)]
+pub(in crate::tiles) struct TableSet {
+    pub(super) tables: Vec<Table>,
+    pub(in crate::tiles) bytes: usize,
+}
+
+impl TableSet {
+    pub(in crate::tiles) fn len(&self) -> usize {
+        self.tables.len()
+    }
+}

@@ -1,0 +1,86 @@
+//! One group's table.
+
+use std::io;
+use std::sync::Arc;
+
+use memmap2::MmapMut;
+
+use super::blocks::Blocks;
+use super::order;
+use crate::tiles::frame::Class;
+
+/// Returns zeroed memory, on huge pages where there are any: a search reads it at random, and
+/// would otherwise miss the address cache nearly every time.
+pub(super) fn allocate(bytes: usize) -> io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}
+
+/// The tiles that one table is for.
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    pub(super) class: Class,
+    pub(super) tiles: Vec<u8>,
+    pub(super) blocks: Arc<Blocks>,
+}
+
+pub(super) fn set_of(cells: &[u8]) -> u32 {
+    cells.iter().map(|cell| 1 << cell).sum()
+}
+
+impl Group {
+    pub(super) fn homes(&self) -> Vec<u8> {
+        self.tiles.iter().map(|&tile| self.class.home(tile.into()) as u8).collect()
+    }
+
+    /// Returns the entry for the tiles in these cells.
+    pub(super) fn entry(&self, cells: &[u8], blank: usize) -> usize {
+        self.blocks.entry(set_of(cells), blank, order::rank(cells))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Table {
+    pub(super) group: Group,
+    /// The second-lowest bit of each entry's value, from the lowest bit of the first byte.
+    pub(super) bits: MmapMut,
+}
+
+/// Returns the value of the entry beside one of this `value`, given the byte that holds its bit.
+#[inline(always)]
+pub(super) fn next_value(value: u16, byte: u8, entry: usize) -> u16 {
+    let risen = value.wrapping_add(1);
+    risen.wrapping_sub((risen ^ u16::from(byte >> (entry % 8)) << 1) & 2)
+}
+
+impl Table {
+    /// Returns the value for the tiles in these cells, by counting the steps downhill to the goal.
+    pub(super) fn distance(&self, cells: &[u8], mut blank: usize) -> u16 {
+        let Self { group: group @ Group { class, blocks, .. }, bits } = self;
+        let (homes, mut cells) = (group.homes(), cells.to_vec());
+        let (goal, start) = (group.entry(&homes, class.blank), group.entry(&cells, blank));
+        // The colour gives the lowest bit of the value, so the value is known modulo 4.
+        let odd = blocks.colour(set_of(&cells)) != blocks.colour(set_of(&homes));
+        let low_bits = u16::from(bits[start / 8] >> (start % 8) & 1) * 2 + u16::from(odd);
+
+        const LONGER_THAN_ANY: u16 = 1024;
+        for steps in 0..LONGER_THAN_ANY {
+            if group.entry(&cells, blank) == goal {
+                return steps;
+            }
+            let (set, value) = (set_of(&cells), LONGER_THAN_ANY + low_bits - steps);
+            let downhill = blocks.moves(set, blocks.region(set, blank)).find_map(|(from, to)| {
+                let slide = |&cell: &u8| if usize::from(cell) == from { to as u8 } else { cell };
+                let moved: Vec<_> = cells.iter().map(slide).collect();
+                let entry = group.entry(&moved, from);
+                (next_value(value, bits[entry / 8], entry) < value).then_some((moved, from))
+            });
+            let Some(lower) = downhill else { break };
+            (cells, blank) = lower;
+        }
+        // Only an entry that no solvable board has gets here.
+        0
+    }
+}

@@ -1,0 +1,130 @@
+//! Boards of up to 25 cells as a search space, each packed into one word.
+
+use std::hash::{Hash, Hasher};
+
+use search_core::{Reversible, Space, Successors};
+
+use super::{Board, Move, Size};
+use crate::{Packed, Word};
+
+/// A move with all that an incremental heuristic needs: `tile` goes `from` one cell `to` another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slide {
+    pub(super) direction: Move,
+    pub(super) tile: usize,
+    pub(super) from: usize,
+    pub(super) to: usize,
+}
+
+/// A board as the heuristics see it.
+pub(super) trait Cells: Clone + Eq + Hash + Send + Sync {
+    /// Whether tiles and cells are below 32, so that tables over both are small.
+    const SMALL: bool;
+
+    fn tile(&self, cell: usize) -> usize;
+}
+
+/// The alignment is lowered so that a stored position takes 12 or 20 bytes, not 16 or 32.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))]
+pub(super) struct Position<W: Word, const BITS: usize> {
+    pub(super) cells: Packed<W, BITS>,
+    pub(super) blank: u32,
+}
+
+impl<W: Word, const BITS: usize> Position<W, BITS> {
+    pub(super) fn new(board: &Board) -> Self {
+        let place = |cells: Packed<W, BITS>, (cell, &tile)| cells.with(cell, tile as u8);
+        let cells = board.tiles().iter().enumerate().fold(Packed::default(), place);
+        Self { cells, blank: board.blank() as u32 }
+    }
+}
+
+impl<W: Word, const BITS: usize> PartialEq for Position<W, BITS> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        ({ self.cells }) == { other.cells }
+    }
+}
+
+impl<W: Word, const BITS: usize> Eq for Position<W, BITS> {}
+
+impl<W: Word, const BITS: usize> Hash for Position<W, BITS> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        { self.cells }.hash(hasher);
+    }
+}
+
+impl<W: Word, const BITS: usize> Cells for Position<W, BITS> {
+    const SMALL: bool = true;
+
+    #[inline(always)]
+    fn tile(&self, cell: usize) -> usize {
+        { self.cells }.get(cell).into()
+    }
+}
+
+const WALL: u8 = u8::MAX;
+
+pub(super) struct Tiles<W, const BITS: usize> {
+    /// The cell beside each cell in each direction, or `WALL`.
+    neighbours: [[u8; 4]; 32],
+    /// What such a move adds to the word, per unit of the tile's number.
+    shifts: [[W; 4]; 32],
+}
+
+impl<W: Word, const BITS: usize> Tiles<W, BITS> {
+    pub(super) fn new(size: Size) -> Self {
+        let mut space = Self { neighbours: [[WALL; 4]; 32], shifts: [[W::default(); 4]; 32] };
+        for to in 0..size.cells() {
+            for direction in Move::ALL {
+                let Some(from) = size.neighbour(to, direction) else { continue };
+                let way = direction as usize;
+                space.neighbours[to][way] = from as u8;
+                space.shifts[to][way] = W::one_at(to * BITS).minus(W::one_at(from * BITS));
+            }
+        }
+        space
+    }
+
+    /// Returns `cells` after the move.
+    #[inline(always)]
+    pub(super) fn slid(&self, cells: Packed<W, BITS>, slide: &Slide) -> Packed<W, BITS> {
+        let shift = self.shifts[slide.to % 32][slide.direction as usize];
+        Packed(cells.0.add_times(slide.tile as u64, shift))
+    }
+
+    #[inline(always)]
+    fn push(&self, state: &Position<W, BITS>, direction: Move, next: &mut impl Successors<Self>) {
+        let to = state.blank as usize;
+        let from = self.neighbours[to % 32][direction as usize];
+        if from != WALL {
+            let slide = Slide { direction, tile: state.tile(from.into()), from: from.into(), to };
+            let cells = self.slid(state.cells, &slide);
+            next.push(slide, Position { cells, blank: from.into() }, 1);
+        }
+    }
+}
+
+impl<W: Word, const BITS: usize> Space for Tiles<W, BITS> {
+    type State = Position<W, BITS>;
+    type Action = Slide;
+    type Cost = u32;
+
+    #[inline(always)]
+    fn successors(&self, state: &Self::State, next: &mut impl Successors<Self>) {
+        // Not a loop, so that the compiler specialises the heuristic for each direction.
+        self.push(state, Move::Up, next);
+        self.push(state, Move::Down, next);
+        self.push(state, Move::Left, next);
+        self.push(state, Move::Right, next);
+    }
+}
+
+impl<W: Word, const BITS: usize> Reversible for Tiles<W, BITS> {
+    #[inline(always)]
+    fn predecessors(&self, state: &Self::State, previous: &mut impl Successors<Self>) {
+        self.successors(state, previous);
+    }
+}

@@ -1,0 +1,49 @@
+//! Each heuristic on every board of small puzzles.
+
+use std::collections::{HashSet, VecDeque};
+
+use search_core::{Heuristic, Space};
+
+use super::Size;
+use super::frame::Class;
+use super::heuristics::{LinearConflict, Manhattan, Misplaced};
+use super::pattern::{Additive, Level, Plan};
+use super::space::{Position, Slide, Tiles};
+
+type Small = Position<u64, 4>;
+
+/// Carries the memo outwards from the goal. Returns the sum of the estimates.
+fn check(class: Class, heuristic: &impl Heuristic<Small, Slide, Cost = u32>) -> u32 {
+    let (space, goal) = (Tiles::new(class.size), Small::new(&class.goal()));
+    let mut seen = HashSet::from([goal]);
+    let mut queue = VecDeque::from([(goal, 0, heuristic.evaluate(&goal))]);
+    let mut sum = 0;
+    while let Some((board, distance, (h, memo))) = queue.pop_front() {
+        assert!(h <= distance, "{board:?} is {distance} moves away, but estimated at {h}");
+        assert_eq!(h, heuristic.evaluate(&board).0, "{board:?}");
+        sum += h;
+        let visit = |slide, child, _| {
+            if seen.insert(child) {
+                queue.push_back((child, distance + 1, heuristic.update(&memo, &slide, &child, 99)));
+            }
+        };
+        space.for_each_successor(&board, visit).unwrap();
+    }
+    assert_eq!(seen.len(), (1..=class.size.cells()).product::<usize>() / 2);
+    sum
+}
+
+#[test]
+fn heuristics_are_admissible_incremental_and_ever_stronger() {
+    for (width, height, blank) in [(3, 3, 0), (3, 3, 1), (3, 3, 4), (2, 4, 2)] {
+        let class = Class { size: Size::new(width, height).unwrap(), blank };
+        let tables = Plan::new(class, Level::Small).build(&|_| Ok(())).unwrap();
+        let sums = [
+            check(class, &Misplaced(class)),
+            check(class, &Manhattan::new(class)),
+            check(class, &LinearConflict(Manhattan::new(class))),
+            check(class, &Additive::<u64, 4, 3>::new(&tables)),
+        ];
+        assert!(sums.is_sorted_by(|a, b| a < b), "{sums:?}");
+    }
+}

@@ -1,0 +1,165 @@
+//! Costs: the primitive numbers, with arithmetic that never wraps.
+
+use std::fmt::{Debug, Display};
+
+use crate::Error;
+
+/// A number that can be the cost of a move: any integer of up to 64 bits, `f32` or `f64`.
+///
+/// Float sums depend on their order, so A* may reopen states over rounding noise. Whole numbers
+/// in fixed point are exact and faster.
+pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static + Number {
+    /// The cost of staying put.
+    const ZERO: Self;
+    /// As an estimate, marks a state from which no goal can be reached. It is the type's largest
+    /// value, and no path may cost that much.
+    const INFINITE: Self;
+
+    /// Adds a step to a cost that is itself valid.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NegativeCost`] or [`Error::NanCost`] for such a `step`, and [`Error::Overflow`]
+    /// unless the sum is below [`Cost::INFINITE`].
+    #[inline(always)]
+    fn plus(self, step: Self) -> Result<Self, Error> {
+        self.try_add(step).ok_or_else(|| rejection(step))
+    }
+
+    /// Returns `self - other`, or zero if that would be negative.
+    fn minus(self, other: Self) -> Self;
+
+    /// Returns the nearest `f64`.
+    fn to_f64(self) -> f64;
+}
+
+/// What the engine needs of a cost besides. Unnameable outside the crate, which seals [`Cost`].
+#[allow(unreachable_pub)]
+pub trait Number: bytemuck::Zeroable + Sized {
+    const WHOLE: bool;
+    fn try_add(self, step: Self) -> Option<Self>;
+    /// An integer that sorts as valid costs do; for whole numbers, the number itself.
+    fn key(self) -> u64;
+    fn from_key(key: u64) -> Self;
+    /// The largest cost that is at most `value`, saturating.
+    fn at_most(value: f64) -> Self;
+    /// The largest cost that is at most `value`, saturating.
+    fn saturate(value: u64) -> Self;
+}
+
+/// Says why `step` could not be added.
+#[cold]
+pub(crate) fn rejection<C: Cost>(step: C) -> Error {
+    match step.partial_cmp(&C::ZERO) {
+        None => Error::NanCost,
+        Some(std::cmp::Ordering::Less) => Error::NegativeCost,
+        Some(_) => Error::Overflow,
+    }
+}
+
+#[inline(always)]
+pub(crate) fn min<C: Cost>(a: C, b: C) -> C {
+    if b < a { b } else { a }
+}
+
+#[inline(always)]
+pub(crate) fn max<C: Cost>(a: C, b: C) -> C {
+    if b > a { b } else { a }
+}
+
+macro_rules! whole {
+    ($($t:ty)*) => {$(
+        impl Cost for $t {
+            const ZERO: Self = 0;
+            const INFINITE: Self = <$t>::MAX;
+
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.saturating_sub(other).max(0)
+            }
+
+            #[inline]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+        }
+
+        impl Number for $t {
+            const WHOLE: bool = true;
+
+            #[inline(always)]
+            fn try_add(self, step: Self) -> Option<Self> {
+                (0..<$t>::MAX - self).contains(&step).then(|| self + step)
+            }
+
+            #[inline(always)]
+            fn key(self) -> u64 {
+                self as u64
+            }
+
+            #[inline(always)]
+            fn from_key(key: u64) -> Self {
+                key as Self
+            }
+
+            fn at_most(value: f64) -> Self {
+                value.floor() as Self
+            }
+
+            fn saturate(value: u64) -> Self {
+                Self::try_from(value).unwrap_or(<$t>::MAX)
+            }
+        }
+    )*};
+}
+whole!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+macro_rules! float {
+    ($($t:ty)*) => {$(
+        impl Cost for $t {
+            const ZERO: Self = 0.0;
+            const INFINITE: Self = <$t>::INFINITY;
+
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                (self - other).max(0.0)
+            }
+
+            #[inline]
+            fn to_f64(self) -> f64 {
+                self.into()
+            }
+        }
+
+        impl Number for $t {
+            const WHOLE: bool = false;
+
+            #[inline(always)]
+            fn try_add(self, step: Self) -> Option<Self> {
+                let sum = self + step;
+                (step >= 0.0 && sum < <$t>::INFINITY).then_some(sum)
+            }
+
+            #[inline(always)]
+            fn key(self) -> u64 {
+                // Without its sign, which only -0.0 can have here, a float sorts as its bits do.
+                f64::from(self).abs().to_bits()
+            }
+
+            #[inline(always)]
+            fn from_key(key: u64) -> Self {
+                f64::from_bits(key) as Self
+            }
+
+            fn at_most(value: f64) -> Self {
+                let nearest = value as Self;
+                if f64::from(nearest) > value { nearest.next_down() } else { nearest }
+            }
+
+            fn saturate(value: u64) -> Self {
+                Self::at_most(value as f64)
+            }
+        }
+    )*};
+}
+float!(f32 f64);

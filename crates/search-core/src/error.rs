@@ -1,0 +1,47 @@
+//! Why a search could not go on.
+
+/// A fault in the problem. An unreachable goal or a spent limit is an [`Outcome`](crate::Outcome)
+/// instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A path's cost, or that cost plus an estimate, does not fit the cost type.
+    #[error("a path's cost overflows its number type")]
+    Overflow,
+    /// A move or an estimate is below zero.
+    #[error("a cost or an estimate is negative")]
+    NegativeCost,
+    /// A move or an estimate is NaN.
+    #[error("a cost or an estimate is not a number")]
+    NanCost,
+    /// The successor function failed. Downcast the box to get its error back.
+    #[error("the successor function failed")]
+    Space(#[source] Box<dyn std::error::Error + Send + Sync>),
+    /// A step of a path is not among the successors of the state before it. Either they changed
+    /// between two calls, or the predecessors do not mirror them.
+    #[error("step {step} of the path is not among the successors of the state before it")]
+    BrokenPath {
+        /// The step's position, from 1.
+        step: usize,
+    },
+    /// The weight of weighted A* is below 1 or not finite.
+    #[error("the weight {weight} is not a finite number of at least 1")]
+    BadWeight {
+        /// The weight as given.
+        weight: f64,
+    },
+    /// [`Ranked::rank`](crate::Ranked::rank) broke its promise.
+    #[error("rank {rank} is outside 0..{size}")]
+    RankOutOfRange {
+        /// The rank as returned.
+        rank: usize,
+        /// The number of ranks that the space declares.
+        size: usize,
+    },
+    /// There are more states than a store can number, or than the system has memory for.
+    #[error("cannot hold {states} states")]
+    TooManyStates {
+        /// How many states were to be held.
+        states: usize,
+    },
+}

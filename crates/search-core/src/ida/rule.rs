@@ -1,0 +1,51 @@
+//! Which moves IDA* skips.
+
+use crate::{Error, Space};
+
+/// A way to avoid walking the same states twice. A node's tag sums up how it was reached.
+#[allow(unreachable_pub)]
+pub trait Rule<S: Space> {
+    /// Whether to skip the move back to the parent.
+    const PARENT: bool;
+    /// Whether to skip moves to any state on the path.
+    const PATH: bool;
+
+    type Tag: Copy + Send + Sync;
+
+    fn root(&self, space: &S, start: &S::State) -> Result<Self::Tag, Error>;
+
+    /// Returns the child's tag, or `None` to skip the move.
+    fn step(&self, space: &S, tag: Self::Tag, action: &S::Action) -> Option<Self::Tag>;
+}
+
+/// The default rule: no path repeats a state, so the search ends on any finite space.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct WholePath;
+
+/// The rule of [`IdaStar::assume_solvable`](super::IdaStar::assume_solvable).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ParentOnly;
+
+macro_rules! untagged {
+    ($rule:ty, path: $path:literal) => {
+        impl<S: Space> Rule<S> for $rule {
+            const PARENT: bool = true;
+            const PATH: bool = $path;
+
+            type Tag = ();
+
+            fn root(&self, _: &S, _: &S::State) -> Result<(), Error> {
+                Ok(())
+            }
+
+            #[inline(always)]
+            fn step(&self, _: &S, (): (), _: &S::Action) -> Option<()> {
+                Some(())
+            }
+        }
+    };
+}
+untagged!(WholePath, path: true);
+untagged!(ParentOnly, path: false);

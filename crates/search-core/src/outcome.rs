@@ -1,0 +1,230 @@
+//! What a search ends with. `P` is the kind of path and `C` the kind of cost, so that the domain
+//! crates answer in the same terms as the engine.
+
+use crate::{Cost, Error, Path, StopReason};
+
+/// How a search ended.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub enum Outcome<P, C> {
+    /// It reached a goal.
+    Found(Solution<P, C>),
+    /// It proved that no goal can be reached.
+    Exhausted(Stats),
+    /// It ended with the question open.
+    Stopped(Stopped<P, C>),
+}
+
+impl<P, C: Cost> Outcome<P, C> {
+    /// Returns the solution, if there is one.
+    pub fn found(self) -> Option<Solution<P, C>> {
+        match self {
+            Self::Found(solution) => Some(solution),
+            _ => None,
+        }
+    }
+
+    /// Returns the solution's cost, if there is one.
+    pub fn cost(&self) -> Option<C> {
+        match self {
+            Self::Found(solution) => Some(solution.cost),
+            _ => None,
+        }
+    }
+
+    /// Returns the work done, earlier runs of a resumed search included.
+    pub fn stats(&self) -> Stats {
+        match self {
+            Self::Found(Solution { stats, .. })
+            | Self::Exhausted(stats)
+            | Self::Stopped(Stopped { stats, .. }) => *stats,
+        }
+    }
+
+    /// Counts other work in the statistics.
+    pub fn including(mut self, other: Stats) -> Self {
+        let (Self::Found(Solution { stats, .. })
+        | Self::Exhausted(stats)
+        | Self::Stopped(Stopped { stats, .. })) = &mut self;
+        *stats += other;
+        self
+    }
+
+    /// Restates the outcome with another kind of path and of cost.
+    pub fn map<Q, D>(self, path: impl FnOnce(P) -> Q, cost: impl Fn(C) -> D) -> Outcome<Q, D> {
+        match self {
+            Self::Found(s) => Outcome::Found(Solution {
+                path: path(s.path),
+                cost: cost(s.cost),
+                lower_bound: cost(s.lower_bound),
+                stats: s.stats,
+            }),
+            Self::Exhausted(stats) => Outcome::Exhausted(stats),
+            Self::Stopped(s) => Outcome::Stopped(Stopped {
+                reason: s.reason,
+                lower_bound: cost(s.lower_bound),
+                closest: s.closest.map(path),
+                stats: s.stats,
+            }),
+        }
+    }
+
+    /// Replaces a handle to a path by the path, and the cost by the sum of its steps.
+    pub(crate) fn trace<Q>(
+        self,
+        trace: impl FnOnce(P) -> Result<(Q, C), Error>,
+    ) -> Result<Outcome<Q, C>, Error> {
+        Ok(match self {
+            Self::Found(s) => {
+                let (path, cost) = trace(s.path)?;
+                Outcome::Found(Solution::new(path, cost, s.lower_bound, s.stats))
+            }
+            Self::Exhausted(stats) => Outcome::Exhausted(stats),
+            Self::Stopped(Stopped { reason, lower_bound, closest, stats }) => {
+                let closest = closest.map(trace).transpose()?.map(|(path, _)| path);
+                Outcome::Stopped(Stopped { reason, lower_bound, closest, stats })
+            }
+        })
+    }
+
+    pub(crate) fn stopped(reason: StopReason, lower_bound: C, stats: Stats) -> Self {
+        Self::Stopped(Stopped::new(reason, lower_bound, stats))
+    }
+
+    /// Withholds a solution that costs more than the limit.
+    pub(crate) fn capped(self, max_cost: C) -> Self {
+        match self {
+            Self::Found(s) if s.cost > max_cost => {
+                Self::stopped(StopReason::Cost, s.lower_bound, s.stats)
+            }
+            other => other,
+        }
+    }
+}
+
+/// A way to a goal, with what is proven about it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution<P, C> {
+    path: P,
+    cost: C,
+    lower_bound: C,
+    stats: Stats,
+}
+
+impl<P, C: Cost> Solution<P, C> {
+    /// Records a `path` of this `cost`, and that none is cheaper than `lower_bound`.
+    pub fn new(path: P, cost: C, lower_bound: C, stats: Stats) -> Self {
+        Self { path, cost, lower_bound: crate::cost::min(cost, lower_bound), stats }
+    }
+
+    /// Returns the path.
+    pub fn path(&self) -> &P {
+        &self.path
+    }
+
+    /// Takes the path.
+    pub fn into_path(self) -> P {
+        self.path
+    }
+
+    /// Returns the sum of the costs of the path's moves.
+    pub fn cost(&self) -> C {
+        self.cost
+    }
+
+    /// Returns a cost that no solution is below, given an admissible heuristic.
+    pub fn lower_bound(&self) -> C {
+        self.lower_bound
+    }
+
+    /// Returns whether the solution is proven cheapest: its cost equals the lower bound.
+    pub fn is_optimal(&self) -> bool {
+        self.lower_bound == self.cost
+    }
+
+    /// Returns the work done.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}
+
+impl<State, Action, C> Solution<Path<State, Action>, C> {
+    /// Returns the states from the start to the goal, both included.
+    pub fn states(&self) -> &[State] {
+        self.path.states()
+    }
+
+    /// Returns the moves from the start to the goal.
+    pub fn actions(&self) -> &[Action] {
+        self.path.actions()
+    }
+}
+
+/// What a search knew when it stopped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stopped<P, C> {
+    reason: StopReason,
+    lower_bound: C,
+    closest: Option<P>,
+    stats: Stats,
+}
+
+impl<P, C: Cost> Stopped<P, C> {
+    /// Records a stop, and that no solution is cheaper than `lower_bound`.
+    pub fn new(reason: StopReason, lower_bound: C, stats: Stats) -> Self {
+        Self { reason, lower_bound, closest: None, stats }
+    }
+
+    pub(crate) fn with_closest(self, closest: Option<P>) -> Self {
+        Self { closest, ..self }
+    }
+
+    /// Returns the limit that was reached.
+    pub fn reason(&self) -> StopReason {
+        self.reason
+    }
+
+    /// Returns a cost that no solution is below, given an admissible heuristic.
+    pub fn lower_bound(&self) -> C {
+        self.lower_bound
+    }
+
+    /// Returns, from A*, the path to the first state it met with the least estimate.
+    pub fn closest(&self) -> Option<&P> {
+        self.closest.as_ref()
+    }
+
+    /// Returns the work done.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}
+
+/// The work that a search did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// States whose successors were generated, counted each time.
+    pub expanded: u64,
+    /// Successors generated, duplicates included.
+    pub generated: u64,
+    /// The most bytes held in stores, queues and tables.
+    pub peak_memory: usize,
+}
+
+impl Stats {
+    /// Returns a generous guess at how many successors the next `expansions` will have.
+    pub(crate) fn growth(&self, expansions: usize) -> usize {
+        let branching = self.generated.div_ceil(self.expanded.max(1)) as usize;
+        expansions.saturating_mul(2 * branching + 1)
+    }
+}
+
+/// Adds work done before or after, so the peak is the larger of the two.
+impl std::ops::AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.expanded += other.expanded;
+        self.generated += other.generated;
+        self.peak_memory = self.peak_memory.max(other.peak_memory);
+    }
+}

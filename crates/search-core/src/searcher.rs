@@ -1,0 +1,65 @@
+//! How every algorithm is run and watched.
+
+use crate::{Budget, Error, Limits, Outcome, Path, Space};
+
+/// What a search of the space `S` returns.
+pub type SearchResult<S> =
+    Result<Outcome<Path<<S as Space>::State, <S as Space>::Action>, <S as Space>::Cost>, Error>;
+
+/// An algorithm at work on a problem. Running a stopped searcher again resumes it.
+///
+/// A searcher owns its problem, so it can wait in a `Box<dyn Searcher<S>>` between the frames of a
+/// game. Every method fails on an invalid or overflowing cost, or when the space does.
+///
+/// # Examples
+///
+/// ```
+/// use search_core::{Limits, Outcome, Problem, Searcher, from_fn};
+///
+/// let line = from_fn(|&x: &u32| [((), x + 1, 1)]);
+/// let mut search = Problem::new(line, 0).goal(|&x| x == 25).dijkstra();
+///
+/// let slice = Limits::new().nodes(10);
+/// assert!(matches!(search.run_within(&slice)?, Outcome::Stopped(s) if s.lower_bound() == 10));
+/// assert_eq!(search.run()?.cost(), Some(25));
+/// # Ok::<(), search_core::Error>(())
+/// ```
+pub trait Searcher<S: Space> {
+    /// Searches with no limits.
+    fn run(&mut self) -> SearchResult<S> {
+        self.run_within(&Limits::new())
+    }
+
+    /// Searches until done or stopped by `limits`. Nodes and time count from this call.
+    fn run_within(&mut self, limits: &Limits) -> SearchResult<S>;
+
+    /// Searches on a budget that other work may share, and reports to `observer`.
+    fn run_with(
+        &mut self,
+        budget: &mut Budget,
+        observer: &mut impl Observer<S::State, S::Cost>,
+    ) -> SearchResult<S>
+    where
+        Self: Sized;
+}
+
+/// Watches a search. `()` watches nothing and compiles to nothing, and a closure
+/// `|state: &State| ...` sees each expansion.
+pub trait Observer<State, C> {
+    /// Called before the successors of `state` are generated.
+    #[inline(always)]
+    fn expanded(&mut self, _state: &State) {}
+
+    /// Called when the search has proven that no solution costs less than `bound`.
+    #[inline(always)]
+    fn bound_raised(&mut self, _bound: C) {}
+}
+
+impl<State, C> Observer<State, C> for () {}
+
+impl<State, C, F: FnMut(&State)> Observer<State, C> for F {
+    #[inline(always)]
+    fn expanded(&mut self, state: &State) {
+        self(state);
+    }
+}

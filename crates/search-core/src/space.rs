@@ -1,0 +1,176 @@
+//! The traits that describe a state space.
+
+use crate::sealed::Sealed;
+use crate::{Cost, Error};
+
+/// States and the moves between them. References, boxes and `Arc`s of a space are spaces too.
+///
+/// # Examples
+///
+/// ```
+/// use search_core::{Space, Successors, bfs};
+///
+/// /// A clock whose hand moves five or seven hours at a time.
+/// struct Clock;
+///
+/// impl Space for Clock {
+///     type State = u8;
+///     type Action = u8;
+///     type Cost = u32;
+///
+///     fn successors(&self, &hour: &u8, next: &mut impl Successors<Self>) {
+///         for hours in [5, 7] {
+///             next.push(hours, (hour + hours) % 12, 1);
+///         }
+///     }
+/// }
+///
+/// let solution = bfs(Clock, 0, |&hour| hour == 3)?.found().unwrap();
+/// assert_eq!(solution.states(), [0, 5, 10, 3]);
+/// # Ok::<(), search_core::Error>(())
+/// ```
+pub trait Space {
+    /// A position. Searches that remember states also need `Eq + Hash`, or a [`Ranked`] space.
+    type State: Clone + PartialEq;
+    /// The name of a move, as a solution reports it.
+    type Action: Clone;
+    /// The type of a move's cost.
+    type Cost: Cost;
+
+    /// Pushes each move from `state`, in the same order on every call.
+    fn successors(&self, state: &Self::State, next: &mut impl Successors<Self>);
+
+    /// Returns the bytes that `state` owns on the heap, so that a memory limit can count them.
+    #[inline]
+    fn heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
+
+    /// Calls `visit` with the action, state and cost of each successor.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Space`] if the successor function fails.
+    #[inline]
+    fn for_each_successor(
+        &self,
+        state: &Self::State,
+        mut visit: impl FnMut(Self::Action, Self::State, Self::Cost),
+    ) -> Result<(), Error> {
+        expand(self, state, None, |action, child, cost| {
+            visit(action, child, cost);
+            Ok(())
+        })
+    }
+}
+
+/// Receives the successors of one state.
+pub trait Successors<S: Space + ?Sized>: Sealed {
+    /// Adds the move `action`, which leads to `state` and costs `cost`.
+    fn push(&mut self, action: S::Action, state: S::State, cost: S::Cost);
+
+    /// Ends the search with [`Error::Space`]. Running it again retries this state.
+    fn fail(&mut self, error: impl Into<Box<dyn std::error::Error + Send + Sync>>);
+
+    /// Returns the state from which the search arrived, where it knows one.
+    ///
+    /// This is the place for rules such as jump points and canonical orderings, which skip moves
+    /// that another shortest path covers. Given `None`, a space must push every move that it
+    /// would push for any parent.
+    fn parent(&self) -> Option<S::State>;
+}
+
+/// A space that can be searched backwards, for bidirectional search and distance tables.
+pub trait Reversible: Space {
+    /// Pushes each state that has a move to `state`, with that move's cost.
+    ///
+    /// A forward path takes its actions from the successors, so where every move can be undone at
+    /// the same cost this is just `self.successors(state, previous)`.
+    fn predecessors(&self, state: &Self::State, previous: &mut impl Successors<Self>);
+}
+
+/// A space whose states are numbered from zero, so that arrays and bit sets can replace hashing.
+pub trait Ranked: Space {
+    /// Returns the number of ranks.
+    fn size(&self) -> usize;
+    /// Returns the number of `state`: below [`size`](Self::size), and no other state's.
+    fn rank(&self, state: &Self::State) -> usize;
+    /// Returns the state that has this rank.
+    fn unrank(&self, rank: usize) -> Self::State;
+}
+
+/// A space whose moves can be made and undone on one state, for states too large to copy.
+pub trait InPlace: Space {
+    /// Lists the moves from `state` with their costs, in the order of the successors.
+    fn actions(&self, state: &Self::State, visit: impl FnMut(Self::Action, Self::Cost));
+    /// Makes a move that [`actions`](Self::actions) listed.
+    fn apply(&self, state: &mut Self::State, action: &Self::Action);
+    /// Takes back the move just made.
+    fn undo(&self, state: &mut Self::State, action: &Self::Action);
+    /// Says whether `second` merely takes back `first`.
+    fn cancels(&self, first: &Self::Action, second: &Self::Action) -> bool;
+}
+
+/// Visits the successors of `state`, and returns the first error of the space or of `visit`.
+#[inline(always)]
+pub(crate) fn expand<S: Space + ?Sized>(
+    space: &S,
+    state: &S::State,
+    parent: Option<&S::State>,
+    visit: impl FnMut(S::Action, S::State, S::Cost) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut visitor = Visitor { parent, visit, fault: Fault::default() };
+    space.successors(state, &mut visitor);
+    visitor.fault.into_result()
+}
+
+/// The first error met while a state was expanded.
+#[derive(Default)]
+pub(crate) struct Fault(Option<Error>);
+
+impl Fault {
+    #[inline(always)]
+    pub(crate) fn record(&mut self, error: Error) {
+        self.0 = Some(first(self.0.take(), error));
+    }
+
+    #[inline(always)]
+    pub(crate) fn into_result(self) -> Result<(), Error> {
+        self.0.map_or(Ok(()), Err)
+    }
+}
+
+/// By value, so that a receiver's address never escapes and its fields stay in registers.
+#[cold]
+fn first(earlier: Option<Error>, later: Error) -> Error {
+    earlier.unwrap_or(later)
+}
+
+struct Visitor<'a, State, F> {
+    parent: Option<&'a State>,
+    visit: F,
+    fault: Fault,
+}
+
+impl<State, F> Sealed for Visitor<'_, State, F> {}
+
+impl<S: Space + ?Sized, F> Successors<S> for Visitor<'_, S::State, F>
+where
+    F: FnMut(S::Action, S::State, S::Cost) -> Result<(), Error>,
+{
+    #[inline(always)]
+    fn push(&mut self, action: S::Action, state: S::State, cost: S::Cost) {
+        if let Err(error) = (self.visit)(action, state, cost) {
+            self.fault.record(error);
+        }
+    }
+
+    fn fail(&mut self, error: impl Into<Box<dyn std::error::Error + Send + Sync>>) {
+        self.fault.record(Error::Space(error.into()));
+    }
+
+    #[inline]
+    fn parent(&self) -> Option<S::State> {
+        self.parent.cloned()
+    }
+}

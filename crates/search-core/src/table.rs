@@ -1,0 +1,127 @@
+//! Complete distance tables: Dijkstra's algorithm, backwards from the goals, to the end.
+
+use bitvec::vec::BitVec;
+
+use crate::parts::{NodeId, Store, checked_rank};
+use crate::{Cost, Error, Limits, Outcome, Problem, Ranked, Reversed, Reversible, StopReason};
+
+/// The cost from every state of a space to the nearest goal, one number per rank.
+///
+/// Built on a simplified puzzle, it is a pattern database: an admissible heuristic for the real
+/// one. With `u8` costs an entry is a byte.
+///
+/// # Examples
+///
+/// ```
+/// use search_core::{DistanceTable, Limits, from_fn};
+///
+/// let ring = from_fn(|&x: &usize| [((), (x + 1) % 9, 1u8), ((), (x + 8) % 9, 1)])
+///     .undirected()
+///     .with_ranks(9, |&x| x, |x| x);
+/// let table = DistanceTable::build(&ring, [0], &Limits::new())??;
+/// assert_eq!(table.distance(&7), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct DistanceTable<S: Ranked> {
+    space: S,
+    distances: Vec<S::Cost>,
+}
+
+impl<S: Ranked> DistanceTable<S> {
+    /// Finds the distance of every state. A stop by `limits` is the inner error.
+    ///
+    /// # Errors
+    ///
+    /// An invalid or overflowing cost, a failure of the space, or 2^32 states or more.
+    pub fn build(
+        space: S,
+        goals: impl IntoIterator<Item = S::State>,
+        limits: &Limits,
+    ) -> Result<Result<Self, StopReason>, Error>
+    where
+        S: Reversible,
+    {
+        let store = Distances { costs: Vec::new(), closed: BitVec::new() };
+        let mut search = Problem::with_starts(Reversed(&space), goals).dijkstra().with_store(store);
+        if let Outcome::Stopped(stopped) = search.next_goal(&mut limits.start(), &mut ())? {
+            return Ok(Err(stopped.reason()));
+        }
+        let distances = search.into_store().costs;
+        Ok(Ok(Self { space, distances }))
+    }
+
+    /// Returns the cost from `state` to the nearest goal, or `None` if it reaches none.
+    #[inline]
+    pub fn distance(&self, state: &S::State) -> Option<S::Cost> {
+        self.distances.get(self.space.rank(state)).copied().filter(|&d| d != S::Cost::INFINITE)
+    }
+
+    /// Returns the distances by rank, with [`Cost::INFINITE`] where no goal can be reached.
+    #[inline]
+    pub fn as_slice(&self) -> &[S::Cost] {
+        &self.distances
+    }
+
+    /// Returns the space whose distances these are.
+    #[inline]
+    pub fn space(&self) -> &S {
+        &self.space
+    }
+}
+
+/// A store with no parents, whose costs become the table.
+struct Distances<C> {
+    costs: Vec<C>,
+    closed: BitVec,
+}
+
+impl<S: Ranked> Store<S> for Distances<S::Cost> {
+    fn reset(&mut self, space: &S) -> Result<(), Error> {
+        let states = space.size();
+        if states > NodeId::MAX as usize || self.costs.try_reserve_exact(states).is_err() {
+            return Err(Error::TooManyStates { states });
+        }
+        self.costs.resize(states, S::Cost::INFINITE);
+        self.closed.resize(states, false);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        space: &S,
+        state: &S::State,
+        g: S::Cost,
+        _: Option<NodeId>,
+    ) -> Result<Option<NodeId>, Error> {
+        let rank = checked_rank(space.rank(state), self.costs.len())?;
+        Ok((g < self.costs[rank]).then(|| {
+            self.costs[rank] = g;
+            rank as NodeId
+        }))
+    }
+
+    #[inline(always)]
+    fn close(&mut self, node: NodeId) -> Option<S::Cost> {
+        (!self.closed.replace(node as usize, true)).then(|| self.costs[node as usize])
+    }
+
+    fn closed(&self, space: &S, state: &S::State) -> Option<(NodeId, S::Cost)> {
+        let rank = space.rank(state);
+        self.closed.get(rank)?.then(|| (rank as NodeId, self.costs[rank]))
+    }
+
+    #[inline(always)]
+    fn state(&self, space: &S, node: NodeId) -> S::State {
+        space.unrank(node as usize)
+    }
+
+    fn parent(&self, _: NodeId) -> Option<NodeId> {
+        None
+    }
+
+    fn bytes(&self, space: &S, _: usize) -> usize {
+        space.size().saturating_mul(size_of::<S::Cost>()).saturating_add(space.size() / 8)
+    }
+}

@@ -1,0 +1,138 @@
+//! Spaces that stand for another: pointers to one, and its reversal.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::sealed::Sealed;
+use crate::{InPlace, Ranked, Reversible, Space, Successors};
+
+/// Lends the receiver of `Outer`'s successors to an inner space of the same types.
+struct Lent<'a, Outer, N>(&'a mut N, PhantomData<Outer>);
+
+impl<Outer, N> Sealed for Lent<'_, Outer, N> {}
+
+impl<Outer, Inner, N> Successors<Inner> for Lent<'_, Outer, N>
+where
+    Outer: Space,
+    Inner: Space<State = Outer::State, Action = Outer::Action, Cost = Outer::Cost>,
+    N: Successors<Outer>,
+{
+    #[inline(always)]
+    fn push(&mut self, action: Inner::Action, state: Inner::State, cost: Inner::Cost) {
+        self.0.push(action, state, cost);
+    }
+
+    fn fail(&mut self, error: impl Into<Box<dyn std::error::Error + Send + Sync>>) {
+        self.0.fail(error);
+    }
+
+    #[inline(always)]
+    fn parent(&self) -> Option<Inner::State> {
+        self.0.parent()
+    }
+}
+
+macro_rules! pointer_to_space {
+    ($($pointer:ty),*) => {$(
+        impl<S: Space> Space for $pointer {
+            type State = S::State;
+            type Action = S::Action;
+            type Cost = S::Cost;
+
+            #[inline(always)]
+            fn successors(&self, state: &S::State, next: &mut impl Successors<Self>) {
+                S::successors(self, state, &mut Lent::<Self, _>(next, PhantomData));
+            }
+
+            #[inline(always)]
+            fn heap_bytes(&self, state: &S::State) -> usize {
+                S::heap_bytes(self, state)
+            }
+        }
+
+        impl<S: Reversible> Reversible for $pointer {
+            #[inline(always)]
+            fn predecessors(&self, state: &S::State, previous: &mut impl Successors<Self>) {
+                S::predecessors(self, state, &mut Lent::<Self, _>(previous, PhantomData));
+            }
+        }
+
+        impl<S: Ranked> Ranked for $pointer {
+            #[inline(always)]
+            fn size(&self) -> usize {
+                S::size(self)
+            }
+
+            #[inline(always)]
+            fn rank(&self, state: &S::State) -> usize {
+                S::rank(self, state)
+            }
+
+            #[inline(always)]
+            fn unrank(&self, rank: usize) -> S::State {
+                S::unrank(self, rank)
+            }
+        }
+
+        impl<S: InPlace> InPlace for $pointer {
+            #[inline(always)]
+            fn actions(&self, state: &S::State, visit: impl FnMut(S::Action, S::Cost)) {
+                S::actions(self, state, visit);
+            }
+
+            #[inline(always)]
+            fn apply(&self, state: &mut S::State, action: &S::Action) {
+                S::apply(self, state, action);
+            }
+
+            #[inline(always)]
+            fn undo(&self, state: &mut S::State, action: &S::Action) {
+                S::undo(self, state, action);
+            }
+
+            #[inline(always)]
+            fn cancels(&self, first: &S::Action, second: &S::Action) -> bool {
+                S::cancels(self, first, second)
+            }
+        }
+    )*};
+}
+pointer_to_space!(&S, Box<S>, Rc<S>, Arc<S>);
+
+/// A space with every move turned round.
+#[derive(Clone, Copy, Debug)]
+pub struct Reversed<S>(pub S);
+
+impl<S: Reversible> Space for Reversed<S> {
+    type State = S::State;
+    type Action = S::Action;
+    type Cost = S::Cost;
+
+    #[inline(always)]
+    fn successors(&self, state: &S::State, next: &mut impl Successors<Self>) {
+        self.0.predecessors(state, &mut Lent::<Self, _>(next, PhantomData));
+    }
+
+    #[inline(always)]
+    fn heap_bytes(&self, state: &S::State) -> usize {
+        self.0.heap_bytes(state)
+    }
+}
+
+impl<S: Reversible + Ranked> Ranked for Reversed<S> {
+    #[inline(always)]
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    #[inline(always)]
+    fn rank(&self, state: &S::State) -> usize {
+        self.0.rank(state)
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: usize) -> S::State {
+        self.0.unrank(rank)
+    }
+}

@@ -1,0 +1,180 @@
+//! Faults that other search libraries have shipped.
+
+use std::cell::Cell;
+
+use insta::assert_snapshot;
+use search_core::{
+    Cost, Error, Outcome, Problem, Searcher, StopReason, astar, bfs, dijkstra, from_fn, idastar,
+    try_from_fn,
+};
+
+use crate::graph::{Estimates, Graph, breadth_first, every, exact, problem};
+
+#[test]
+fn an_inconsistent_heuristic_still_gives_the_cheapest_path() {
+    // The estimate at 1 delays it until 3 has been expanded by the dearer way.
+    let graph = Graph::new(&[(0, 1, 1), (0, 2, 1), (1, 3, 1), (2, 3, 3), (3, 4, 5)], 0, 4);
+    let task = problem(&graph).with_heuristic(Estimates(vec![0, 6, 0, 0, 0]));
+    for mut searcher in exact(&task) {
+        assert_eq!(searcher.run().unwrap().cost(), Some(7));
+    }
+}
+
+#[test]
+fn a_goal_beyond_the_bound_is_not_accepted() {
+    let graph = Graph::new(&[(0, 2, 10), (0, 1, 1), (1, 2, 1)], 0, 2);
+    for mut searcher in exact(&problem(&graph)) {
+        assert_eq!(searcher.run().unwrap().cost(), Some(2));
+    }
+}
+
+#[test]
+fn bidirectional_search_does_not_stop_at_the_first_touch() {
+    // Taking turns node by node meets at 5, on the path of four moves.
+    let arcs = [(0, 1), (0, 2), (1, 5), (5, 3), (3, 6), (2, 4), (4, 6)];
+    let graph = Graph::new(&arcs.map(|(tail, head)| (tail, head, 1)), 0, 6);
+    let solution = problem(&graph).bidirectional().run().unwrap().found().unwrap();
+    assert_eq!(solution.states(), [0, 2, 4, 6]);
+}
+
+#[test]
+fn bidirectional_search_ends_with_its_smaller_side() {
+    let endless = from_fn(|&n: &i64| [((), 2 * n, 1), ((), 2 * n + 1, 1)])
+        .with_predecessors(|&n| (n > 1).then_some(((), n / 2, 1)));
+    let outcome = Problem::new(&endless, 1).goal_states([-1]).bidirectional().run().unwrap();
+    assert!(matches!(outcome, Outcome::Exhausted(stats) if stats.expanded <= 2));
+}
+
+#[test]
+fn unequal_costs_prove_nothing_breadth_first() {
+    // Every move seen before the goal costs 1. The free one is seen only by finishing the layer.
+    let graph = Graph::new(&[(0, 1, 1), (0, 2, 1), (1, 3, 1), (2, 3, 0)], 0, 3);
+    for mut searcher in breadth_first(&problem(&graph)) {
+        let solution = searcher.run().unwrap().found().unwrap();
+        assert!(solution.cost() == 1 || !solution.is_optimal());
+    }
+}
+
+#[test]
+fn zero_cost_cycles_and_unreachable_goals_end() {
+    let graph = Graph::new(&[(0, 0, 0), (0, 1, 0), (1, 2, 0), (2, 0, 0), (3, 0, 1)], 0, 3);
+    for mut searcher in every(&problem(&graph)) {
+        assert!(matches!(searcher.run().unwrap(), Outcome::Exhausted(_)));
+    }
+    let outcome = problem(&graph).idastar().assume_solvable().run().unwrap();
+    assert!(matches!(outcome, Outcome::Stopped(s) if s.reason() == StopReason::Depth));
+}
+
+#[test]
+fn a_start_that_is_a_goal_needs_no_move() {
+    let graph = Graph::new(&[(0, 1, 1), (1, 0, 1)], 0, 0);
+    for mut searcher in every(&problem(&graph)) {
+        let solution = searcher.run().unwrap().found().unwrap();
+        assert_eq!((solution.states(), solution.cost()), (&[0][..], 0));
+        assert!(solution.is_optimal());
+    }
+}
+
+#[test]
+fn overflow_is_an_error() {
+    for huge in [u32::MAX, u32::MAX - 5] {
+        let graph = Graph::new(&[(0, 1, 10), (1, 2, huge)], 0, 2);
+        let task = Problem::new(&graph, 0).goal_states([2]).with_heuristic(Estimates(vec![0; 3]));
+        for mut searcher in every(&task) {
+            assert!(matches!(searcher.run(), Err(Error::Overflow)));
+        }
+    }
+}
+
+/// Returns the one message that every algorithm gives for a move of this cost.
+fn rejection<C: Cost>(cost: C) -> String {
+    let space = from_fn(|&n: &u8| [((), n + 1, cost)]);
+    let (zero, is_goal) = (|_: &u8| C::ZERO, |&n: &u8| n == 2);
+    let results = [
+        astar(&space, 0, zero, is_goal),
+        idastar(&space, 0, zero, is_goal),
+        dijkstra(&space, 0, is_goal),
+        bfs(&space, 0, is_goal),
+        Problem::new(&space, 0).goal(is_goal).dfs().run(),
+    ];
+    let mut messages = results.map(|result| result.unwrap_err().to_string()).to_vec();
+    messages.dedup();
+    messages.join(" or ")
+}
+
+#[test]
+fn invalid_costs_are_errors() {
+    assert_snapshot!(rejection(-1), @"a cost or an estimate is negative");
+    assert_snapshot!(rejection(-0.5f32), @"a cost or an estimate is negative");
+    assert_snapshot!(rejection(f64::NAN), @"a cost or an estimate is not a number");
+    assert_snapshot!(rejection(f64::MAX), @"a path's cost overflows its number type");
+    assert_snapshot!(rejection(200u8), @"a path's cost overflows its number type");
+}
+
+#[test]
+fn invalid_estimates_and_weights_are_errors() {
+    let space = from_fn(|&n: &u8| [((), n + 1, 1.0)]);
+    let estimate = |&n: &u8| if n == 1 { f64::NAN } else { 0.0 };
+    assert!(matches!(astar(&space, 0, estimate, |&n| n == 2), Err(Error::NanCost)));
+    assert!(matches!(idastar(&space, 0, estimate, |&n| n == 2), Err(Error::NanCost)));
+    assert!(matches!(astar(&space, 0, |_| -1.0, |&n| n == 2), Err(Error::NegativeCost)));
+    let light = Problem::new(&space, 0).weighted_astar(0.5).run();
+    assert_snapshot!(light.unwrap_err(), @"the weight 0.5 is not a finite number of at least 1");
+}
+
+#[test]
+fn a_rank_out_of_range_is_an_error() {
+    let space = from_fn(|&n: &usize| [((), n + 1, 1)]).with_ranks(3, |&n| n, |n| n);
+    let task = Problem::new(&space, 0);
+    assert_snapshot!(task.clone().astar().ranked().run().unwrap_err(), @"rank 3 is outside 0..3");
+    assert_snapshot!(task.bfs().ranked().run().unwrap_err(), @"rank 3 is outside 0..3");
+}
+
+#[test]
+fn a_million_steps_do_not_overflow_the_stack() {
+    const GOAL: u32 = 1_000_000;
+    let line = from_fn(|&n: &u32| [((), n + 1, 1)]).with_predecessors(|&n| [((), n - 1, 1)]);
+    let task = || Problem::new(&line, 0).goal_states([GOAL]).heuristic(|n| GOAL - n);
+    let outcomes = [
+        task().astar().run(),
+        task().bfs().run(),
+        task().dfs().run(),
+        task().bidirectional().run(),
+    ];
+    for outcome in outcomes {
+        assert_eq!(outcome.unwrap().found().unwrap().actions().len(), GOAL as usize);
+    }
+    let Outcome::Stopped(stopped) = task().idastar().run().unwrap() else { panic!() };
+    assert_eq!((stopped.reason(), stopped.lower_bound()), (StopReason::Depth, GOAL));
+}
+
+#[test]
+fn huge_states_do_not_overflow_the_stack() {
+    let line = from_fn(|state: &[u32; 2048]| [((), state.map(|n| n + 1), 1)]);
+    let outcome = idastar(&line, [0; 2048], |state| 1500 - state[0], |state| state[0] == 1500);
+    assert!(matches!(outcome, Ok(Outcome::Stopped(s)) if s.reason() == StopReason::Depth));
+}
+
+#[test]
+fn a_failure_comes_back_and_can_be_retried() {
+    let offline = Cell::new(true);
+    let space = try_from_fn(|&n: &u32| match n {
+        2 if offline.get() => Err(std::fmt::Error),
+        _ => Ok([((), n + 1, 1)]),
+    });
+    let task = || Problem::new(&space, 0).goal(|&n| n == 5);
+    let searchers: [Box<dyn Searcher<_>>; 4] = [
+        Box::new(task().astar()),
+        Box::new(task().bfs()),
+        Box::new(task().dfs()),
+        Box::new(task().idastar()),
+    ];
+    for mut searcher in searchers {
+        offline.set(true);
+        assert!(
+            matches!(searcher.run(), Err(Error::Space(cause)) if cause.is::<std::fmt::Error>())
+        );
+        offline.set(false);
+        assert_eq!(searcher.run().unwrap().cost(), Some(5));
+    }
+}

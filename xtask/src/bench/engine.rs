@@ -1,0 +1,166 @@
+//! The engine against `pathfinding`, with the same states, successors and heuristic.
+
+use anyhow::{Result, ensure};
+use pathfinding::prelude as baseline;
+use puzzles::tiles::{self, Algorithm, Heuristic, Size, Solver};
+use search_core::{Limits, Problem, Searcher, Space, from_fn};
+
+use crate::Row;
+use crate::fifteen::Board;
+use crate::measure::{Sample, measure};
+use crate::table::{Bench, Target};
+
+pub(crate) const ROWS: &[(&str, Row)] = &[
+    ("engine/astar-hashed", astar_hashed),
+    ("engine/astar-ranked", astar_ranked),
+    ("engine/idastar", idastar),
+    ("engine/bfs", bfs),
+];
+
+fn fifteen() -> impl Space<State = Board<4>, Action = (), Cost = u32> {
+    from_fn(|board: &Board<4>| board.moves().map(|(next, _)| ((), next, 1)))
+}
+
+/// Times `solve` on these of Korf's instances, and checks the lengths.
+fn solve_all(
+    bench: &Bench,
+    instances: &[usize],
+    solve: impl Fn(&[u32]) -> Option<u32>,
+) -> Result<Sample> {
+    let pick = |name| -> Result<Vec<_>> {
+        let rows = bench.numbers(name)?;
+        Ok(instances.iter().map(|i| rows[i - 1].clone()).collect())
+    };
+    let boards = pick("tiles/korf100.txt")?;
+    let lengths = Vec::from_iter(pick("tiles/korf100.lengths")?.iter().map(|row| Some(row[0])));
+    let (costs, sample) = measure(|| Vec::from_iter(boards.iter().map(|tiles| solve(tiles))));
+    ensure!(costs == lengths, "found {costs:?}, but {lengths:?} are published");
+    Ok(sample)
+}
+
+fn astar_hashed(bench: &Bench) -> Result<()> {
+    const INSTANCES: &[usize] = &[9, 12, 19, 30, 42, 47, 55, 79, 86, 94];
+    let goal = Board::<4>::goal();
+    let theirs = solve_all(bench, INSTANCES, |tiles| {
+        let next = |board: &Board<4>| board.moves().map(|(next, _)| (next, 1));
+        Some(baseline::astar(&Board::new(tiles), next, |b| b.manhattan(), |b| *b == goal)?.1)
+    })?;
+    let ours = solve_all(bench, INSTANCES, |tiles| {
+        search_core::astar(fifteen(), Board::new(tiles), |b| b.manhattan(), |b| *b == goal)
+            .ok()?
+            .cost()
+    })?;
+    let targets = [Target::Faster(2.0, theirs.seconds), Target::Smaller(0.5, theirs.bytes)];
+    bench.row("A*, hashed, ten 15-puzzles", ours, &targets)
+}
+
+/// A vehicle on rough ground: it turns on the spot, or drives on and pays for the cell entered.
+struct Terrain(Vec<u8>);
+
+type Pose = (u16, u16, u8);
+
+impl Terrain {
+    const SIDE: usize = 512;
+
+    #[inline(always)]
+    fn moves(&self, (x, y, heading): Pose) -> impl Iterator<Item = (Pose, u32)> + use<> {
+        let (dx, dy) = [(1, 0), (0, 1), (-1, 0), (0, -1)][usize::from(heading % 4)];
+        let (ahead_x, ahead_y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+        let ahead = (usize::from(ahead_x.max(ahead_y)) < Self::SIDE).then(|| {
+            let toll = self.0[usize::from(ahead_y) * Self::SIDE + usize::from(ahead_x)];
+            ((ahead_x, ahead_y, heading), u32::from(toll))
+        });
+        [1, 3].map(|turn| ((x, y, (heading + turn) % 4), 2)).into_iter().chain(ahead)
+    }
+}
+
+fn astar_ranked(bench: &Bench) -> Result<()> {
+    const SIDE: usize = Terrain::SIDE;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let terrain = Terrain((0..SIDE * SIDE).map(|_| rng.u8(1..=9)).collect());
+    let end = SIDE as u16 - 1;
+    let estimate = |&(x, y, _): &Pose| u32::from(end - x) + u32::from(end - y);
+    let is_goal = |&(x, y, _): &Pose| (x, y) == (end, end);
+    let (expected, theirs) = measure(|| {
+        baseline::astar(&(0, 0, 0), |&pose| terrain.moves(pose), estimate, is_goal)
+            .map(|path| path.1)
+    });
+    let space = from_fn(|&pose: &Pose| terrain.moves(pose).map(|(next, cost)| ((), next, cost)))
+        .with_ranks(
+            SIDE * SIDE * 4,
+            |&(x, y, heading)| (usize::from(y) * SIDE + usize::from(x)) * 4 + usize::from(heading),
+            |rank| ((rank / 4 % SIDE) as u16, (rank / 4 / SIDE) as u16, (rank % 4) as u8),
+        );
+    let (found, ours) = measure(|| {
+        let problem = Problem::new(&space, (0, 0, 0)).goal(is_goal).heuristic(estimate);
+        problem.astar().ranked().run().ok()?.cost()
+    });
+    ensure!(found.is_some() && found == expected, "found {found:?}, but pathfinding {expected:?}");
+    bench.row(
+        "A*, ranked, a weighted grid with headings",
+        ours,
+        &[Target::Faster(6.0, theirs.seconds)],
+    )
+}
+
+const FIVE: &[usize] = &[2, 5, 6, 8, 9];
+
+/// A board that carries its Manhattan distance.
+type Carried = (Board<4>, u8);
+
+fn carry(tiles: &[u32]) -> Carried {
+    (Board::new(tiles), Board::<4>::new(tiles).manhattan() as u8)
+}
+
+#[inline(always)]
+fn carried_moves(&(board, h): &Carried) -> impl Iterator<Item = (Carried, u32)> + use<> {
+    board.moves().map(move |(next, change)| ((next, h.wrapping_add_signed(change)), 1))
+}
+
+pub(crate) fn y(bench: &Bench) -> Result<Sample> {
+    solve_all(bench, FIVE, |tiles| {
+        Some(baseline::idastar(&carry(tiles), carried_moves, |s| s.1.into(), |s| s.1 == 0)?.1)
+    })
+}
+
+fn idastar(bench: &Bench) -> Result<()> {
+    let y = bench.y()?;
+    let space =
+        from_fn(|state: &Carried| carried_moves(state).map(|(next, cost)| ((), next, cost)));
+    let problem = |tiles: &[u32]| {
+        Problem::new(&space, carry(tiles)).goal(|s| s.1 == 0).heuristic(|s| s.1.into())
+    };
+    let default = solve_all(bench, FIVE, |tiles| problem(tiles).idastar().run().ok()?.cost())?;
+    bench.row("IDA* from closures", default, &[Target::Faster(3.0, y)])?;
+    let trusting = solve_all(bench, FIVE, |tiles| {
+        problem(tiles).idastar().assume_solvable().run().ok()?.cost()
+    })?;
+    bench.row("IDA* from closures, assume_solvable", trusting, &[Target::Faster(3.0, y)])?;
+
+    let goal = tiles::Board::blank_first(Size::new(4, 4)?);
+    let solver = Solver::new().algorithm(Algorithm::IdaStar).heuristic(Heuristic::Manhattan);
+    let incremental = solve_all(bench, FIVE, |tiles| {
+        let board =
+            tiles::Board::new(goal.size(), &Vec::from_iter(tiles.iter().map(|&t| t as u16)));
+        solver.solve(&board.ok()?, &goal, &Limits::new()).ok()?.cost()
+    })?;
+    bench.row("IDA*, incremental Manhattan distance", incremental, &[Target::Faster(5.0, y)])
+}
+
+fn bfs(bench: &Bench) -> Result<()> {
+    let start = Board::<3>::goal();
+    let (expected, theirs) = measure(|| {
+        let mut seen = 0;
+        let count = |_: &Board<3>| {
+            seen += 1;
+            false
+        };
+        baseline::bfs(&start, |board| board.moves().map(|(next, _)| next), count)
+            .map_or(seen, |_| 0)
+    });
+    let space = from_fn(|board: &Board<3>| board.moves().map(|(next, _)| ((), next, 1)));
+    let (seen, ours) =
+        measure(|| Problem::new(&space, start).bfs().run().map_or(0, |o| o.stats().expanded));
+    ensure!(seen == expected && seen == 181_440, "saw {seen} boards, and pathfinding {expected}");
+    bench.row("BFS over the whole 8-puzzle", ours, &[Target::Faster(1.5, theirs.seconds)])
+}
