@@ -92,10 +92,12 @@ fn push_all<S: Space>(
     next: &mut impl Successors<S>,
 ) {
     match moves {
-        Ok(moves) => moves.into_iter().for_each(
-            #[inline(always)]
-            |(action, state, cost)| next.push(action, state, cost),
-        ),
+        Ok(moves) => {
+            // Not `for_each`, whose `fold` the compiler leaves out of line.
+            for (action, state, cost) in moves {
+                next.push(action, state, cost);
+            }
+        }
         Err(error) => next.fail(error),
     }
 }

@@ -30,7 +30,7 @@ pub enum Error {
         /// The weight as given.
         weight: f64,
     },
-    /// [`Ranked::rank`](crate::Ranked::rank) broke its promise.
+    /// A rank, an anchor or a letter is not below the number that the space declares.
     #[error("rank {rank} is outside 0..{size}")]
     RankOutOfRange {
         /// The rank as returned.
@@ -38,6 +38,9 @@ pub enum Error {
         /// The number of ranks that the space declares.
         size: usize,
     },
+    /// A [`MovePruning`](crate::MovePruning) has other anchors or letters than the space searched.
+    #[error("the move pruning was learned from another space")]
+    ForeignPruning,
     /// There are more states than a store can number, or than the system has memory for.
     #[error("cannot hold {states} states")]
     TooManyStates {

@@ -21,6 +21,7 @@
 //!
 //! Results are deterministic: they depend on the order of the successors and on nothing else.
 
+mod automaton;
 mod best_first;
 mod bfs;
 mod bidirectional;
@@ -37,12 +38,14 @@ mod outcome;
 pub mod parts;
 mod path;
 mod problem;
+mod pruning;
 mod searcher;
 mod space;
 mod table;
 mod tree;
 mod wrappers;
 
+pub use automaton::AhoCorasick;
 pub use best_first::BestFirst;
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
@@ -58,8 +61,9 @@ pub use limits::{Cancel, Limits, Progress, StopReason};
 pub use outcome::{Outcome, Solution, Stats, Stopped};
 pub use path::Path;
 pub use problem::{Problem, astar, bfs, dijkstra, idastar};
+pub use pruning::MovePruning;
 pub use searcher::{Observer, SearchResult, Searcher};
-pub use space::{InPlace, Ranked, Reversible, Space, Successors};
+pub use space::{Anchored, InPlace, Ranked, Reversible, Space, Successors};
 pub use table::DistanceTable;
 pub use wrappers::Reversed;
 

@@ -111,6 +111,26 @@ pub trait InPlace: Space {
     fn cancels(&self, first: &Self::Action, second: &Self::Action) -> bool;
 }
 
+/// A space in which a small *anchor*, such as the cell of a puzzle's blank, decides what strings of
+/// moves do. That is what [`MovePruning`](crate::MovePruning) needs.
+///
+/// Each move has a *letter*, unique among those from its state. The promise is that from any two
+/// states with the same anchor, the same strings of letters are legal, in the same order, at the
+/// same costs and with the same anchors on the way; and that two strings which meet when played
+/// from the anchor's representative meet when played from any of them.
+pub trait Anchored: Space {
+    /// Returns the number of anchors: 1 if every move is always legal.
+    fn anchors(&self) -> usize;
+    /// Returns the anchor of `state`, below [`anchors`](Self::anchors).
+    fn anchor(&self, state: &Self::State) -> usize;
+    /// Returns a state with this anchor whose pieces all differ.
+    fn representative(&self, anchor: usize) -> Self::State;
+    /// Returns the number of letters.
+    fn letters(&self) -> usize;
+    /// Returns the letter of `action`, below [`letters`](Self::letters).
+    fn letter(&self, action: &Self::Action) -> usize;
+}
+
 /// Visits the successors of `state`, and returns the first error of the space or of `visit`.
 #[inline(always)]
 pub(crate) fn expand<S: Space + ?Sized>(

@@ -2,7 +2,7 @@
 //! with its parent. Breadth-first search needs no queue, since that order is the queue.
 
 use crate::cost::min;
-use crate::parts::{NodeId, StateSet, grown};
+use crate::parts::{Arena, NodeId, StateSet};
 use crate::{Budget, Cost, Error, Observer, Space, Stats, StopReason, space};
 
 /// Why a search cannot go on for now.
@@ -36,7 +36,7 @@ impl Halt {
 pub(crate) struct Tree<V> {
     pub(crate) set: V,
     /// A root is its own parent.
-    parents: Vec<NodeId>,
+    parents: Arena<NodeId>,
     /// The first node not yet expanded.
     cursor: usize,
     /// The nodes of the layer that holds the cursor.
@@ -67,7 +67,7 @@ pub(crate) struct Sweep<'a, C, O> {
 
 impl<V> Tree<V> {
     pub(crate) fn new(set: V) -> Self {
-        Self { set, parents: Vec::new(), cursor: 0, layer: 0..0 }
+        Self { set, parents: Arena::default(), cursor: 0, layer: 0..0 }
     }
 
     pub(crate) fn layer(&self) -> std::ops::Range<usize> {
@@ -133,7 +133,7 @@ impl<V> Tree<V> {
     where
         V: StateSet<S>,
     {
-        self.set.bytes(space, extra).saturating_add(grown(&self.parents, extra))
+        self.set.bytes(space, extra).saturating_add(self.parents.bytes(extra))
     }
 
     /// Expands the rest of the current layer by `moves`, the space or its reversal, and moves on to the next.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::sealed::Sealed;
-use crate::{InPlace, Ranked, Reversible, Space, Successors};
+use crate::{Anchored, InPlace, Ranked, Reversible, Space, Successors};
 
 /// Lends the receiver of `Outer`'s successors to an inner space of the same types.
 struct Lent<'a, Outer, N>(&'a mut N, PhantomData<Outer>);
@@ -72,6 +72,30 @@ macro_rules! pointer_to_space {
             #[inline(always)]
             fn unrank(&self, rank: usize) -> S::State {
                 S::unrank(self, rank)
+            }
+        }
+
+        impl<S: Anchored> Anchored for $pointer {
+            fn anchors(&self) -> usize {
+                S::anchors(self)
+            }
+
+            fn anchor(&self, state: &S::State) -> usize {
+                S::anchor(self, state)
+            }
+
+            fn representative(&self, anchor: usize) -> S::State {
+                S::representative(self, anchor)
+            }
+
+            #[inline(always)]
+            fn letters(&self) -> usize {
+                S::letters(self)
+            }
+
+            #[inline(always)]
+            fn letter(&self, action: &S::Action) -> usize {
+                S::letter(self, action)
             }
         }
 

@@ -7,7 +7,7 @@ use search_core::{Limits, Problem, Searcher, Space, from_fn};
 
 use crate::Row;
 use crate::fifteen::Board;
-use crate::measure::{Sample, measure};
+use crate::measure::{Sample, race};
 use crate::table::{Bench, Target};
 
 pub(crate) const ROWS: &[(&str, Row)] = &[
@@ -21,35 +21,42 @@ fn fifteen() -> impl Space<State = Board<4>, Action = (), Cost = u32> {
     from_fn(|board: &Board<4>| board.moves().map(|(next, _)| ((), next, 1)))
 }
 
-/// Times `solve` on these of Korf's instances, and checks the lengths.
-fn solve_all(
+type Solve<'a> = &'a dyn Fn(&[u32]) -> Option<u32>;
+
+/// Times solvers on these of Korf's instances, and checks the lengths.
+fn solve_all<const N: usize>(
     bench: &Bench,
     instances: &[usize],
-    solve: impl Fn(&[u32]) -> Option<u32>,
-) -> Result<Sample> {
+    solvers: [Solve; N],
+) -> Result<[Sample; N]> {
     let pick = |name| -> Result<Vec<_>> {
         let rows = bench.numbers(name)?;
         Ok(instances.iter().map(|i| rows[i - 1].clone()).collect())
     };
-    let boards = pick("tiles/korf100.txt")?;
+    let boards = &pick("tiles/korf100.txt")?;
     let lengths = Vec::from_iter(pick("tiles/korf100.lengths")?.iter().map(|row| Some(row[0])));
-    let (costs, sample) = measure(|| Vec::from_iter(boards.iter().map(|tiles| solve(tiles))));
-    ensure!(costs == lengths, "found {costs:?}, but {lengths:?} are published");
-    Ok(sample)
+    let mut works =
+        solvers.map(|solve| move || Vec::from_iter(boards.iter().map(|tiles| solve(tiles))));
+    let results = race(works.each_mut().map(|work| work as _));
+    for (costs, _) in &results {
+        ensure!(*costs == lengths, "found {costs:?}, but {lengths:?} are published");
+    }
+    Ok(results.map(|(_, sample)| sample))
 }
 
 fn astar_hashed(bench: &Bench) -> Result<()> {
     const INSTANCES: &[usize] = &[9, 12, 19, 30, 42, 47, 55, 79, 86, 94];
     let goal = Board::<4>::goal();
-    let theirs = solve_all(bench, INSTANCES, |tiles| {
+    let theirs = |tiles: &[u32]| {
         let next = |board: &Board<4>| board.moves().map(|(next, _)| (next, 1));
         Some(baseline::astar(&Board::new(tiles), next, |b| b.manhattan(), |b| *b == goal)?.1)
-    })?;
-    let ours = solve_all(bench, INSTANCES, |tiles| {
+    };
+    let ours = |tiles: &[u32]| {
         search_core::astar(fifteen(), Board::new(tiles), |b| b.manhattan(), |b| *b == goal)
             .ok()?
             .cost()
-    })?;
+    };
+    let [theirs, ours] = solve_all(bench, INSTANCES, [&theirs, &ours])?;
     let targets = [Target::Faster(2.0, theirs.seconds), Target::Smaller(0.5, theirs.bytes)];
     bench.row("A*, hashed, ten 15-puzzles", ours, &targets)
 }
@@ -81,20 +88,21 @@ fn astar_ranked(bench: &Bench) -> Result<()> {
     let end = SIDE as u16 - 1;
     let estimate = |&(x, y, _): &Pose| u32::from(end - x) + u32::from(end - y);
     let is_goal = |&(x, y, _): &Pose| (x, y) == (end, end);
-    let (expected, theirs) = measure(|| {
+    let mut theirs = || {
         baseline::astar(&(0, 0, 0), |&pose| terrain.moves(pose), estimate, is_goal)
             .map(|path| path.1)
-    });
+    };
     let space = from_fn(|&pose: &Pose| terrain.moves(pose).map(|(next, cost)| ((), next, cost)))
         .with_ranks(
             SIDE * SIDE * 4,
             |&(x, y, heading)| (usize::from(y) * SIDE + usize::from(x)) * 4 + usize::from(heading),
             |rank| ((rank / 4 % SIDE) as u16, (rank / 4 / SIDE) as u16, (rank % 4) as u8),
         );
-    let (found, ours) = measure(|| {
+    let mut ours = || {
         let problem = Problem::new(&space, (0, 0, 0)).goal(is_goal).heuristic(estimate);
         problem.astar().ranked().run().ok()?.cost()
-    });
+    };
+    let [(expected, theirs), (found, ours)] = race([&mut theirs, &mut ours]);
     ensure!(found.is_some() && found == expected, "found {found:?}, but pathfinding {expected:?}");
     bench.row(
         "A*, ranked, a weighted grid with headings",
@@ -117,50 +125,56 @@ fn carried_moves(&(board, h): &Carried) -> impl Iterator<Item = (Carried, u32)> 
     board.moves().map(move |(next, change)| ((next, h.wrapping_add_signed(change)), 1))
 }
 
+fn baseline_idastar(tiles: &[u32]) -> Option<u32> {
+    Some(baseline::idastar(&carry(tiles), carried_moves, |s| s.1.into(), |s| s.1 == 0)?.1)
+}
+
 pub(crate) fn y(bench: &Bench) -> Result<Sample> {
-    solve_all(bench, FIVE, |tiles| {
-        Some(baseline::idastar(&carry(tiles), carried_moves, |s| s.1.into(), |s| s.1 == 0)?.1)
-    })
+    Ok(solve_all(bench, FIVE, [&baseline_idastar])?[0])
 }
 
 fn idastar(bench: &Bench) -> Result<()> {
-    let y = bench.y()?;
     let space =
         from_fn(|state: &Carried| carried_moves(state).map(|(next, cost)| ((), next, cost)));
     let problem = |tiles: &[u32]| {
         Problem::new(&space, carry(tiles)).goal(|s| s.1 == 0).heuristic(|s| s.1.into())
     };
-    let default = solve_all(bench, FIVE, |tiles| problem(tiles).idastar().run().ok()?.cost())?;
-    bench.row("IDA* from closures", default, &[Target::Faster(3.0, y)])?;
-    let trusting = solve_all(bench, FIVE, |tiles| {
-        problem(tiles).idastar().assume_solvable().run().ok()?.cost()
-    })?;
-    bench.row("IDA* from closures, assume_solvable", trusting, &[Target::Faster(3.0, y)])?;
-
     let goal = tiles::Board::blank_first(Size::new(4, 4)?);
     let solver = Solver::new().algorithm(Algorithm::IdaStar).heuristic(Heuristic::Manhattan);
-    let incremental = solve_all(bench, FIVE, |tiles| {
-        let board =
-            tiles::Board::new(goal.size(), &Vec::from_iter(tiles.iter().map(|&t| t as u16)));
-        solver.solve(&board.ok()?, &goal, &Limits::new()).ok()?.cost()
-    })?;
+    let [Sample { seconds: y, .. }, default, trusting, incremental] = solve_all(
+        bench,
+        FIVE,
+        [
+            &baseline_idastar,
+            &|tiles| problem(tiles).idastar().run().ok()?.cost(),
+            &|tiles| problem(tiles).idastar().assume_solvable().run().ok()?.cost(),
+            &|tiles| {
+                let board = tiles::Board::new(
+                    goal.size(),
+                    &Vec::from_iter(tiles.iter().map(|&t| t as u16)),
+                );
+                solver.solve(&board.ok()?, &goal, &Limits::new()).ok()?.cost()
+            },
+        ],
+    )?;
+    bench.row("IDA* from closures", default, &[Target::Faster(3.0, y)])?;
+    bench.row("IDA* from closures, assume_solvable", trusting, &[Target::Faster(3.0, y)])?;
     bench.row("IDA*, incremental Manhattan distance", incremental, &[Target::Faster(5.0, y)])
 }
 
 fn bfs(bench: &Bench) -> Result<()> {
     let start = Board::<3>::goal();
-    let (expected, theirs) = measure(|| {
+    let mut theirs = || {
         let mut seen = 0;
-        let count = |_: &Board<3>| {
+        let next = |board: &Board<3>| {
             seen += 1;
-            false
+            board.moves().map(|(next, _)| next)
         };
-        baseline::bfs(&start, |board| board.moves().map(|(next, _)| next), count)
-            .map_or(seen, |_| 0)
-    });
+        baseline::bfs(&start, next, |_| false).map_or(seen, |_| 0)
+    };
     let space = from_fn(|board: &Board<3>| board.moves().map(|(next, _)| ((), next, 1)));
-    let (seen, ours) =
-        measure(|| Problem::new(&space, start).bfs().run().map_or(0, |o| o.stats().expanded));
+    let mut ours = || Problem::new(&space, start).bfs().run().map_or(0, |o| o.stats().expanded);
+    let [(expected, theirs), (seen, ours)] = race([&mut theirs, &mut ours]);
     ensure!(seen == expected && seen == 181_440, "saw {seen} boards, and pathfinding {expected}");
     bench.row("BFS over the whole 8-puzzle", ours, &[Target::Faster(1.5, theirs.seconds)])
 }

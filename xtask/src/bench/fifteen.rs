@@ -4,13 +4,12 @@
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Board<const N: u8> {
     cells: u64,
-    blank: u8,
 }
 
 impl<const N: u8> Board<N> {
     pub(crate) fn new(tiles: &[u32]) -> Self {
         let cells = tiles.iter().rev().fold(0, |cells, &tile| cells << 4 | u64::from(tile));
-        Self { cells, blank: tiles.iter().take_while(|&&tile| tile != 0).count() as u8 }
+        Self { cells }
     }
 
     pub(crate) fn goal() -> Self {
@@ -56,12 +55,15 @@ impl<const N: u8> Board<N> {
     /// Lists the next boards, each with the change in Manhattan distance. It allocates nothing.
     #[inline(always)]
     pub(crate) fn moves(self) -> impl Iterator<Item = (Self, i8)> {
-        let (cells, count) = &Self::BESIDE[usize::from(self.blank % 16)];
+        const ONES: u64 = u64::MAX / 15;
+        let blank =
+            ((self.cells.wrapping_sub(ONES) & !self.cells & ONES << 3).trailing_zeros() / 4) as u8;
+        let (cells, count) = &Self::BESIDE[usize::from(blank % 16)];
         cells[..usize::from(*count)].iter().map(move |&from| {
             let tile = self.tile(from);
-            let moved = (tile as u64) << (4 * from) | (tile as u64) << (4 * self.blank);
+            let moved = (tile as u64) << (4 * from) | (tile as u64) << (4 * blank);
             let distance = |cell: u8| Self::DISTANCE[tile][usize::from(cell % 16)] as i8;
-            (Self { cells: self.cells ^ moved, blank: from }, distance(self.blank) - distance(from))
+            (Self { cells: self.cells ^ moved }, distance(blank) - distance(from))
         })
     }
 }

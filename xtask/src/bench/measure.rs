@@ -25,18 +25,30 @@ pub(crate) fn enough(times: &[f64]) -> bool {
 
 /// Runs `work` once with the heap counted, and then for the time.
 pub(crate) fn measure<T>(mut work: impl FnMut() -> T) -> (T, Sample) {
-    HELD.store(0, Relaxed);
-    PEAK.store(0, Relaxed);
-    COUNTING.store(true, Relaxed);
-    let answer = work();
-    COUNTING.store(false, Relaxed);
-    let mut times = Vec::new();
-    while !enough(&times) {
-        let began = Instant::now();
-        black_box(work());
-        times.push(began.elapsed().as_secs_f64());
+    let [result] = race([&mut work]);
+    result
+}
+
+/// Measures several contestants in turns, so that a noisy machine slows them all alike.
+pub(crate) fn race<T, const N: usize>(mut works: [&mut dyn FnMut() -> T; N]) -> [(T, Sample); N] {
+    let mut results = works.each_mut().map(|work| {
+        HELD.store(0, Relaxed);
+        PEAK.store(0, Relaxed);
+        COUNTING.store(true, Relaxed);
+        let answer = work();
+        COUNTING.store(false, Relaxed);
+        (answer, Sample { seconds: 0.0, bytes: PEAK.load(Relaxed) as usize })
+    });
+    let mut times = [const { Vec::new() }; N];
+    while !times.iter().any(|times| enough(times)) {
+        for (work, times) in works.iter_mut().zip(&mut times) {
+            let began = Instant::now();
+            black_box(work());
+            times.push(began.elapsed().as_secs_f64());
+        }
     }
-    (answer, Sample { seconds: median(times), bytes: PEAK.load(Relaxed) as usize })
+    results.iter_mut().zip(times).for_each(|((_, sample), times)| sample.seconds = median(times));
+    results
 }
 
 static COUNTING: AtomicBool = AtomicBool::new(false);

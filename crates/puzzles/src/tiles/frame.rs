@@ -33,6 +33,12 @@ impl Class {
         let (x, y) = self.size.xy(self.blank);
         self.size == self.size.transposed() && x == y
     }
+
+    /// Returns the image of a cell, and equally of a tile, in that mirror; itself if there is none.
+    pub(super) fn mirror(self, cell: usize) -> usize {
+        let (x, y) = self.size.xy(cell);
+        if self.is_symmetric() { x * self.size.width() + y } else { cell }
+    }
 }
 
 /// The flips, and then perhaps a transposition, that take a goal to its class.

@@ -4,12 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use search_core::{
-    Budget, Error, Goal, Heuristic, Problem, Reversible, Searcher, Space, Successors,
+    Budget, Error, Goal, Heuristic, MovePruning, Prefetch, Problem, Reversible, Searcher, Space,
+    Successors,
 };
 
 use super::frame::Class;
 use super::heuristics::{LinearConflict, Manhattan, Misplaced};
-use super::pattern::{Additive, TableSet};
+use super::pattern::{Additive, Table, TableSet, Tables};
 use super::space::{Cells, Position, Slide, Tiles};
 use super::wide::{WideBoard, WideTiles};
 use super::{Algorithm, Board, Outcome};
@@ -104,13 +105,27 @@ impl Encoding for WideBoard {
 
 impl Search<'_> {
     pub(super) fn run(&self, guide: &Guide, budget: &mut Budget) -> Result<Outcome, Error> {
-        match (self.class.size.cells(), guide) {
-            (..=16, Guide::Tables(set)) => self.by_tables::<u64, 4, 3>(set, budget),
-            (_, Guide::Tables(set)) if set.len() <= 4 => self.by_tables::<u128, 5, 4>(set, budget),
-            (_, Guide::Tables(set)) => self.by_tables::<u128, 5, 5>(set, budget),
-            (..=16, _) => self.by_formula::<Position<u64, 4>>(guide, budget),
-            (..=25, _) => self.by_formula::<Position<u128, 5>>(guide, budget),
-            _ => self.by_formula::<WideBoard>(guide, budget),
+        let cells = self.class.size.cells();
+        let Guide::Tables(set) = guide else {
+            return match cells {
+                ..=16 => self.by_formula::<Position<u64, 4>>(guide, budget),
+                17..=25 => self.by_formula::<Position<u128, 5>>(guide, budget),
+                _ => self.by_formula::<WideBoard>(guide, budget),
+            };
+        };
+        let pruning = &set.pruning;
+        match &set.tables {
+            Tables::Direct(direct) if self.algorithm == Algorithm::Auto => {
+                self.fastest::<u64, 4>(&**direct, pruning, budget)
+            }
+            Tables::Direct(direct) => {
+                self.guided::<Position<u64, 4>>(&Tiles::new(self.class.size), &**direct, budget)
+            }
+            Tables::OneBit(set) if cells <= 16 => self.by_tables::<u64, 4, 2>(set, pruning, budget),
+            Tables::OneBit(set) if set.len() <= 4 => {
+                self.by_tables::<u128, 5, 4>(set, pruning, budget)
+            }
+            Tables::OneBit(set) => self.by_tables::<u128, 5, 5>(set, pruning, budget),
         }
     }
 
@@ -156,7 +171,8 @@ impl Search<'_> {
 
     fn by_tables<W: Word, const BITS: usize, const GROUPS: usize>(
         &self,
-        set: &TableSet,
+        set: &[Table],
+        pruning: &MovePruning,
         budget: &mut Budget,
     ) -> Result<Outcome, Error> {
         let space = &Tiles::<W, BITS>::new(self.class.size);
@@ -170,12 +186,22 @@ impl Search<'_> {
                 finish(problem.goal(|node| node.h == 0).heuristic(|node| node.h).astar(), budget)
             }
             Algorithm::IdaStar => Position::deepen(space, self, heuristic, budget),
-            _ => {
-                let ida =
-                    self.problem::<Position<W, BITS>>(space).with_heuristic(heuristic).idastar();
-                finish(ida.starting_at(self.lower_bound).assume_solvable().batched(), budget)
-            }
+            _ => self.fastest(heuristic, pruning, budget),
         }
+    }
+
+    fn fastest<W: Word, const BITS: usize>(
+        &self,
+        heuristic: impl Estimate<Position<W, BITS>> + Prefetch<Position<W, BITS>, Slide>,
+        pruning: &MovePruning,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error> {
+        let space = &Tiles::<W, BITS>::new(self.class.size);
+        let ida = self.problem::<Position<W, BITS>>(space).with_heuristic(heuristic).idastar();
+        let ida = ida.starting_at(self.lower_bound).pruned(pruning).batched();
+        #[cfg(feature = "rayon")]
+        let ida = ida.parallel();
+        finish(ida, budget)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use search_core::{Reversible, Space, Successors};
+use search_core::{Anchored, Reversible, Space, Successors};
 
 use super::{Board, Move, Size};
 use crate::{Packed, Word};
@@ -68,6 +68,7 @@ impl<W: Word, const BITS: usize> Cells for Position<W, BITS> {
 const WALL: u8 = u8::MAX;
 
 pub(super) struct Tiles<W, const BITS: usize> {
+    size: Size,
     /// The cell beside each cell in each direction, or `WALL`.
     neighbours: [[u8; 4]; 32],
     /// What such a move adds to the word, per unit of the tile's number.
@@ -76,7 +77,7 @@ pub(super) struct Tiles<W, const BITS: usize> {
 
 impl<W: Word, const BITS: usize> Tiles<W, BITS> {
     pub(super) fn new(size: Size) -> Self {
-        let mut space = Self { neighbours: [[WALL; 4]; 32], shifts: [[W::default(); 4]; 32] };
+        let mut space = Self { size, neighbours: [[WALL; 4]; 32], shifts: [[W::default(); 4]; 32] };
         for to in 0..size.cells() {
             for direction in Move::ALL {
                 let Some(from) = size.neighbour(to, direction) else { continue };
@@ -126,5 +127,30 @@ impl<W: Word, const BITS: usize> Reversible for Tiles<W, BITS> {
     #[inline(always)]
     fn predecessors(&self, state: &Self::State, previous: &mut impl Successors<Self>) {
         self.successors(state, previous);
+    }
+}
+
+/// Moves permute cells whatever is in them, and only the blank's cell decides which are legal.
+impl<W: Word, const BITS: usize> Anchored for Tiles<W, BITS> {
+    fn anchors(&self) -> usize {
+        self.size.cells()
+    }
+
+    fn anchor(&self, state: &Self::State) -> usize {
+        state.blank as usize
+    }
+
+    fn representative(&self, blank: usize) -> Self::State {
+        Position::new(&super::frame::Class { size: self.size, blank }.goal())
+    }
+
+    #[inline(always)]
+    fn letters(&self) -> usize {
+        Move::ALL.len()
+    }
+
+    #[inline(always)]
+    fn letter(&self, slide: &Slide) -> usize {
+        slide.direction as usize
     }
 }

@@ -7,7 +7,7 @@ use search_core::{Heuristic, Space};
 use super::Size;
 use super::frame::Class;
 use super::heuristics::{LinearConflict, Manhattan, Misplaced};
-use super::pattern::{Additive, Level, Plan};
+use super::pattern::{Additive, Level, Plan, Tables};
 use super::space::{Position, Slide, Tiles};
 
 type Small = Position<u64, 4>;
@@ -37,12 +37,18 @@ fn check(class: Class, heuristic: &impl Heuristic<Small, Slide, Cost = u32>) -> 
 fn heuristics_are_admissible_incremental_and_ever_stronger() {
     for (width, height, blank) in [(3, 3, 0), (3, 3, 1), (3, 3, 4), (2, 4, 2)] {
         let class = Class { size: Size::new(width, height).unwrap(), blank };
-        let tables = Plan::new(class, Level::Small).build(&|_| Ok(())).unwrap();
+        let build = |level| Plan::new(class, level).build(&|_| Ok(())).unwrap().tables;
+        let (Tables::Direct(small), Tables::OneBit(large)) =
+            (build(Level::Small), build(Level::Large))
+        else {
+            panic!()
+        };
         let sums = [
             check(class, &Misplaced(class)),
             check(class, &Manhattan::new(class)),
             check(class, &LinearConflict(Manhattan::new(class))),
-            check(class, &Additive::<u64, 4, 3>::new(&tables)),
+            check(class, &*small),
+            check(class, &Additive::<u64, 4, 2>::new(&large)),
         ];
         assert!(sums.is_sorted_by(|a, b| a < b), "{sums:?}");
     }

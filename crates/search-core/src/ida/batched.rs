@@ -95,10 +95,13 @@ where
             while let Some(Pending { state, probe, g, tag, parent }) = pending.pop() {
                 let parent = &batch[parent as usize];
                 let (h, memo) = heuristic.resolve(&parent.memo, &probe, pass.slack(g));
-                if pass.admit(g, h)? {
-                    let step = trail.push(state, parent.step);
-                    stack.push(Node { memo, g, tag, step, depth: parent.depth + 1 });
-                }
+                // Half of the children are cut off, at random. Pushing each and taking those back
+                // is faster than a branch that the processor cannot predict.
+                let cut = usize::from(!pass.sift(g, h)?);
+                let step = trail.push(state, parent.step);
+                stack.push(Node { memo, g, tag, step, depth: parent.depth + 1 });
+                trail.steps.truncate(trail.steps.len() - cut);
+                stack.truncate(stack.len() - cut);
             }
         }
         Ok(solution)

@@ -25,8 +25,8 @@ pub(crate) use rule::Rule;
 use crate::cost::{max, min};
 use crate::tree::Halt;
 use crate::{
-    Blind, Budget, Cost, Goal, Heuristic, InPlace, Limits, Observer, Outcome, Prefetch, Problem,
-    SearchResult, Searcher, Solution, Space, Stats, StopReason, path,
+    Anchored, Blind, Budget, Cost, Goal, Heuristic, InPlace, Limits, MovePruning, Observer,
+    Outcome, Prefetch, Problem, SearchResult, Searcher, Solution, Space, Stats, StopReason, path,
 };
 
 /// The most moves in a path of a deepening search, which stops with [`StopReason::Depth`] beyond
@@ -66,6 +66,15 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self.with_rule(ParentOnly)
     }
 
+    /// Skips the strings of moves that `pruning` has learned to be redundant. This implies
+    /// [`assume_solvable`](Self::assume_solvable).
+    pub fn pruned(self, pruning: &MovePruning) -> IdaStar<S, G, H, &MovePruning, K>
+    where
+        S: Anchored,
+    {
+        self.with_rule(pruning)
+    }
+
     /// Expands many nodes at a time, so that their reads from large tables overlap.
     pub fn batched(self) -> IdaStar<S, G, H, R, Batched>
     where
@@ -93,7 +102,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         (self.problem, self.bound, self.stats) = (problem, S::Cost::ZERO, Stats::default());
     }
 
-    pub(crate) fn with_rule<New>(self, rule: New) -> IdaStar<S, G, H, New, K> {
+    fn with_rule<New>(self, rule: New) -> IdaStar<S, G, H, New, K> {
         let Self { problem, kernel, bound, stats, .. } = self;
         IdaStar { problem, rule, kernel, bound, stats }
     }

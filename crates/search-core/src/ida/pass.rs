@@ -84,6 +84,15 @@ impl<'a, S: Space, G, H, R, O: Observer<S::State, S::Cost>> Pass<'a, S, G, H, R,
         Ok(false)
     }
 
+    /// Does as [`admit`](Self::admit), with no branch on the answer.
+    #[inline(always)]
+    pub fn sift(&mut self, g: S::Cost, h: S::Cost) -> Result<bool, Error> {
+        let Some(f) = g.try_add(h) else { return self.admit(g, h) };
+        let within = f <= self.bound;
+        self.next = min(self.next, std::hint::select_unpredictable(within, self.next, f));
+        Ok(within)
+    }
+
     /// Pays for expanding `state`, which is `depth` moves from the start.
     #[inline(always)]
     pub fn enter(&mut self, state: &S::State, depth: usize) -> Result<(), StopReason> {

@@ -25,16 +25,39 @@ where
         root: &Root<S::State, S::Cost, H::Memo, R::Tag>,
     ) -> Explored<S> {
         let Root { above, state, g, memo, tag } = root;
-        let mut walk = Walk { pass, path: above.clone(), halt: None, over: false };
-        walk.visit(state.clone(), *g, *memo, *tag);
+        let mut walk =
+            Walk { pass, path: Vec::new(), kin: Kin::default(), halt: None, over: false };
+        let mut family = 0;
+        if R::PATH {
+            let family_of = |state| Kin::family(walk.pass.problem.heuristic.evaluate(state).0);
+            above.iter().for_each(|state| walk.kin.push(family_of(state)));
+            family = family_of(state);
+            walk.path.clone_from(above);
+        }
+        let place = Place { depth: above.len() as u32, family, tag: *tag };
+        walk.visit(state, above.last(), *g, *memo, place);
+        if !R::PATH {
+            walk.path.extend(above.iter().rev().cloned());
+            walk.path.reverse();
+        }
         walk.halt.map_or(Ok(walk.over.then_some(walk.path)), Err)
     }
 }
 
+/// Where a node stands on the path.
+#[derive(Clone, Copy)]
+struct Place<Tag> {
+    depth: u32,
+    family: u8,
+    tag: Tag,
+}
+
 struct Walk<'w, 'p, S: Space, G, H, R, O> {
     pass: &'w mut Pass<'p, S, G, H, R, O>,
-    /// The states down to the node being expanded; in the end, the solution.
+    /// The states down to the current node, if the rule needs them. Otherwise only a solution's,
+    /// gathered backwards as the recursion unwinds.
     path: Vec<S::State>,
+    kin: Kin,
     halt: Option<Halt>,
     /// Set at a goal or a halt, to unwind the recursion.
     over: bool,
@@ -49,23 +72,40 @@ where
     O: Observer<S::State, S::Cost>,
 {
     #[inline(never)]
-    fn visit(&mut self, state: S::State, g: S::Cost, memo: H::Memo, tag: R::Tag) {
-        if self.over || (R::PATH && self.path.contains(&state)) {
+    fn visit(
+        &mut self,
+        state: &S::State,
+        parent: Option<&S::State>,
+        g: S::Cost,
+        memo: H::Memo,
+        place: Place<R::Tag>,
+    ) {
+        let Place { depth, family, tag } = place;
+        if self.over || (R::PATH && self.kin.depths(family).any(|depth| self.path[depth] == *state))
+        {
             return;
         }
         let problem = self.pass.problem;
-        let parent = self.path.last().cloned();
-        self.path.push(state.clone());
-        if problem.goal.is_goal(&state) {
+        if problem.goal.is_goal(state) {
             self.over = true;
-            return;
+            return self.path.push(state.clone());
         }
-        if let Err(reason) = self.pass.enter(&state, self.path.len() - 1) {
+        if let Err(reason) = self.pass.enter(state, depth as usize) {
             return self.stop(reason.into());
         }
-        problem.space.successors(&state, &mut Children { walk: self, parent, g, memo, tag });
-        if !self.over {
+        if R::PATH {
+            self.path.push(state.clone());
+            self.kin.push(family);
+        }
+        let parent = parent.cloned();
+        problem
+            .space
+            .successors(state, &mut Children { walk: self, state, parent, g, memo, depth, tag });
+        if R::PATH && !self.over {
+            self.kin.pop(family);
             self.path.pop();
+        } else if !R::PATH && self.over {
+            self.path.push(state.clone());
         }
     }
 
@@ -77,12 +117,56 @@ where
     }
 }
 
+/// The depths of the path, chained by their estimates. Equal states have equal estimates, so the
+/// check for a cycle compares a state with a few others rather than with the whole path.
+struct Kin {
+    /// The deepest of each family, counted from 1.
+    deepest: [u16; 256],
+    /// The next one up from each depth, counted from 1.
+    above: Vec<u16>,
+}
+
+impl Default for Kin {
+    fn default() -> Self {
+        Self { deepest: [0; 256], above: Vec::new() }
+    }
+}
+
+impl Kin {
+    #[inline(always)]
+    fn family<C: Cost>(h: C) -> u8 {
+        // Floats that were updated differ from those computed afresh, by rounding.
+        if C::WHOLE { h.key() as u8 } else { 0 }
+    }
+
+    #[inline(always)]
+    fn depths(&self, family: u8) -> impl Iterator<Item = usize> {
+        let depth = |link: u16| usize::from(link).checked_sub(1);
+        std::iter::successors(depth(self.deepest[usize::from(family)]), move |&d| {
+            depth(self.above[d])
+        })
+    }
+
+    #[inline(always)]
+    fn push(&mut self, family: u8) {
+        let link = self.above.len() as u16 + 1;
+        self.above.push(std::mem::replace(&mut self.deepest[usize::from(family)], link));
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, family: u8) {
+        self.deepest[usize::from(family)] = self.above.pop().unwrap_or(0);
+    }
+}
+
 /// Visits each successor of one node that is within the bound.
 struct Children<'c, W, S: Space, Memo, Tag> {
     walk: &'c mut W,
+    state: &'c S::State,
     parent: Option<S::State>,
     g: S::Cost,
     memo: Memo,
+    depth: u32,
     tag: Tag,
 }
 
@@ -110,7 +194,16 @@ where
         pass.stats.generated += 1;
         let (h, memo) = pass.problem.heuristic.update(&self.memo, &action, &child, pass.slack(g));
         match pass.admit(g, h) {
-            Ok(true) => self.walk.visit(child, g, memo, tag),
+            Ok(true) => {
+                let family = if R::PATH { Kin::family(h) } else { 0 };
+                self.walk.visit(
+                    &child,
+                    Some(self.state),
+                    g,
+                    memo,
+                    Place { depth: self.depth + 1, family, tag },
+                );
+            }
             Ok(false) => {}
             Err(error) => self.walk.stop(error.into()),
         }

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::store::Owned;
-use super::{Interner, NodeId, StateSet, Store, grown};
+use super::{Arena, Interner, NodeId, StateSet, Store};
 use crate::{Error, Space};
 
 /// Set in a node's parent once the node is closed, which limits a store to 2^31 - 1 states.
@@ -72,12 +72,12 @@ impl<S: Space<State: Eq + Hash>> StateSet<S> for HashedSet<S::State> {
 #[derive(Clone, Debug)]
 pub struct HashedStore<State, C> {
     set: HashedSet<State>,
-    nodes: Vec<(C, u32)>,
+    nodes: Arena<(C, u32)>,
 }
 
 impl<State, C> Default for HashedStore<State, C> {
     fn default() -> Self {
-        Self { set: HashedSet::default(), nodes: Vec::new() }
+        Self { set: HashedSet::default(), nodes: Arena::default() }
     }
 }
 
@@ -137,6 +137,6 @@ impl<S: Space<State: Eq + Hash>> Store<S> for HashedStore<S::State, S::Cost> {
     }
 
     fn bytes(&self, space: &S, extra: usize) -> usize {
-        self.set.bytes(space, extra).saturating_add(grown(&self.nodes, extra))
+        self.set.bytes(space, extra).saturating_add(self.nodes.bytes(extra))
     }
 }

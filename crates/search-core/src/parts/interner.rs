@@ -5,18 +5,18 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{NodeId, doubled, grown};
+use super::{Arena, NodeId, doubled};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Interner<T> {
-    items: Vec<T>,
+    items: Arena<T>,
     table: HashTable<NodeId>,
     hasher: RandomState,
 }
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), table: HashTable::new(), hasher: RandomState::default() }
+        Self { items: Arena::default(), table: HashTable::new(), hasher: RandomState::default() }
     }
 }
 
@@ -35,7 +35,7 @@ impl<T> Interner<T> {
             let buckets = doubled(needed.saturating_add(needed / 7)).max(32);
             buckets.saturating_mul(size_of::<NodeId>() + 1).saturating_add(16)
         };
-        table.saturating_add(grown(&self.items, extra))
+        table.saturating_add(self.items.bytes(extra))
     }
 }
 

@@ -4,6 +4,7 @@
 //! amounts, gains speed by handing its own part to the engine's loop. A `&mut` to a part is a part
 //! too, so that its memory can outlive a search.
 
+mod arena;
 mod hashed;
 mod interner;
 mod queue;
@@ -11,6 +12,7 @@ mod ranked;
 mod store;
 mod tree_store;
 
+pub(crate) use arena::Arena;
 pub use hashed::{HashedSet, HashedStore};
 pub(crate) use interner::Interner;
 pub use queue::{AdaptiveQueue, HeapQueue, Queue};

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::marker::PhantomData;
 
 use super::store::NO_NODE;
-use super::{NodeId, doubled, grown};
+use super::{Arena, NodeId, doubled, grown};
 use crate::Cost;
 
 /// The open list of a best-first search. A node may be in it more than once.
@@ -89,7 +89,8 @@ const MIN_BUCKETS: usize = 64;
 const MAX_BUCKETS: usize = 1 << 16;
 
 /// The default queue: a ring of buckets for whole-number f just above the least, and a heap for
-/// all else. Within a bucket the last node in is the first out, which favours deep ones.
+/// all else. Within a bucket the last node in is the first out, which favours deep ones. While a
+/// single bucket is much of the whole search, as in puzzles, each is first sorted by the estimate.
 ///
 /// The ring widens only as the heap fills with nodes that a wider one would have taken. So a tiny
 /// search pays for few buckets, and a huge cost never sizes an array.
@@ -99,13 +100,24 @@ pub struct AdaptiveQueue<C> {
     heads: Vec<u32>,
     /// A bit for each bucket that is not empty.
     occupied: Vec<u64>,
-    /// Linked lists of a node and the next cell.
-    cells: Vec<(NodeId, u32)>,
+    cells: Arena<Cell>,
     free: u32,
     in_ring: usize,
     base: u64,
     near_misses: usize,
+    /// Nodes taken from the ring in all, and before `base` was reached.
+    taken: (u64, u64),
     heap: HeapQueue<C>,
+}
+
+/// A link of a bucket's list.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
+struct Cell {
+    node: NodeId,
+    next: u32,
+    /// The estimate, saturated.
+    h: u8,
 }
 
 impl<C> Default for AdaptiveQueue<C> {
@@ -113,11 +125,12 @@ impl<C> Default for AdaptiveQueue<C> {
         Self {
             heads: Vec::new(),
             occupied: Vec::new(),
-            cells: Vec::new(),
+            cells: Arena::default(),
             free: NO_NODE,
             in_ring: 0,
             base: 0,
             near_misses: 0,
+            taken: (0, 0),
             heap: HeapQueue::default(),
         }
     }
@@ -147,12 +160,31 @@ impl<C: Cost> AdaptiveQueue<C> {
     fn take(&mut self, key: u64) -> NodeId {
         let bucket = self.bucket(key);
         let cell = self.heads[bucket];
-        let (node, next) = self.cells[cell as usize];
+        let Cell { node, next, .. } = self.cells[cell as usize];
         self.heads[bucket] = next;
         self.occupied[bucket / 64] &= !(u64::from(next == NO_NODE) << (bucket % 64));
-        self.cells[cell as usize].1 = std::mem::replace(&mut self.free, cell);
+        self.taken.0 += 1;
+        self.cells[cell as usize].next = std::mem::replace(&mut self.free, cell);
         self.in_ring -= 1;
         node
+    }
+
+    /// Relinks a bucket in order of the estimate, by a counting sort.
+    #[cold]
+    fn sort(&mut self, bucket: usize) {
+        let mut ends = [(NO_NODE, NO_NODE); 256];
+        let mut cell = std::mem::replace(&mut self.heads[bucket], NO_NODE);
+        while let Some(&Cell { next, h, .. }) = self.cells.get(cell as usize) {
+            let (first, last) = &mut ends[usize::from(h)];
+            match self.cells.get_mut(std::mem::replace(last, cell) as usize) {
+                Some(previous) => previous.next = cell,
+                None => *first = cell,
+            }
+            cell = next;
+        }
+        for (first, last) in ends.into_iter().rev().filter(|ends| ends.0 != NO_NODE) {
+            self.cells[last as usize].next = std::mem::replace(&mut self.heads[bucket], first);
+        }
     }
 
     #[inline(never)]
@@ -190,6 +222,7 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
         self.heads.clear();
         self.cells.clear();
         self.heap.clear();
+        self.taken = (0, 0);
         (self.free, self.in_ring, self.base, self.near_misses) = (NO_NODE, 0, 0, 0);
     }
 
@@ -202,9 +235,9 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
             return self.push_far(f, h, node);
         }
         let bucket = self.bucket(f.key());
-        let entry = (node, self.heads[bucket]);
+        let entry = Cell { node, next: self.heads[bucket], h: h.key().min(255) as u8 };
         self.heads[bucket] = if let Some(cell) = self.cells.get_mut(self.free as usize) {
-            let next_free = std::mem::replace(cell, entry).1;
+            let next_free = std::mem::replace(cell, entry).next;
             std::mem::replace(&mut self.free, next_free)
         } else {
             self.cells.push(entry);
@@ -225,7 +258,13 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
             self.base = self.base.max(far);
             return self.heap.pop();
         }
-        self.base = key;
+        if std::mem::replace(&mut self.base, key) != key {
+            let (all, before) = self.taken;
+            if all - before > 32 + all / 4 {
+                self.sort(self.bucket(key));
+            }
+            self.taken.1 = all;
+        }
         Some((C::from_key(key), self.take(key)))
     }
 
@@ -235,6 +274,6 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
         let wider = if extra == 0 { 0 } else { self.heads.len().max(extra.saturating_mul(32)) };
         let wider = wider.min(MAX_BUCKETS - self.heads.len());
         let ring = grown(&self.heads, wider) + grown(&self.occupied, wider / 64);
-        ring + grown(&self.cells, extra.saturating_sub(spare)) + self.heap.bytes(extra)
+        ring + self.cells.bytes(extra.saturating_sub(spare)) + self.heap.bytes(extra)
     }
 }

@@ -1,20 +1,20 @@
 //! A store that detects no duplicates.
 
 use super::store::{NO_NODE, Owned, link};
-use super::{NodeId, Store, grown};
+use super::{Arena, NodeId, Store};
 use crate::{Error, Space};
 
 /// A [`Store`] in which every way to a state is a node of its own. A search with it enumerates
 /// paths rather than states, and needs no hashing where the space is a tree.
 #[derive(Clone, Debug)]
 pub struct TreeStore<State, C> {
-    nodes: Vec<(State, C, NodeId)>,
+    nodes: Arena<(State, C, NodeId)>,
     owned: Owned,
 }
 
 impl<State, C> Default for TreeStore<State, C> {
     fn default() -> Self {
-        Self { nodes: Vec::new(), owned: Owned::default() }
+        Self { nodes: Arena::default(), owned: Owned::default() }
     }
 }
 
@@ -63,6 +63,6 @@ impl<S: Space> Store<S> for TreeStore<S::State, S::Cost> {
     }
 
     fn bytes(&self, _: &S, extra: usize) -> usize {
-        grown(&self.nodes, extra).saturating_add(self.owned.bytes(self.nodes.len(), extra))
+        self.nodes.bytes(extra).saturating_add(self.owned.bytes(self.nodes.len(), extra))
     }
 }

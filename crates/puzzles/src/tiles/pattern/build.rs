@@ -5,8 +5,6 @@
 //! changes the colour, so a level reads one half of the blocks and writes the other, and each block
 //! can gather from its neighbours with no locks.
 
-use std::io;
-
 use memmap2::MmapMut;
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
@@ -14,8 +12,20 @@ use search_core::StopReason;
 
 use super::blocks::Blocks;
 use super::order::{self, factorial};
-use super::table::{Group, Table, allocate};
+use super::table::{Group, allocate};
 use crate::combination::ones;
+
+/// Is told the fraction done, and may call a build off.
+pub(in crate::tiles) type Proceed<'a> = &'a (dyn Fn(f64) -> Result<(), StopReason> + Sync);
+
+/// What a build keeps of each value, and in how many bits.
+#[derive(Clone, Copy)]
+pub(super) enum Entries {
+    /// Its second-lowest bit.
+    Bits = 1,
+    /// The value plus one.
+    Bytes = 8,
+}
 
 /// A neighbouring block, and the places between which the move takes a tile.
 #[derive(Clone, Copy)]
@@ -91,16 +101,17 @@ impl<'a> Builder<'a> {
         Self { blocks, first_link, links, rotations }
     }
 
-    /// Builds a group's table. `proceed` is told the fraction done, and may call the build off.
+    /// Returns the entries of a group's table.
     pub(super) fn build(
         &self,
-        group: Group,
-        proceed: &(dyn Fn(f64) -> Result<(), StopReason> + Sync),
-    ) -> Result<Table, StopReason> {
+        group: &Group,
+        kept: Entries,
+        proceed: Proceed<'_>,
+    ) -> Result<MmapMut, StopReason> {
         let Blocks { counts, words: width, k, .. } = *self.blocks;
-        let memory =
-            || allocate(self.blocks.table_bytes()).map_err(|_: io::Error| StopReason::Memory);
-        let (mut bits, mut seen, mut frontier) = (memory()?, memory()?, memory()?);
+        let bytes = self.blocks.table_bytes();
+        let (mut seen, mut frontier) = (allocate(bytes)?, allocate(bytes)?);
+        let mut bits = allocate(bytes * kept as usize)?;
         let mut census = vec![Census::default(); counts[0] + counts[1]];
         let entries = (census.len() * factorial(k)) as f64;
 
@@ -110,19 +121,26 @@ impl<'a> Builder<'a> {
         words(&mut frontier)[goal / 64] = 1 << (goal % 64);
         census[goal_block] = Census { frontier: 1, seen: 1 };
 
+        if let Entries::Bytes = kept {
+            bits[goal] = 1;
+        }
+
         let mut reached = 1;
         for level in 1usize.. {
             let colour = (level + usize::from(goal_block >= counts[0])) % 2;
             let (census, other_census) = halves(&mut census, counts[0], colour);
-            let [(frontier, other_frontier), (seen, _), (table, _)] =
-                [&mut frontier, &mut seen, &mut bits]
-                    .map(|m| halves(words(m), counts[0] * width, colour));
+            let middle = counts[0] * width;
+            let (frontier, other_frontier) = halves(words(&mut frontier), middle, colour);
+            let (seen, _) = halves(words(&mut seen), middle, colour);
+            let (table, _) = halves(words(&mut bits), middle * kept as usize, colour);
             let first = (1 - colour) * counts[0];
             let previous = Previous { first, census: other_census, frontier: other_frontier };
 
             let run = (1 << 16) / width;
             let runs = census.chunks_mut(run).zip(frontier.chunks_mut(run * width));
-            let runs = runs.zip(seen.chunks_mut(run * width).zip(table.chunks_mut(run * width)));
+            let runs = runs.zip(
+                seen.chunks_mut(run * width).zip(table.chunks_mut(run * width * kept as usize)),
+            );
             let share = |(i, ((census, frontier), (seen, table)))| Share {
                 first: colour * counts[0] + i * run,
                 census,
@@ -137,18 +155,25 @@ impl<'a> Builder<'a> {
             let shares = shares.into_iter();
 
             let advance = |share| {
-                proceed(reached as f64 / entries).map(|()| self.advance(share, previous, level))
+                proceed(reached as f64 / entries)
+                    .map(|()| self.advance(share, previous, level, kept))
             };
             match shares.map(advance).sum::<Result<usize, _>>()? {
                 0 => break,
                 new => reached += new,
             }
         }
-        Ok(Table { group, bits })
+        Ok(bits)
     }
 
     /// Finds the entries of this level in a run of blocks, and returns how many there are.
-    fn advance(&self, share: Share<'_>, previous: Previous<'_>, level: usize) -> usize {
+    fn advance(
+        &self,
+        share: Share<'_>,
+        previous: Previous<'_>,
+        level: usize,
+        kept: Entries,
+    ) -> usize {
         let Blocks { words: width, k, .. } = *self.blocks;
         let orders = factorial(k);
         let mut total = 0;
@@ -186,13 +211,25 @@ impl<'a> Builder<'a> {
                 *seen |= *next;
                 census.frontier += next.count_ones() as u16;
             }
-            if level & 2 != 0 {
-                share.table[span].iter_mut().zip(next).for_each(|(bits, new)| *bits |= new.to_le());
-            }
+            let table = &mut share.table[span.start * kept as usize..span.end * kept as usize];
+            record(table, next, level, kept);
             census.seen += census.frontier;
             total += usize::from(census.frontier);
         }
         total
+    }
+}
+
+/// Enters `level` as the value of a block's `new` entries.
+fn record(table: &mut [u64], new: &[u64], level: usize, kept: Entries) {
+    match kept {
+        Entries::Bits if level & 2 == 0 => {}
+        Entries::Bits => table.iter_mut().zip(new).for_each(|(bits, new)| *bits |= new.to_le()),
+        Entries::Bytes => {
+            for (bytes, &new) in bytemuck::cast_slice_mut(table).chunks_mut(64).zip(new) {
+                ones(new).for_each(|bit| bytes[bit] = level as u8 + 1);
+            }
+        }
     }
 }
 

@@ -7,8 +7,7 @@ use search_core::{Heuristic, Prefetch, prefetch};
 
 use super::blocks::Blocks;
 use super::order;
-use super::partition::TableSet;
-use super::table::{next_value, set_of};
+use super::table::{Table, next_value, set_of};
 use crate::tiles::Move;
 use crate::tiles::frame::Class;
 use crate::tiles::space::{Cells, Position, Slide, Tiles};
@@ -16,14 +15,16 @@ use crate::{Packed, Word};
 
 /// The heuristic of up to `GROUPS` tables.
 pub(in crate::tiles) struct Additive<'a, W, const BITS: usize, const GROUPS: usize> {
-    set: &'a TableSet,
+    tables: &'a [Table],
     class: Class,
     space: Tiles<W, BITS>,
     by_tile: [Membership<'a>; 32],
     /// The change in order when one tile moves forwards past another; zero across groups.
-    passing: [[i16; 32]; 32],
+    passing: [[i32; 32]; 32],
     /// The bits of the cells that a vertical move passes.
     passed_mask: u64,
+    /// The bit of each cell: a load is cheaper than a shift by a variable.
+    bits: [u32; 32],
     symmetric: bool,
     /// The mirror image of each cell, and equally of each tile.
     mirror: [u8; 32],
@@ -36,13 +37,27 @@ struct Membership<'a> {
     bits: &'a [u8],
 }
 
-/// Where one group stands in its table.
+/// Where one group stands in its table: its cells, order and value, in one register.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct Place {
-    set: u32,
-    order: u16,
-    value: u16,
+struct Place(u64);
+
+impl Place {
+    const ORDER: u32 = 32;
+    const VALUE: u32 = 48;
+
+    fn new(set: u32, order: usize, value: u16) -> Self {
+        Self(u64::from(set) | (order as u64) << Self::ORDER | u64::from(value) << Self::VALUE)
+    }
+
+    #[inline(always)]
+    fn order(self) -> usize {
+        usize::from((self.0 >> Self::ORDER) as u16)
+    }
+
+    #[inline(always)]
+    fn value(self) -> u16 {
+        (self.0 >> Self::VALUE) as u16
+    }
 }
 
 /// The board at index 0 and its mirror image at 1.
@@ -69,32 +84,33 @@ pub(in crate::tiles) struct Probe<'a, W, const BITS: usize> {
 }
 
 impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Additive<'a, W, BITS, GROUPS> {
-    pub(in crate::tiles) fn new(set: &'a TableSet) -> Self {
-        let class = set.tables[0].group.class;
+    pub(in crate::tiles) fn new(tables: &'a [Table]) -> Self {
+        let class = tables[0].group.class;
         let membership = |group: usize| {
-            let table = &set.tables[group];
+            let table = &tables[group];
             Membership { group, blocks: &table.group.blocks, bits: &table.bits }
         };
         let (mut by_tile, mut passing) = ([membership(0); 32], [[0; 32]; 32]);
-        for (group, tiles) in set.tables.iter().map(|table| &table.group.tiles).enumerate() {
+        for (group, tiles) in tables.iter().map(|table| &table.group.tiles).enumerate() {
             for (i, &tile) in tiles.iter().enumerate() {
                 by_tile[usize::from(tile)] = membership(group);
                 for (j, &other) in tiles.iter().enumerate() {
-                    let change = order::passing(tiles.len(), i, j) as i16;
+                    let change = order::passing(tiles.len(), i, j);
                     passing[usize::from(tile)][usize::from(other)] = change;
                 }
             }
         }
         let width = class.size.width();
         Self {
-            set,
+            tables,
             class,
             space: Tiles::new(class.size),
             by_tile,
             passing,
             passed_mask: (1 << ((width - 1) * BITS)) - 1,
+            bits: std::array::from_fn(|cell| 1 << cell),
             symmetric: class.is_symmetric(),
-            mirror: std::array::from_fn(|cell| (cell % width * width + cell / width) as u8),
+            mirror: std::array::from_fn(|cell| class.mirror(cell) as u8),
         }
     }
 
@@ -103,11 +119,11 @@ impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Additive<'a, W, BITS, 
         let mut cell_of = [0; 32];
         (0..self.class.size.cells()).for_each(|c| cell_of[usize::from(cells.get(c))] = c as u8);
         let mut places = [Place::default(); GROUPS];
-        for (place, table) in places.iter_mut().zip(&self.set.tables) {
+        for (place, table) in places.iter_mut().zip(self.tables) {
             let cells: Vec<_> =
                 table.group.tiles.iter().map(|&t| cell_of[usize::from(t)]).collect();
             let value = table.distance(&cells, cell_of[0].into());
-            *place = Place { set: set_of(&cells), order: order::rank(&cells) as u16, value };
+            *place = Place::new(set_of(&cells), order::rank(&cells), value);
         }
         places
     }
@@ -121,7 +137,7 @@ impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Additive<'a, W, BITS, 
     ) -> Lookup<'a> {
         let Membership { group, blocks, bits } = self.by_tile[slide.tile % 32];
         let mut place = places[group];
-        place.set ^= 1 << slide.from | 1 << slide.to;
+        place.0 ^= u64::from(self.bits[slide.from % 32] | self.bits[slide.to % 32]);
         if slide.direction.is_vertical() {
             let forwards = slide.direction == Move::Up;
             let first = if forwards { slide.from } else { slide.to } + 1;
@@ -129,22 +145,34 @@ impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Additive<'a, W, BITS, 
             let passing = &self.passing[slide.tile % 32];
             // A standard board that packs into cells of BITS bits is at most BITS cells wide.
             let tiles = (0..BITS - 1).map(|i| (passed >> (i * BITS)) as usize % (1 << BITS));
-            let change: i16 = tiles.map(|tile| passing[tile]).sum();
-            place.order = place.order.wrapping_add_signed(if forwards { change } else { -change });
+            let change: i32 = tiles.map(|tile| passing[tile]).sum();
+            place.0 = place.0.wrapping_add_signed(
+                i64::from(if forwards { change } else { -change }) << Place::ORDER,
+            );
         }
-        let entry = blocks.entry(place.set, slide.from, place.order.into());
-        Lookup { place, byte: &bits[entry / 8], group }
+        let byte = blocks.block(place.0 as u32, slide.from) * blocks.words * 8 + place.order() / 8;
+        Lookup { place, byte: &bits[byte], group }
     }
 }
 
 impl Lookup<'_> {
-    /// Returns the group's new place, and the view's new sum.
+    /// Returns a view's places and sum after the move.
     #[inline(always)]
-    fn read(&self, sum: u32) -> (Place, u32) {
+    fn read<const GROUPS: usize>(
+        &self,
+        places: &[Place; GROUPS],
+        sum: u32,
+    ) -> ([Place; GROUPS], u32) {
         // Blocks start on a word, so the order alone picks the bit.
-        let value = next_value(self.place.value, *self.byte, self.place.order.into());
-        let sum = sum.wrapping_add(value.into()).wrapping_sub(self.place.value.into());
-        (Place { value, ..self.place }, sum)
+        let before = self.place.value();
+        let change = next_value(before, *self.byte, self.place.order()).wrapping_sub(before);
+        let place = Place(self.place.0.wrapping_add(u64::from(change) << Place::VALUE));
+        // Writing one place of a copy would stall the processor when the copy is next moved.
+        let mut places = *places;
+        for (group, old) in places.iter_mut().enumerate() {
+            *old = std::hint::select_unpredictable(group == self.group, place, *old);
+        }
+        (places, sum.wrapping_add_signed((change as i16).into()))
     }
 }
 
@@ -163,7 +191,8 @@ impl<W: Word, const BITS: usize, const GROUPS: usize> Heuristic<Position<W, BITS
             false => board.cells,
         };
         let places = [self.locate(board.cells), self.locate(mirrored)];
-        let sums = places.map(|view| view.iter().map(|place| u32::from(place.value)).sum::<u32>());
+        let sums =
+            places.map(|view| view.iter().map(|place| u32::from(place.value())).sum::<u32>());
         (sums[0].max(sums[1]), Memo { places, mirrored, sums })
     }
 
@@ -201,16 +230,12 @@ impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Prefetch<Position<W, B
     }
 
     #[inline(always)]
-    fn resolve(&self, memo: &Self::Memo, probe: &Self::Probe, slack: u32) -> (u32, Self::Memo) {
-        let [direct, reflected] = &probe.lookups;
-        let (first, second) = (direct.read(memo.sums[0]), reflected.read(memo.sums[1]));
-        let h = first.1.max(second.1);
-        let mut memo = *memo;
-        if h <= slack {
-            memo.places[0][direct.group] = first.0;
-            memo.places[1][reflected.group] = second.0;
-            (memo.mirrored, memo.sums) = (probe.mirrored, [first.1, second.1]);
-        }
-        (h, memo)
+    fn resolve(&self, memo: &Self::Memo, probe: &Self::Probe, _: u32) -> (u32, Self::Memo) {
+        let (direct, first) = probe.lookups[0].read(&memo.places[0], memo.sums[0]);
+        let (reflected, second) = probe.lookups[1].read(&memo.places[1], memo.sums[1]);
+        (
+            first.max(second),
+            Memo { places: [direct, reflected], mirrored: probe.mirrored, sums: [first, second] },
+        )
     }
 }

@@ -10,13 +10,15 @@
 
 mod blocks;
 mod build;
+mod direct;
 mod heuristic;
 mod order;
 mod partition;
 mod table;
 
 pub(super) use heuristic::Additive;
-pub(super) use partition::{Level, MAX_CELLS, Plan, TableSet};
+pub(super) use partition::{Level, MAX_CELLS, Plan, TableSet, Tables};
+pub(super) use table::Table;
 
 #[cfg(test)]
 mod tests;

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use search_core::StopReason;
+use search_core::{MovePruning, StopReason};
 
 use super::blocks::Blocks;
-use super::build::{self, Builder};
+use super::build::{self, Builder, Entries, Proceed};
+use super::direct::{self, Direct};
 use super::table::{Group, Table};
 use crate::Permutations;
 use crate::tiles::Size;
 use crate::tiles::frame::Class;
+use crate::tiles::space::Tiles;
 
 /// The largest board that has tables.
 pub(in crate::tiles) const MAX_CELLS: usize = 25;
@@ -63,11 +65,17 @@ pub(super) fn partition(class: Class, level: Level) -> Vec<Vec<u8>> {
 #[derive(Debug)]
 pub(in crate::tiles) struct Plan {
     pub(super) groups: Vec<Group>,
+    direct: bool,
+    /// The length of the move strings to prune.
+    depth: usize,
 }
 
 impl Plan {
     pub(in crate::tiles) fn new(class: Class, level: Level) -> Self {
-        Self::of(class, partition(class, level))
+        let direct = level == Level::Small && class.size.cells() <= 16;
+        let depth = std::env::var("D")
+            .map_or(if level == Level::Small { 10 } else { 14 }, |d| d.parse().unwrap());
+        Self { direct, depth, ..Self::of(class, partition(class, level)) }
     }
 
     pub(super) fn of(class: Class, partition: Vec<Vec<u8>>) -> Self {
@@ -79,7 +87,7 @@ impl Plan {
             };
             groups.push(Group { class, tiles, blocks });
         }
-        Self { groups }
+        Self { groups, direct: false, depth: 2 }
     }
 
     /// Returns about how many nodes could be expanded in the time that the build takes.
@@ -100,7 +108,9 @@ impl Plan {
 
     /// Returns the size of the tables alone.
     pub(in crate::tiles) fn table_bytes(&self) -> usize {
-        self.groups.iter().map(|group| group.blocks.table_bytes()).sum()
+        let bytes =
+            |g: &Group| if self.direct { direct::table_bytes(g) } else { g.blocks.table_bytes() };
+        self.groups.iter().map(bytes).sum()
     }
 
     /// Returns the memory that the finished tables take.
@@ -111,36 +121,42 @@ impl Plan {
     /// Returns the most memory that building them takes.
     pub(in crate::tiles) fn peak_bytes(&self) -> usize {
         let scratch = self.groups.iter().map(|group| build::scratch_bytes(&group.blocks)).max();
-        self.bytes() + scratch.unwrap_or(0)
+        self.bytes() + scratch.unwrap_or(0) * if self.direct { 4 } else { 1 }
     }
 
-    /// Builds the tables. `proceed` is told the fraction done, and may call the build off.
-    pub(in crate::tiles) fn build(
-        &self,
-        proceed: &(dyn Fn(f64) -> Result<(), StopReason> + Sync),
-    ) -> Result<TableSet, StopReason> {
+    pub(in crate::tiles) fn build(&self, proceed: Proceed<'_>) -> Result<TableSet, StopReason> {
+        // Learning fails only when it has too many strings to number.
+        let pruning = MovePruning::learn(&Tiles::<u128, 5>::new(self.size()), self.depth)
+            .map_err(|_| StopReason::Memory)?;
+        if self.direct {
+            let direct = Box::new(Direct::build(self.groups[0].class, &self.groups, proceed)?);
+            return Ok(TableSet { tables: Tables::Direct(direct), pruning, bytes: self.bytes() });
+        }
         let (mut tables, mut done, total) = (Vec::new(), 0.0, self.table_bytes() as f64);
         for twins in self.groups.chunk_by(|a, b| a.tiles.len() == b.tiles.len()) {
             let builder = Builder::new(&twins[0].blocks);
             let share = twins[0].blocks.table_bytes() as f64 / total;
             for group in twins {
-                tables.push(builder.build(group.clone(), &|part| proceed(done + part * share))?);
+                let bits =
+                    builder.build(group, Entries::Bits, &|part| proceed(done + part * share))?;
+                tables.push(Table { group: group.clone(), bits });
                 done += share;
             }
         }
-        Ok(TableSet { tables, bytes: self.bytes() })
+        Ok(TableSet { tables: Tables::OneBit(tables), pruning, bytes: self.bytes() })
     }
 }
 
 /// Tables whose groups hold each tile once.
 #[derive(Debug)]
 pub(in crate::tiles) struct TableSet {
-    pub(super) tables: Vec<Table>,
+    pub(in crate::tiles) tables: Tables,
+    pub(in crate::tiles) pruning: MovePruning,
     pub(in crate::tiles) bytes: usize,
 }
 
-impl TableSet {
-    pub(in crate::tiles) fn len(&self) -> usize {
-        self.tables.len()
-    }
+#[derive(Debug)]
+pub(in crate::tiles) enum Tables {
+    Direct(Box<Direct>),
+    OneBit(Vec<Table>),
 }

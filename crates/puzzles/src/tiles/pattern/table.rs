@@ -1,9 +1,9 @@
 //! One group's table.
 
-use std::io;
 use std::sync::Arc;
 
 use memmap2::MmapMut;
+use search_core::StopReason;
 
 use super::blocks::Blocks;
 use super::order;
@@ -11,8 +11,8 @@ use crate::tiles::frame::Class;
 
 /// Returns zeroed memory, on huge pages where there are any: a search reads it at random, and
 /// would otherwise miss the address cache nearly every time.
-pub(super) fn allocate(bytes: usize) -> io::Result<MmapMut> {
-    let memory = MmapMut::map_anon(bytes)?;
+pub(super) fn allocate(bytes: usize) -> Result<MmapMut, StopReason> {
+    let memory = MmapMut::map_anon(bytes).map_err(|_| StopReason::Memory)?;
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
     Ok(memory)
@@ -42,7 +42,7 @@ impl Group {
 }
 
 #[derive(Debug)]
-pub(super) struct Table {
+pub(in crate::tiles) struct Table {
     pub(super) group: Group,
     /// The second-lowest bit of each entry's value, from the lowest bit of the first byte.
     pub(super) bits: MmapMut,

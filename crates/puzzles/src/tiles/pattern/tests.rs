@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::partition::{Level, Plan, partition};
+use super::partition::{Level, Plan, Tables, partition};
 use crate::tiles::frame::{Class, Frame};
 use crate::tiles::{Board, Move, Size};
 
@@ -42,7 +42,8 @@ fn every_entry_equals_a_plain_search() {
     for (width, height, blank, tiles) in cases {
         let class = Class { size: Size::new(width, height).unwrap(), blank };
         let set = Plan::of(class, vec![tiles.to_vec()]).build(&|_| Ok(())).unwrap();
-        let table = &set.tables[0];
+        let Tables::OneBit(tables) = set.tables else { panic!() };
+        let table = &tables[0];
         for ((cells, blank), distance) in plain_distances(class, table.group.homes()) {
             assert_eq!(table.distance(&cells, blank), distance, "{class:?} {cells:?} {blank}");
         }
