@@ -94,6 +94,17 @@ impl Page<'_> {
     /// Adds a line of results, which is printed at once if all earlier entries are done.
     pub(crate) fn line(&mut self, line: impl Display) -> Result<()> {
         writeln!(self.text.results, "{line}")?;
+        self.offer()
+    }
+
+    /// Adds the start or the middle of a line.
+    pub(crate) fn part(&mut self, part: impl Display) -> Result<()> {
+        let before = self.text.results.len();
+        write!(self.text.results, "{part}")?;
+        if self.text.results.len() >> 16 == before >> 16 { Ok(()) } else { self.offer() }
+    }
+
+    fn offer(&mut self) -> Result<()> {
         let full = self.text.results.len() > MAX_WAITING;
         let queue = lock(&self.printer.queue);
         let queue =

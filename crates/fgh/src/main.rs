@@ -2,6 +2,7 @@
 
 mod batch;
 mod console;
+mod graph;
 mod input;
 mod interrupt;
 mod options;
@@ -33,11 +34,15 @@ enum Command {
     /// Sliding-tile puzzles, from 2 by 2 to 100 by 100
     #[command(subcommand)]
     Tiles(tiles::Command),
+    /// The k shortest routes in a network
+    #[command(subcommand)]
+    Graph(graph::Command),
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Tiles(command) => command.run(),
+        Command::Graph(command) => command.run(),
     };
     let status = match result.and_then(|status| Ok(console::flush().map(|()| status)?)) {
         _ if interrupt::happened() => Status::Interrupted,

@@ -103,10 +103,17 @@ pub(crate) fn headline<P>(outcome: &Outcome<P, u32>) -> String {
     }
 }
 
-/// Reports a bad entry of a batch, which goes on.
-pub(crate) fn invalid(page: &mut Page<'_>, format: Format, error: impl Display) -> Result<Status> {
+/// Reports a bad entry of a batch, which goes on. `object` has the fields that identify it.
+pub(crate) fn invalid(
+    page: &mut Page<'_>,
+    format: Format,
+    mut object: Value,
+    error: impl Display,
+) -> Result<Status> {
     if format.json {
-        page.line(json!({"status": "invalid", "error": format!("{error:#}")}))?;
+        object["status"] = "invalid".into();
+        object["error"] = format!("{error:#}").into();
+        page.line(object)?;
     }
     page.note(format_args!("error: {error:#}"));
     Ok(Status::Invalid)

@@ -100,6 +100,12 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         &self.problem.space
     }
 
+    /// Returns the space, for one that is built as the search goes. The moves from states already
+    /// expanded must stay as they were.
+    pub fn space_mut(&mut self) -> &mut S {
+        &mut self.problem.space
+    }
+
     /// Returns the work done so far.
     pub fn stats(&self) -> Stats {
         self.stats

@@ -112,6 +112,7 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
             if !active.mid_layer() {
                 self.side = Some(if ahead <= behind { Side::Forward } else { Side::Backward });
             }
+            budget.review();
             let [forward_bytes, backward_bytes] = self.bytes(0);
             let Self { problem, forward, backward, side, found, proof, stats } = self;
             let (space, sweep) = (&problem.space, Sweep { budget, observer, stats, proof, found });

@@ -142,6 +142,11 @@ impl Budget {
         self.fuel + self.reserve
     }
 
+    /// Makes the next expansion look at the limits, for when other memory will grow from here on.
+    pub(crate) fn review(&mut self) {
+        self.reserve += std::mem::take(&mut self.fuel);
+    }
+
     /// Runs `work` with at most `nodes` of the remaining expansions.
     pub fn with_nodes<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let withheld = self.nodes_left().saturating_sub(nodes);

@@ -10,6 +10,7 @@ use crate::measure::Sample;
 pub(crate) struct Bench {
     data: PathBuf,
     y: OnceCell<f64>,
+    d: OnceCell<f64>,
 }
 
 /// A figure and what it should be.
@@ -19,6 +20,8 @@ pub(crate) enum Target {
     Faster(f64, f64),
     /// At most this many Y.
     Y(f64),
+    /// At most this many D.
+    D(f64),
     /// At most this many megabytes.
     Megabytes(f64),
     /// At most this fraction of a baseline's bytes.
@@ -30,7 +33,7 @@ impl Bench {
         let data = PathBuf::from(std::env::var_os("FGH_DATA").context("FGH_DATA is not set")?);
         anyhow::ensure!(data.is_dir(), "the benchmarks need the public data in {}", data.display());
         println!("{:<46} {:>10} {:>9}  measured (target)", "work", "seconds", "peak MB");
-        Ok(Self { data, y: OnceCell::new() })
+        Ok(Self { data, y: OnceCell::new(), d: OnceCell::new() })
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -46,6 +49,11 @@ impl Bench {
     /// Returns the seconds of one Y.
     pub(crate) fn y(&self) -> Result<f64> {
         self.unit(&self.y, "Y: pathfinding's IDA* on five of Korf's", crate::engine::y)
+    }
+
+    /// Returns the seconds of one D.
+    pub(crate) fn d(&self) -> Result<f64> {
+        self.unit(&self.d, "D: petgraph's Dijkstra on New York", crate::routes::d)
     }
 
     fn unit(
@@ -70,6 +78,7 @@ impl Bench {
             let (figure, goal, unit) = match target {
                 Target::Faster(goal, baseline) => (baseline / seconds, goal, "x"),
                 Target::Y(goal) => (seconds / self.y()?, goal, " Y"),
+                Target::D(goal) => (seconds / self.d()?, goal, " D"),
                 Target::Megabytes(goal) => (megabytes, goal, " MB"),
                 Target::Smaller(goal, baseline) => {
                     (bytes as f64 / baseline as f64, goal, " of the memory")

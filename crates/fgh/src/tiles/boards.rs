@@ -93,9 +93,12 @@ impl Boards {
             |(), (line, board), page| {
                 let puzzle = board.and_then(|board| self.shape.puzzle(board, Some(line)));
                 match puzzle.and_then(|puzzle| answer(&puzzle, page)) {
-                    Err(error) if !error.is::<std::io::Error>() => {
-                        report::invalid(page, format, error.context(format!("{name}, line {line}")))
-                    }
+                    Err(error) if !error.is::<std::io::Error>() => report::invalid(
+                        page,
+                        format,
+                        serde_json::json!({}),
+                        error.context(format!("{name}, line {line}")),
+                    ),
                     status => status,
                 }
             },

@@ -1,5 +1,6 @@
 //! The command as its users run it.
 
+mod graph;
 mod input;
 mod tiles;
 

@@ -4,8 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use search_core::{
-    Budget, Error, Goal, Heuristic, MovePruning, Prefetch, Problem, Reversible, Searcher, Space,
-    Successors,
+    Budget, Error, Goal, Heuristic, MovePruning, Problem, Reversible, Searcher, Space, Successors,
 };
 
 use super::frame::Class;
@@ -103,6 +102,16 @@ impl Encoding for WideBoard {
     }
 }
 
+/// A macro, since no bound that can be written outside the engine says "any IDA*".
+macro_rules! finish_on_all_threads {
+    ($ida:expr, $budget:expr) => {{
+        let ida = $ida;
+        #[cfg(feature = "rayon")]
+        let ida = ida.parallel();
+        finish(ida, $budget)
+    }};
+}
+
 impl Search<'_> {
     pub(super) fn run(&self, guide: &Guide, budget: &mut Budget) -> Result<Outcome, Error> {
         let cells = self.class.size.cells();
@@ -116,7 +125,10 @@ impl Search<'_> {
         let pruning = &set.pruning;
         match &set.tables {
             Tables::Direct(direct) if self.algorithm == Algorithm::Auto => {
-                self.fastest::<u64, 4>(&**direct, pruning, budget)
+                let space = &Tiles::<u64, 4>::new(self.class.size);
+                let ida =
+                    self.problem::<Position<u64, 4>>(space).with_heuristic(&**direct).idastar();
+                finish_on_all_threads!(ida.starting_at(self.lower_bound).pruned(pruning), budget)
             }
             Tables::Direct(direct) => {
                 self.guided::<Position<u64, 4>>(&Tiles::new(self.class.size), &**direct, budget)
@@ -186,22 +198,15 @@ impl Search<'_> {
                 finish(problem.goal(|node| node.h == 0).heuristic(|node| node.h).astar(), budget)
             }
             Algorithm::IdaStar => Position::deepen(space, self, heuristic, budget),
-            _ => self.fastest(heuristic, pruning, budget),
+            _ => {
+                let ida =
+                    self.problem::<Position<W, BITS>>(space).with_heuristic(heuristic).idastar();
+                finish_on_all_threads!(
+                    ida.starting_at(self.lower_bound).pruned(pruning).batched(),
+                    budget
+                )
+            }
         }
-    }
-
-    fn fastest<W: Word, const BITS: usize>(
-        &self,
-        heuristic: impl Estimate<Position<W, BITS>> + Prefetch<Position<W, BITS>, Slide>,
-        pruning: &MovePruning,
-        budget: &mut Budget,
-    ) -> Result<Outcome, Error> {
-        let space = &Tiles::<W, BITS>::new(self.class.size);
-        let ida = self.problem::<Position<W, BITS>>(space).with_heuristic(heuristic).idastar();
-        let ida = ida.starting_at(self.lower_bound).pruned(pruning).batched();
-        #[cfg(feature = "rayon")]
-        let ida = ida.parallel();
-        finish(ida, budget)
     }
 }
 

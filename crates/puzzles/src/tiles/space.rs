@@ -100,7 +100,8 @@ impl<W: Word, const BITS: usize> Tiles<W, BITS> {
     fn push(&self, state: &Position<W, BITS>, direction: Move, next: &mut impl Successors<Self>) {
         let to = state.blank as usize;
         let from = self.neighbours[to % 32][direction as usize];
-        if from != WALL {
+        // The engine would skip the parent too, but only once that board had been computed.
+        if from != WALL && next.parent().is_none_or(|parent| parent.blank != u32::from(from)) {
             let slide = Slide { direction, tile: state.tile(from.into()), from: from.into(), to };
             let cells = self.slid(state.cells, &slide);
             next.push(slide, Position { cells, blank: from.into() }, 1);
@@ -115,11 +116,11 @@ impl<W: Word, const BITS: usize> Space for Tiles<W, BITS> {
 
     #[inline(always)]
     fn successors(&self, state: &Self::State, next: &mut impl Successors<Self>) {
-        // Not a loop, so that the compiler specialises the heuristic for each direction.
+        // In the order of the cells, as in the literature. Not a loop, so that the compiler specialises the heuristic for each direction.
         self.push(state, Move::Up, next);
-        self.push(state, Move::Down, next);
         self.push(state, Move::Left, next);
         self.push(state, Move::Right, next);
+        self.push(state, Move::Down, next);
     }
 }
 

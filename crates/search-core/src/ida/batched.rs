@@ -65,6 +65,7 @@ where
 
             for (place, node) in batch.iter().enumerate().rev() {
                 let (state, parent) = trail.state_and_parent(node.step);
+                let parent = parent.filter(|_| R::PARENT);
                 if R::PATH && trail.ancestors(node.step).skip(1).any(|earlier| earlier == state) {
                     continue;
                 }
@@ -82,7 +83,7 @@ where
                     |action, state, cost| {
                         let Some(tag) = rule.step(space, node.tag, &action) else { return Ok(()) };
                         let g = node.g.plus(cost)?;
-                        if !(R::PARENT && parent == Some(&state)) {
+                        if parent != Some(&state) {
                             let probe = heuristic.probe(&node.memo, &action, &state);
                             pending.push(Pending { state, probe, g, tag, parent: place as u32 });
                         }

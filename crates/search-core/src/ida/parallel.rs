@@ -113,10 +113,11 @@ where
         for node in std::mem::take(&mut level) {
             pass.enter(&node.state, depth)?;
             let above = [&node.above[..], std::slice::from_ref(&node.state)].concat();
-            space::expand(space, &node.state, node.above.last(), |action, state, cost| {
+            let parent = node.above.last().filter(|_| R::PARENT);
+            space::expand(space, &node.state, parent, |action, state, cost| {
                 let Some(tag) = pass.rule.step(space, node.tag, &action) else { return Ok(()) };
                 let g = node.g.plus(cost)?;
-                if R::PARENT && node.above.last() == Some(&state) {
+                if parent == Some(&state) {
                     return Ok(());
                 }
                 pass.stats.generated += 1;

@@ -97,7 +97,7 @@ where
             self.path.push(state.clone());
             self.kin.push(family);
         }
-        let parent = parent.cloned();
+        let parent = parent.filter(|_| R::PARENT).cloned();
         problem
             .space
             .successors(state, &mut Children { walk: self, state, parent, g, memo, depth, tag });

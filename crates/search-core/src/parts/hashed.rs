@@ -1,7 +1,11 @@
 //! Stores for any state that can be hashed.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::interner::{table_bytes, wipe};
 use super::store::Owned;
 use super::{Arena, Interner, NodeId, StateSet, Store};
 use crate::{Error, Space};
@@ -10,81 +14,109 @@ use crate::{Error, Space};
 const CLOSED: u32 = 1 << 31;
 const ROOT: u32 = CLOSED - 1;
 
-/// The default [`StateSet`]: an arena of states and a hash table of indices into it.
+fn has_room(len: usize) -> Result<(), Error> {
+    if len < ROOT as usize { Ok(()) } else { Err(Error::TooManyStates { states: CLOSED as usize }) }
+}
+
+/// The default [`StateSet`]: an arena of states and a hash table over it.
 #[derive(Clone, Debug)]
 pub struct HashedSet<State> {
-    states: Interner<State>,
+    /// Large states, of which the table holds indices.
+    interned: Interner<State>,
+    /// Small states, of which the table holds copies. That saves a cache miss on each duplicate.
+    copied: (Arena<State>, HashTable<State>, RandomState),
     owned: Owned,
+}
+
+impl<State> HashedSet<State> {
+    const SMALL: bool = size_of::<State>() <= 16 && !std::mem::needs_drop::<State>();
 }
 
 impl<State> Default for HashedSet<State> {
     fn default() -> Self {
-        Self { states: Interner::default(), owned: Owned::default() }
-    }
-}
-
-impl<State: Eq + Hash> HashedSet<State> {
-    #[inline(always)]
-    fn append<S>(&mut self, space: &S, state: State, hash: u64) -> Result<NodeId, Error>
-    where
-        S: Space<State = State>,
-    {
-        if self.states.as_slice().len() >= ROOT as usize {
-            return Err(Error::TooManyStates { states: CLOSED as usize });
-        }
-        self.owned.count(space, &state);
-        Ok(self.states.append(state, hash))
+        Self { interned: Interner::default(), copied: Default::default(), owned: Owned::default() }
     }
 }
 
 impl<S: Space<State: Eq + Hash>> StateSet<S> for HashedSet<S::State> {
     fn reset(&mut self, _: &S) -> Result<(), Error> {
-        self.states.clear();
+        let (states, table, hasher) = &mut self.copied;
+        wipe(table, states.iter().map(|state| (hasher.hash_one(state), state.clone())));
+        states.clear();
+        self.interned.clear();
         self.owned = Owned::default();
         Ok(())
     }
 
     #[inline(always)]
     fn insert(&mut self, space: &S, state: S::State) -> Result<bool, Error> {
-        match self.states.locate(&state) {
-            Ok(_) => Ok(false),
-            Err(hash) => self.append(space, state, hash).map(|_| true),
+        let (states, table, hasher) = &mut self.copied;
+        if Self::SMALL {
+            let hash = hasher.hash_one(&state);
+            if table.find(hash, |other| *other == state).is_some() { return Ok(false); }
+            has_room(states.len())?;
+            table.insert_unique(hash, state.clone(), |other| hasher.hash_one(other));
+            states.push(state);
+        } else {
+            let Err(hash) = self.interned.locate(&state) else { return Ok(false) };
+            has_room(self.interned.as_slice().len())?;
+            self.owned.count(space, &state);
+            self.interned.append(state, hash);
         }
+        Ok(true)
     }
 
     #[inline(always)]
     fn contains(&self, _: &S, state: &S::State) -> bool {
-        self.states.find(state).is_some()
+        let (_, table, hasher) = &self.copied;
+        match Self::SMALL {
+            true => table.find(hasher.hash_one(state), |other| other == state).is_some(),
+            false => self.interned.find(state).is_some(),
+        }
     }
 
     #[inline(always)]
     fn states(&self) -> &[S::State] {
-        self.states.as_slice()
+        if Self::SMALL { &self.copied.0 } else { self.interned.as_slice() }
     }
 
     fn bytes(&self, _: &S, extra: usize) -> usize {
-        let owned = self.owned.bytes(self.states.as_slice().len(), extra);
-        self.states.bytes(extra).saturating_add(owned)
+        let (states, table, _) = &self.copied;
+        if !Self::SMALL {
+            let owned = self.owned.bytes(self.interned.as_slice().len(), extra);
+            return self.interned.bytes(extra).saturating_add(owned);
+        }
+        // While the table grows, the old one is there too.
+        let (now, then) = (table.allocation_size(), table_bytes(table, extra));
+        states.bytes(extra).saturating_add(if then > now {
+            then.saturating_add(then / 2)
+        } else {
+            now
+        })
     }
 }
 
-/// The default [`Store`]: a [`HashedSet`], with each state's g and parent beside it.
+/// The default [`Store`]: an arena of states, each with its g and parent, and a hash table of
+/// indices into it.
 #[derive(Clone, Debug)]
 pub struct HashedStore<State, C> {
-    set: HashedSet<State>,
+    states: Interner<State>,
     nodes: Arena<(C, u32)>,
+    owned: Owned,
 }
 
 impl<State, C> Default for HashedStore<State, C> {
     fn default() -> Self {
-        Self { set: HashedSet::default(), nodes: Arena::default() }
+        Self { states: Interner::default(), nodes: Arena::default(), owned: Owned::default() }
     }
 }
 
 impl<S: Space<State: Eq + Hash>> Store<S> for HashedStore<S::State, S::Cost> {
-    fn reset(&mut self, space: &S) -> Result<(), Error> {
+    fn reset(&mut self, _: &S) -> Result<(), Error> {
         self.nodes.clear();
-        self.set.reset(space)
+        self.states.clear();
+        self.owned = Owned::default();
+        Ok(())
     }
 
     #[inline(always)]
@@ -96,7 +128,7 @@ impl<S: Space<State: Eq + Hash>> Store<S> for HashedStore<S::State, S::Cost> {
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
         let way = (g, parent.unwrap_or(ROOT));
-        match self.set.states.locate(state) {
+        match self.states.locate(state) {
             Ok(node) => {
                 let known = &mut self.nodes[node as usize];
                 Ok((g < known.0).then(|| {
@@ -105,9 +137,10 @@ impl<S: Space<State: Eq + Hash>> Store<S> for HashedStore<S::State, S::Cost> {
                 }))
             }
             Err(hash) => {
-                let node = self.set.append(space, state.clone(), hash)?;
+                has_room(self.nodes.len())?;
+                self.owned.count(space, state);
                 self.nodes.push(way);
-                Ok(Some(node))
+                Ok(Some(self.states.append(state.clone(), hash)))
             }
         }
     }
@@ -121,14 +154,14 @@ impl<S: Space<State: Eq + Hash>> Store<S> for HashedStore<S::State, S::Cost> {
     }
 
     fn closed(&self, _: &S, state: &S::State) -> Option<(NodeId, S::Cost)> {
-        let node = self.set.states.find(state)?;
+        let node = self.states.find(state)?;
         let (g, parent) = self.nodes[node as usize];
         (parent & CLOSED != 0).then_some((node, g))
     }
 
     #[inline(always)]
     fn state(&self, _: &S, node: NodeId) -> S::State {
-        self.set.states.as_slice()[node as usize].clone()
+        self.states.as_slice()[node as usize].clone()
     }
 
     #[inline(always)]
@@ -136,7 +169,8 @@ impl<S: Space<State: Eq + Hash>> Store<S> for HashedStore<S::State, S::Cost> {
         Some(self.nodes[node as usize].1 & !CLOSED).filter(|&parent| parent != ROOT)
     }
 
-    fn bytes(&self, space: &S, extra: usize) -> usize {
-        self.set.bytes(space, extra).saturating_add(self.nodes.bytes(extra))
+    fn bytes(&self, _: &S, extra: usize) -> usize {
+        let owned = self.owned.bytes(self.nodes.len(), extra);
+        self.states.bytes(extra).saturating_add(owned).saturating_add(self.nodes.bytes(extra))
     }
 }

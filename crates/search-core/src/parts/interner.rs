@@ -7,6 +7,33 @@ use hashbrown::HashTable;
 
 use super::{Arena, NodeId, doubled};
 
+/// Returns the bytes that `table` would hold with `extra` more entries.
+pub(super) fn table_bytes<T>(table: &HashTable<T>, extra: usize) -> usize {
+    let needed = table.len().saturating_add(extra);
+    if needed <= table.capacity() {
+        return table.allocation_size();
+    }
+    // A bucket is an entry and a control byte, and an eighth of them stay empty.
+    let buckets = doubled(needed.saturating_add(needed / 7 + 1)).max(32);
+    buckets.saturating_mul(size_of::<T>() + 1).saturating_add(16)
+}
+
+/// Empties `table`, given each entry with its hash. A short search must not pay for wiping all of
+/// the table that a long one left.
+pub(super) fn wipe<T: PartialEq>(
+    table: &mut HashTable<T>,
+    entries: impl Iterator<Item = (u64, T)>,
+) {
+    if table.len() < table.capacity() / 1024 {
+        for (hash, entry) in entries {
+            if let Ok(entry) = table.find_entry(hash, |other| *other == entry) {
+                entry.remove();
+            }
+        }
+    }
+    table.clear();
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Interner<T> {
     items: Arena<T>,
@@ -27,30 +54,19 @@ impl<T> Interner<T> {
     }
 
     pub(crate) fn bytes(&self, extra: usize) -> usize {
-        let needed = self.items.len().saturating_add(extra);
-        let table = if needed <= self.table.capacity() {
-            self.table.allocation_size()
-        } else {
-            // A bucket is an index and a control byte, and an eighth of them stay empty.
-            let buckets = doubled(needed.saturating_add(needed / 7)).max(32);
-            buckets.saturating_mul(size_of::<NodeId>() + 1).saturating_add(16)
-        };
-        table.saturating_add(self.items.bytes(extra))
+        table_bytes(&self.table, extra).saturating_add(self.items.bytes(extra))
     }
 }
 
 impl<T: Eq + Hash> Interner<T> {
     pub(crate) fn clear(&mut self) {
-        // A short search must not pay for wiping the table that a long one left.
-        if self.items.len() < self.table.capacity() / 1024 {
-            for (index, item) in self.items.iter().enumerate() {
-                let hash = self.hasher.hash_one(item);
-                if let Ok(entry) = self.table.find_entry(hash, |&i| i as usize == index) {
-                    entry.remove();
-                }
-            }
-        }
-        self.table.clear();
+        wipe(
+            &mut self.table,
+            self.items
+                .iter()
+                .map(|item| self.hasher.hash_one(item))
+                .zip(0..self.items.len() as NodeId),
+        );
         self.items.clear();
     }
 

@@ -5,7 +5,7 @@ use bitvec::vec::BitVec;
 
 use super::store::{NO_NODE, Owned, link};
 use super::{NodeId, StateSet, Store, grown};
-use crate::{Error, Ranked};
+use crate::{Cost, Error, Ranked};
 
 #[inline(always)]
 pub(crate) fn checked_rank(rank: usize, size: usize) -> Result<usize, Error> {
@@ -56,7 +56,8 @@ impl<S: Ranked> Store<S> for RankedStore<S::Cost> {
     ) -> Result<Option<NodeId>, Error> {
         let rank = checked_rank(space.rank(state), self.slots.len())?;
         let slot = &mut self.slots[rank];
-        Ok(((slot.2 < self.open) | (g < slot.0)).then(|| {
+        let known = std::hint::select_unpredictable(slot.2 < self.open, S::Cost::INFINITE, slot.0);
+        Ok((g < known).then(|| {
             *slot = (g, parent.unwrap_or(NO_NODE), self.open);
             rank as NodeId
         }))

@@ -4,7 +4,7 @@
 //! shift and a mask, which more than pays for the extra nodes.
 
 use memmap2::MmapMut;
-use search_core::{Heuristic, Prefetch, StopReason, prefetch};
+use search_core::{Heuristic, StopReason};
 
 use super::build::{Builder, Entries, Proceed};
 use super::table::{Group, allocate};
@@ -145,30 +145,5 @@ impl<S: Cells> Heuristic<S, Slide> for Direct {
             }
         }
         (next.sums[0].max(next.sums[1]), next)
-    }
-}
-
-impl<S: Cells> Prefetch<S, Slide> for Direct {
-    /// The child's memo without the values of the group that moved, and that group's entries.
-    type Probe = (Memo, [u32; 2]);
-
-    #[inline(always)]
-    fn probe(&self, memo: &Memo, slide: &Slide, _: &S) -> Self::Probe {
-        let (mut next, mut entries) = (*memo, [0; 2]);
-        for (view, entry) in entries.iter_mut().enumerate() {
-            let (slot, places) = self.moved(memo, slide, view);
-            prefetch(&self.values[slot.entry(places)]);
-            *entry = slot.entry(places) as u32;
-            next.places[view] = places;
-            next.sums[view] -= u32::from(self.values[slot.entry(memo.places[view])]);
-        }
-        (next, entries)
-    }
-
-    #[inline(always)]
-    fn resolve(&self, _: &Memo, (memo, entries): &Self::Probe, _: u32) -> (u32, Memo) {
-        let sum = |view: usize| memo.sums[view] + u32::from(self.values[entries[view] as usize]);
-        let sums = [sum(0), sum(1)];
-        (sums[0].max(sums[1]), Memo { sums, ..*memo })
     }
 }

@@ -73,8 +73,7 @@ pub(in crate::tiles) struct Plan {
 impl Plan {
     pub(in crate::tiles) fn new(class: Class, level: Level) -> Self {
         let direct = level == Level::Small && class.size.cells() <= 16;
-        let depth = std::env::var("D")
-            .map_or(if level == Level::Small { 10 } else { 14 }, |d| d.parse().unwrap());
+        let depth = if level == Level::Small { 11 } else { 14 };
         Self { direct, depth, ..Self::of(class, partition(class, level)) }
     }
 

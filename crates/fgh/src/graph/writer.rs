@@ -1,0 +1,117 @@
+//! The lines of one query. A walk can have billions of steps, so a line is written in pieces.
+
+use std::fmt::Display;
+
+use anyhow::Result;
+use graphs::Route;
+use graphs::read::Network;
+use search_core::StopReason;
+use serde_json::{Value, json};
+
+use super::Request;
+use crate::batch::Page;
+use crate::console;
+use crate::report::{self, Status};
+
+pub(super) struct Writer<'a, 'p> {
+    pub(super) request: &'a Request,
+    pub(super) network: &'a Network,
+    pub(super) query: u64,
+    pub(super) label: &'a str,
+    pub(super) page: &'a mut Page<'p>,
+}
+
+impl Writer<'_, '_> {
+    pub(super) fn route(&mut self, rank: u64, route: &Route<'_, u64>) -> Result<()> {
+        let network = self.network;
+        if self.request.costs_only {
+            return self.line(rank, route.cost(), [""; 0], []);
+        }
+        self.line(
+            rank,
+            route.cost(),
+            route.vertices().filter_map(|vertex| network.name(vertex)),
+            route.edges(),
+        )
+    }
+
+    pub(super) fn empty_route(&mut self, vertex: u64) -> Result<()> {
+        self.line(1, 0, [vertex.to_string()], [])
+    }
+
+    fn line(
+        &mut self,
+        rank: u64,
+        cost: u64,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+        edges: impl IntoIterator<Item = u32>,
+    ) -> Result<()> {
+        let (query, cost, Request { costs_only, output, k, .. }) =
+            (self.query, self.network.decimal(cost), self.request);
+        if output.json {
+            self.page.part(format_args!(
+                r#"{{"status":"solved","query":{query},"rank":{rank},"cost":{cost},"optimal":true"#
+            ))?;
+            if !costs_only {
+                self.list(
+                    r#","vertices":["#,
+                    ",",
+                    names.into_iter().map(|name| Value::from(name.as_ref())),
+                )?;
+                self.list(
+                    r#"],"edges":["#,
+                    ",",
+                    edges.into_iter().map(|edge| u64::from(edge) + 1),
+                )?;
+                self.page.part("]")?;
+            }
+            return self.page.line("}");
+        }
+        self.page.part(format_args!(
+            "{}{rank:>width$}. cost {cost}",
+            self.label,
+            width = k.ilog10() as usize + 1
+        ))?;
+        if !costs_only {
+            self.list("  ", " > ", names.into_iter().map(|name| console::plain(name.as_ref())))?;
+        }
+        self.page.line("")
+    }
+
+    fn list(
+        &mut self,
+        opening: &str,
+        separator: &str,
+        items: impl Iterator<Item = impl Display>,
+    ) -> Result<()> {
+        self.page.part(opening)?;
+        let mut items = items.enumerate();
+        items.try_for_each(|(i, item)| {
+            self.page.part(format_args!("{}{item}", if i == 0 { "" } else { separator }))
+        })
+    }
+
+    pub(super) fn stopped(&mut self, rank: u64, reason: StopReason, bound: u64) -> Result<Status> {
+        let (query, bound) = (self.query, self.network.decimal(bound));
+        if self.request.output.json {
+            let (reason, bound) = (report::limit_name(reason), bound.to_string().parse::<Value>()?);
+            self.page.line(json!({"status": "stopped", "query": query, "rank": rank, "reason": reason, "lower_bound": bound}))?;
+        } else {
+            self.page.line(format_args!(
+                "{}stopped: {reason}; route {rank} costs at least {bound}",
+                self.label
+            ))?;
+        }
+        Ok(Status::Stopped)
+    }
+
+    pub(super) fn unsolvable(&mut self, found: u64) -> Result<Status> {
+        if self.request.output.json {
+            self.page.line(json!({"status": "unsolvable", "query": self.query}))?;
+        } else {
+            let why = if found == 0 { "no route leads there" } else { "there are fewer routes" };
+            self.page.line(format_args!("{}unsolvable: {why}", self.label))?;
+        }
+        Ok(Status::Negative)
+    }
+}

@@ -1,0 +1,78 @@
+//! `fgh graph`.
+
+use serde_json::Value;
+
+use crate::input::gzip;
+use crate::{Desk, quoted, read_data};
+
+const ROADS: &str = "from,to,km\nAix,Èze,0.1\nÈze,Le Puy,0.2\nAix,Le Puy,0.3\nLe Puy,Aix,4\n\"G\u{1b}[1m \"\"ap\",Aix,1\n";
+
+#[test]
+fn answers() {
+    let pairs = "from,to\nAix;Le Puy\n\nAix Eze\nÈze \"Le Puy\"\nAix\n";
+    let desk = Desk::new()
+        .with("roads.csv", ROADS)
+        .with("pairs", pairs)
+        .with("vast.gr", "p sp 4000000000 1\na 1 2 5\n");
+    desk.snapshot(
+        "graph_answers",
+        &[
+            "graph walks roads.csv --from Aix --to 'Le Puy' -k 3",
+            "graph walks roads.csv --from Aix --to 'Le Puy' -k 3 --kth --json --algorithm astar",
+            "graph paths roads.csv --from Aix --to 'Le Puy' -k 3 --json",
+            "graph paths roads.csv --from Aix --to 'Le Puy' -k 3 --kth --algorithm yen",
+            "graph paths roads.csv --from Aix --to Aix --json",
+            "graph paths roads.csv --from Èze --to 'G\u{1b}[1m \"ap'",
+            "graph paths roads.csv --from Èze --to 'G\u{1b}[1m \"ap' --undirected",
+            "graph walks roads.csv --from Aix --to Aix -k 99 --node-limit 9 --costs-only --json",
+            "graph paths roads.csv --queries pairs --costs-only --json",
+            "graph paths vast.gr --from 77 --to 77 -k 2",
+            "graph paths vast.gr --from 1 --to 77",
+        ],
+    );
+}
+
+#[test]
+fn errors() {
+    let whole = gzip(&"a,b,1\n".repeat(9));
+    let desk = Desk::new().with("roads.csv", ROADS).with("cut.gz", &whole[..whole.len() - 6]);
+    let desk = desk.with("heavy", "a a 9000000000000000000").with("either", "from to\nto x");
+    desk.snapshot(
+        "graph_errors",
+        &[
+            "graph walks roads.csv --from aix --to Èze",
+            "graph walks roads.csv --from Aix --to Èze --weight miles",
+            "graph walks cut.gz --from a --to b",
+            "graph walks heavy --from a --to a -k 9 --costs-only",
+            "graph walks either --from to --to x",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn the_published_costs_match_in_full() {
+    for (file, name) in [("USA-road-d.NY.gr.gz", "USA-road-d.NY"), ("rome99.gr", "rome99")] {
+        let expected = read_data(&format!("graphs/{name}.expected.jsonl"));
+        let expected: Vec<Value> = expected.lines().map(|line| line.parse().unwrap()).collect();
+        let pairs: String =
+            expected.iter().map(|query| format!("{} {}\n", query["from"], query["to"])).collect();
+        let fast = [("walks -k 100", "walks"), ("paths -k 20", "simple")];
+        let plain = [
+            ("walks -k 100 --algorithm astar", "walks"),
+            ("paths -k 20 --algorithm yen", "simple"),
+        ];
+        for (command, field) in
+            fast.into_iter().chain(plain.into_iter().filter(|_| name == "rome99"))
+        {
+            let line =
+                format!("graph {command} {} --queries - --json", quoted(&format!("graphs/{file}")));
+            let costs = expected.iter().flat_map(|query| query[field].as_array().unwrap().clone());
+            assert_eq!(
+                Desk::new().feed(&line, &pairs).column("cost"),
+                Vec::from_iter(costs),
+                "{line}"
+            );
+        }
+    }
+}

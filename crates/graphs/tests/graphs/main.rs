@@ -1,0 +1,10 @@
+//! The graph algorithms and readers through their public API.
+
+mod reading;
+mod routes;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2449), failure_persistence: None, ..Config::default() }
+}
