@@ -3,6 +3,7 @@
 mod batch;
 mod console;
 mod graph;
+mod grid;
 mod input;
 mod interrupt;
 mod options;
@@ -37,12 +38,16 @@ enum Command {
     /// The k shortest routes in a network
     #[command(subcommand)]
     Graph(graph::Command),
+    /// Shortest paths in mazes and on game maps
+    #[command(subcommand)]
+    Grid(grid::Command),
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Tiles(command) => command.run(),
         Command::Graph(command) => command.run(),
+        Command::Grid(command) => command.run(),
     };
     let status = match result.and_then(|status| Ok(console::flush().map(|()| status)?)) {
         _ if interrupt::happened() => Status::Interrupted,

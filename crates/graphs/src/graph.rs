@@ -166,8 +166,8 @@ impl<W: Cost> Graph<W> {
 
     #[inline(always)]
     fn backward(&self) -> &Rows<W> {
- self.backward.as_ref().unwrap_or(&self.forward)
-}
+        self.backward.as_ref().unwrap_or(&self.forward)
+    }
 
     #[inline(always)]
     pub(crate) fn arcs(&self, vertex: Vertex) -> impl Iterator<Item = (ArcId, Arc<W>)> {

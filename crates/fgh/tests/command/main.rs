@@ -1,6 +1,7 @@
 //! The command as its users run it.
 
 mod graph;
+mod grid;
 mod input;
 mod tiles;
 

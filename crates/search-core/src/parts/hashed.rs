@@ -53,7 +53,9 @@ impl<S: Space<State: Eq + Hash>> StateSet<S> for HashedSet<S::State> {
         let (states, table, hasher) = &mut self.copied;
         if Self::SMALL {
             let hash = hasher.hash_one(&state);
-            if table.find(hash, |other| *other == state).is_some() { return Ok(false); }
+            if table.find(hash, |other| *other == state).is_some() {
+                return Ok(false);
+            }
             has_room(states.len())?;
             table.insert_unique(hash, state.clone(), |other| hasher.hash_one(other));
             states.push(state);

@@ -1,0 +1,93 @@
+//! `fgh grid path`.
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use grids::{Grid, Outcome, Path, Point};
+use itertools::Itertools;
+
+use super::{Setup, Trip, best_map, headline};
+use crate::report::Status;
+use crate::{batch, console};
+
+#[derive(Args)]
+pub(crate) struct FindPath {
+    /// The start: column and row, from 0,0 at the top left [default: the maze's S]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    from: Option<Point>,
+    /// A goal; of several, the nearest is taken [default: the maze's G, E or T]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    to: Vec<Point>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+fn point(text: &str) -> Result<Point, &'static str> {
+    let numbers = text.trim_matches(['(', ')', '[', ']']).split_once(',');
+    let point =
+        numbers.and_then(|(x, y)| Some(Point::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    point.ok_or("expected a column and a row, each from 0, such as 3,14")
+}
+
+impl FindPath {
+    pub(super) fn run(self) -> Result<Status> {
+        let (setup, maze) = (&self.setup, self.setup.read()?);
+        let start = self.from.or(maze.start).context("the map marks no start; give --from X,Y")?;
+        let goals = if self.to.is_empty() { &maze.goals } else { &self.to };
+        ensure!(!goals.is_empty(), "the map marks no goal; give --to X,Y");
+        let trip = Trip::new(&maze.grid, start, goals)?;
+        let limits = setup.limits.limits(1);
+        batch::one(|page| {
+            let prepared = setup.prepared(&maze.grid)?;
+            let search = || {
+                trip.search(
+                    &mut setup.finder(),
+                    best_map(&maze.grid, prepared.as_ref()),
+                    &limits,
+                    &mut (),
+                )
+            };
+            let (outcome, effort) =
+                console::attend(|seconds| setup.limits.status(seconds), search)?;
+            if setup.format.json {
+                page.line(setup.json(&outcome, effort))?;
+                return Ok(Status::of(&outcome));
+            }
+            page.line(headline(&outcome))?;
+            let path = if let (Outcome::Found(solution), false) = (&outcome, setup.costs_only) {
+                Some(solution.path())
+            } else {
+                None
+            };
+            if let Some(path) = path {
+                page.line(format_args!("  path    {}", path.points().iter().format(" ")))?;
+            }
+            page.line(format_args!("  search  {effort}"))?;
+            if let Some(path) = path.filter(|_| fits_terminal(&maze.grid)) {
+                drawing(&maze.grid, path).try_for_each(|row| page.line(row))?;
+            }
+            Ok(Status::of(&outcome))
+        })
+    }
+}
+
+/// A terminal scrolls, so only the width is strict.
+fn fits_terminal(grid: &Grid) -> bool {
+    let size = terminal_size::terminal_size_of(std::io::stdout());
+    let (columns, rows) = size.map_or((80, 50), |(columns, rows)| (columns.0, rows.0.max(50)));
+    grid.width() <= columns.into() && grid.height() <= rows.into()
+}
+
+fn drawing(grid: &Grid, path: &Path) -> impl Iterator<Item = String> {
+    let row = |y| {
+        (0..grid.width()).map(|x| if grid.is_open(Point { x, y }) { '.' } else { '#' }).collect()
+    };
+    let mut rows: Vec<Vec<char>> = (0..grid.height()).map(row).collect();
+    let ends =
+        path.points().last().zip(Some('G')).into_iter().chain(path.points().first().zip(Some('S')));
+    for (Point { x, y }, mark) in
+        path.cells().map(|cell| (cell, '*')).chain(ends.map(|(end, mark)| (*end, mark)))
+    {
+        rows[y as usize][x as usize] = mark;
+    }
+    rows.into_iter().map(String::from_iter)
+}

@@ -1,0 +1,66 @@
+//! `fgh grid`.
+
+use crate::{Desk, quoted};
+
+const MAZE: &str = "S..#....\n.#.#.##.\n.#...#..\n...#.#.G\n####.#.#\n.#......\n";
+
+#[test]
+fn answers() {
+    let scenario = "version 1\n0 m 8 6 0 0 2 0 2\n0 m 8 6 0 0 2 2 3.41\n0 m 8 6 3 0 0 0 3\n0 m 6 8 0 0 1 0 1\n0 m\n";
+    Desk::new().with("maze", MAZE).with("scen", scenario).snapshot(
+        "grid_answers",
+        &[
+            "grid path maze",
+            "grid path maze --cut-corners",
+            "grid path maze --moves 4 --algorithm bidirectional",
+            "grid path maze --to 7,0 --to 0,3 --json",
+            "grid path maze --from 7,3 --prepare --json",
+            "grid path maze --to 0,5 --json",
+            "grid path maze --algorithm astar --node-limit 3",
+            "grid path maze --prepare --memory-limit 1K --costs-only --json",
+            "grid scen maze scen",
+            "grid scen maze scen --json --costs-only",
+            "grid scen maze scen --json --moves 4 --algorithm bfs",
+        ],
+    );
+}
+
+#[test]
+fn errors() {
+    Desk::new().with("maze", MAZE).with("bare", "..\n..").with("ragged", "S.\n.\n").snapshot(
+        "grid_errors",
+        &[
+            "grid path maze --from 3,0",
+            "grid path maze --to 5,7",
+            "grid path maze --to 9,9",
+            "grid path bare",
+            "grid path ragged",
+            "grid path maze --algorithm bfs",
+            "grid path maze --moves 4 --cut-corners",
+            "grid path maze --algorithm astar --prepare",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn every_published_length_matches() {
+    let maps = "arena brc202d Aftershock AR0011SR maze512-4-0 16room_000 random512-20-0 Berlin_0_1024 scene_mp_2p_01";
+    let scen = |name: &str, options: &str| {
+        let [map, scenario] =
+            ["map", "map.scen"].map(|ending| quoted(&format!("grids/{name}.{ending}")));
+        Desk::new().run(&format!("grid scen {map} {scenario} --json --costs-only {options}"))
+    };
+    for options in ["", "--prepare"] {
+        let matches = maps.split(' ').flat_map(|name| scen(name, options).column("matches"));
+        assert_eq!(matches.filter(|matches| *matches == true).count(), 24_989);
+    }
+    let known = scen("known-mismatch/battleground", "");
+    let count = |field, value: serde_json::Value| {
+        known.column(field).iter().filter(|found| **found == value).count()
+    };
+    assert_eq!(
+        (count("status", "invalid".into()), count("matches", false.into()), known.code),
+        (15, 55, 2)
+    );
+}

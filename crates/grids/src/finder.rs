@@ -1,0 +1,298 @@
+//! Queries: the choice of method, and running it on the engine.
+
+use search_core::parts::RankedSet;
+use search_core::{
+    BestFirst, Bfs, Bidirectional, Budget, Heuristic, Limits, Observer, Problem, Searcher, Space,
+    Stats,
+};
+
+use crate::geometry::{Cell, STRAIGHT, length};
+use crate::search::{
+    Bearing, Canonical, JumpTable, Jumps, Memory, Open, Scanner, Steps, Targets, TiledStore,
+};
+use crate::{Error, Grid, Moves, Outcome, Path, Point, Prepared, Regions};
+
+/// A way to search. Each gives a shortest path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Jump points, or A* where cells have costs or obstacles are like noise.
+    #[default]
+    Auto,
+    /// Breadth-first search, for 4-way moves over cells of equal cost.
+    Bfs,
+    /// Breadth-first search from both ends, for the same.
+    Bidirectional,
+    /// A* under Manhattan or octile distance, cell by cell.
+    AStar,
+    /// Jump point search, for cells of equal cost.
+    JumpPoints,
+}
+
+/// What a [`Finder`] searches: a reference to a [`Grid`], its [`Regions`], or it [`Prepared`].
+#[derive(Clone, Copy, Debug)]
+pub struct Map<'a> {
+    grid: &'a Grid,
+    regions: Option<&'a Regions<'a>>,
+    prepared: Option<&'a Prepared<'a>>,
+}
+
+impl<'a> From<&'a Grid> for Map<'a> {
+    fn from(grid: &'a Grid) -> Self {
+        Self { grid, regions: None, prepared: None }
+    }
+}
+
+impl<'a> From<&'a Regions<'_>> for Map<'a> {
+    fn from(regions: &'a Regions<'_>) -> Self {
+        Self { grid: regions.grid, regions: Some(regions), prepared: None }
+    }
+}
+
+impl<'a> From<&'a Prepared<'_>> for Map<'a> {
+    fn from(prepared: &'a Prepared<'_>) -> Self {
+        Self { prepared: Some(prepared), ..prepared.regions().into() }
+    }
+}
+
+/// Finds paths, and keeps its memory from one to the next. Each thread needs its own.
+///
+/// A query costs what it explores, whatever the size of the map.
+#[derive(Debug, Default)]
+pub struct Finder {
+    algorithm: Algorithm,
+    memory: Memory,
+    targets: Targets,
+}
+
+type Guided<'a, S, H = &'a Targets> =
+    BestFirst<S, &'a Targets, H, &'a mut TiledStore, &'a mut Open>;
+
+enum Method<'a> {
+    Unreachable,
+    Steps(Guided<'a, Steps<'a>>),
+    Canonical(Guided<'a, Canonical<'a>>),
+    Scanned(Guided<'a, Jumps<'a, Scanner<'a>>>),
+    Stored(Guided<'a, Jumps<'a, (&'a JumpTable, &'a Grid, Cell)>, Bearing<'a>>),
+    Bfs(Bfs<Steps<'a>, &'a Targets, &'a mut RankedSet<Cell>>),
+    Bidirectional(Box<Bidirectional<Steps<'a>, &'a mut RankedSet<Cell>>>),
+}
+
+/// One query. Running a stopped one again resumes it.
+pub struct Search<'a> {
+    method: Method<'a>,
+    moves: Moves,
+    held: usize,
+    /// The answer, once there is one.
+    answer: Option<Outcome>,
+}
+
+impl Finder {
+    /// Returns a finder that picks its method by the map.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the algorithm.
+    #[must_use]
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// Finds a shortest path from `start` to `goal`, with no limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`search`](Self::search).
+    pub fn find<'a>(
+        &'a mut self,
+        map: impl Into<Map<'a>>,
+        start: Point,
+        goal: Point,
+    ) -> Result<Outcome, Error> {
+        self.search(map, start, &[goal])?.run()
+    }
+
+    /// Finds a shortest path to the [nearest reachable](Regions::nearest_reachable) cell to `goal`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`search`](Self::search), but the goal may be blocked.
+    pub fn find_towards(
+        &mut self,
+        regions: &Regions<'_>,
+        start: Point,
+        goal: Point,
+    ) -> Result<Outcome, Error> {
+        self.find(regions, start, regions.nearest_reachable(start, goal)?)
+    }
+
+    /// Sets up a search from `start` to the nearest of `goals`.
+    ///
+    /// # Errors
+    ///
+    /// A point is off the map or blocked, or the algorithm does not suit the grid.
+    pub fn search<'a>(
+        &'a mut self,
+        map: impl Into<Map<'a>>,
+        start: Point,
+        goals: &[Point],
+    ) -> Result<Search<'a>, Error> {
+        let Map { grid, regions, prepared } = map.into();
+        let (from, moves) = (grid.locate_open(start)?, grid.moves());
+        goals.iter().try_for_each(|&goal| grid.locate_open(goal).map(drop))?;
+        let reachable = goals
+            .iter()
+            .filter(|&&goal| regions.is_none_or(|regions| regions.of(goal) == regions.of(start)));
+        self.targets.set(moves, reachable.map(|&goal| Cell::at(goal)));
+        let Self { algorithm, memory, targets } = self;
+        let (targets, steps) = (&*targets, Steps { grid, moves });
+        let only_goal = if let [goal] = *targets.cells() { Some(goal) } else { None };
+        let stored = prepared.zip(only_goal);
+
+        let jumps = match *algorithm {
+            Algorithm::Bfs | Algorithm::Bidirectional
+                if moves != Moves::Four || !grid.is_uniform() =>
+            {
+                return Err(Error::UnequalSteps);
+            }
+            Algorithm::JumpPoints if !grid.is_uniform() => return Err(Error::UnequalCells),
+            Algorithm::Auto => stored.is_some() || grid.is_uniform() && !grid.is_noisy(),
+            algorithm => algorithm == Algorithm::JumpPoints,
+        };
+        memory.fit(grid, !jumps && grid.is_uniform() && only_goal.is_some());
+        let method = match (*algorithm, stored) {
+            _ if targets.cells().is_empty() => Method::Unreachable,
+            (Algorithm::Bfs, _) => Method::Bfs(
+                Problem::new(steps, from).with_goal(targets).bfs().with_set(&mut memory.sets[0]),
+            ),
+            (Algorithm::Bidirectional, _) => {
+                let (problem, [forward, backward]) = (Problem::new(steps, from), &mut memory.sets);
+                let search = problem.goal_states(targets.cells().iter().copied()).bidirectional();
+                Method::Bidirectional(Box::new(search.with_sets(forward, backward)))
+            }
+            (_, Some((Prepared { jumps: table, landmarks, .. }, goal))) if jumps => {
+                let space = Jumps { grid, targets, jumper: (table, grid, goal) };
+                Method::Stored(guided(space, from, targets, landmarks.bearing(grid, goal), memory))
+            }
+            _ if jumps => Method::Scanned(guided(
+                Jumps { grid, targets, jumper: Scanner(grid) },
+                from,
+                targets,
+                targets,
+                memory,
+            )),
+            _ if grid.is_uniform() => {
+                Method::Canonical(guided(Canonical(grid), from, targets, targets, memory))
+            }
+            _ => Method::Steps(guided(steps, from, targets, targets, memory)),
+        };
+        Ok(Search { method, moves, held: prepared.map_or(0, Prepared::bytes), answer: None })
+    }
+}
+
+fn guided<'a, S, H>(
+    space: S,
+    start: Cell,
+    targets: &'a Targets,
+    heuristic: H,
+    memory: &'a mut Memory,
+) -> Guided<'a, S, H>
+where
+    S: Space<State = Cell, Action = (), Cost = u64>,
+    H: Heuristic<Cell, (), Cost = u64>,
+{
+    let search = Problem::new(space, start).with_goal(targets).with_heuristic(heuristic).astar();
+    search.with_store(&mut memory.store).with_queue(&mut memory.open)
+}
+
+impl Search<'_> {
+    /// Searches with no limits.
+    ///
+    /// # Errors
+    ///
+    /// A cost overflows, which takes the highest cell costs over hundreds of thousands of steps.
+    pub fn run(&mut self) -> Result<Outcome, Error> {
+        self.run_within(&Limits::new())
+    }
+
+    /// Searches until done or stopped by `limits`. Nodes and time count from this call.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn run_within(&mut self, limits: &Limits) -> Result<Outcome, Error> {
+        self.run_with(&mut limits.start(), &mut ())
+    }
+
+    /// Searches on a budget that other work may share, and reports to `observer`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn run_with(
+        &mut self,
+        budget: &mut Budget,
+        observer: &mut impl Observer<Point, f64>,
+    ) -> Result<Outcome, Error> {
+        if let Some(answer) = &self.answer {
+            return Ok(answer.clone());
+        }
+        let (moves, observer) = (self.moves, &mut Translated(observer));
+        let by_states = |outcome: search_core::Outcome<search_core::Path<Cell, ()>, u64>| {
+            outcome.map(|path| Path::backwards(moves, path.states().iter().rev().copied()), length)
+        };
+        let held = budget.hold(self.held);
+        let outcome = in_steps(budget, |budget| match &mut self.method {
+            Method::Unreachable => Ok(Outcome::Exhausted(Stats::default())),
+            Method::Steps(search) => advance(search, moves, budget, observer),
+            Method::Canonical(search) => advance(search, moves, budget, observer),
+            Method::Scanned(search) => advance(search, moves, budget, observer),
+            Method::Stored(search) => advance(search, moves, budget, observer),
+            Method::Bfs(search) => search.run_with(budget, observer).map(by_states),
+            Method::Bidirectional(search) => search.run_with(budget, observer).map(by_states),
+        });
+        budget.hold(held);
+        // The engine would go on to the next goal.
+        self.answer = outcome.as_ref().ok().filter(|outcome| outcome.cost().is_some()).cloned();
+        Ok(outcome?)
+    }
+}
+
+#[inline(never)]
+fn advance<S, H>(
+    search: &mut Guided<'_, S, H>,
+    moves: Moves,
+    budget: &mut Budget,
+    observer: &mut impl Observer<Cell, u64>,
+) -> Result<Outcome, search_core::Error>
+where
+    S: Space<State = Cell, Action = (), Cost = u64>,
+    H: Heuristic<Cell, (), Cost = u64>,
+{
+    Ok(search
+        .next_goal(budget, observer)?
+        .map(|node| Path::backwards(moves, search.trail(node)), length))
+}
+
+/// Runs `work` with the cost limit, which is given in steps, in fixed point.
+pub(crate) fn in_steps<T>(budget: &mut Budget, work: impl FnOnce(&mut Budget) -> T) -> T {
+    // A limit that is the rounded length of a path must admit that path.
+    let limit = budget.max_cost::<f64>() * STRAIGHT as f64 * (1.0 + 4.0 * f64::EPSILON);
+    budget.with_max_cost(limit, work)
+}
+
+/// Tells an observer of points and lengths.
+struct Translated<'o, O>(&'o mut O);
+
+impl<O: Observer<Point, f64>> Observer<Cell, u64> for Translated<'_, O> {
+    #[inline(always)]
+    fn expanded(&mut self, cell: &Cell) {
+        self.0.expanded(&cell.point());
+    }
+
+    #[inline(always)]
+    fn bound_raised(&mut self, bound: u64) {
+        self.0.bound_raised(length(bound));
+    }
+}

@@ -1,0 +1,5 @@
+//! The grids through their public API.
+
+mod oracle;
+mod paths;
+mod reading;

@@ -1,0 +1,179 @@
+//! Every method under every rule against plain Dijkstra, on seeded random maps.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use grids::{
+    Algorithm, DistanceField, Error, Finder, Grid, Map, Moves, Outcome, Point, Prepared, Regions,
+};
+use search_core::{Limits, StopReason};
+
+use crate::oracle::{Model, RULES};
+
+fn models(count: u64) -> impl Iterator<Item = (Model, Rng)> {
+    (0..count).map(|seed| {
+        let mut rng = Rng::with_seed(seed);
+        (Model::random(&mut rng, RULES[seed as usize % 3]), rng)
+    })
+}
+
+/// The first three suit every rule.
+fn finders() -> [Finder; 5] {
+    use Algorithm::{AStar, Auto, Bfs, Bidirectional, JumpPoints};
+    [Auto, AStar, JumpPoints, Bfs, Bidirectional]
+        .map(|algorithm| Finder::new().algorithm(algorithm))
+}
+
+fn suited(finders: &mut [Finder; 5], moves: Moves) -> &mut [Finder] {
+    &mut finders[..if moves == Moves::Four { 5 } else { 3 }]
+}
+
+#[test]
+fn every_method_finds_the_nearest_goal() {
+    let mut finders = finders();
+    for (model, mut rng) in models(900) {
+        let grid = model.grid();
+        let prepared = Prepared::build(&grid, &Limits::new()).unwrap().unwrap();
+        for start in model.open_points(&mut rng, 2) {
+            let distances = model.distances(&[start]);
+            let goals =
+                [0, 1, 1, 1, 1, 1, 1, 3, 20].map(|count| model.open_points(&mut rng, count));
+            for goals in goals.into_iter().chain([vec![start]]) {
+                for finder in suited(&mut finders, model.moves) {
+                    for map in [Map::from(&grid), Map::from(&prepared)] {
+                        model.verify(
+                            &finder.search(map, start, &goals).unwrap().run().unwrap(),
+                            &distances,
+                            &goals,
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn edits_between_queries_count() {
+    let mut finders = finders();
+    for (mut model, mut rng) in models(90) {
+        let mut grid = model.grid();
+        for _ in 0..6 {
+            for _ in 0..9 {
+                let (point, open) = (model.any_point(&mut rng), rng.bool());
+                model.rows[point.y as usize][point.x as usize] = open.into();
+                grid.set_open(point, open).unwrap();
+            }
+            assert_eq!(grid, model.grid());
+            let [start, goal] = model.open_points(&mut rng, 2)[..] else { continue };
+            let distances = model.distances(&[start]);
+            for finder in suited(&mut finders, model.moves) {
+                model.verify(&finder.find(&grid, start, goal).unwrap(), &distances, &[goal]);
+            }
+        }
+    }
+}
+
+#[test]
+fn costs_and_fields_are_exact() {
+    for (mut model, mut rng) in models(150) {
+        let mut grid = model.grid();
+        for point in model.open_points(&mut Rng::with_seed(1), rng.usize(..2) * 200) {
+            model.rows[point.y as usize][point.x as usize] =
+                rng.choice([1, 2, 9, u16::MAX]).unwrap();
+            grid.set_cost(point, model.cost(point)).unwrap();
+        }
+        let points = model.open_points(&mut rng, 3);
+        let field = DistanceField::build(&grid, &points, &Limits::new()).unwrap().unwrap();
+        let distances = model.distances(&points);
+        for point in model.points() {
+            let (ours, theirs) = (field.distance(point), distances.get(&point));
+            assert!(
+                ours.zip(theirs)
+                    .map_or(ours.is_some() == theirs.is_some(), |(a, b)| (a - b).abs() < 1e-7)
+            );
+        }
+        let [start, goals @ ..] = &points[..] else { continue };
+        let outcome = Finder::new().search(&grid, *start, goals).unwrap().run().unwrap();
+        model.verify(&outcome, &model.distances(&[*start]), goals);
+    }
+}
+
+#[test]
+fn regions_are_what_can_be_reached() {
+    for (model, mut rng) in models(200) {
+        let grid = model.grid();
+        let regions = Regions::new(&grid);
+        let Some(&start) = model.open_points(&mut rng, 1).first() else { continue };
+        let (distances, region) = (model.distances(&[start]), regions.of(start).unwrap());
+        let reached: HashSet<_> = distances.keys().copied().collect();
+        assert!(
+            model
+                .points()
+                .all(|point| (regions.of(point) == Some(region)) == reached.contains(&point))
+        );
+        assert_eq!(
+            (regions.cells(region).collect(), regions.size(region)),
+            (reached.clone(), reached.len())
+        );
+        assert_eq!(HashSet::from_iter(grid.flood_fill(start).unwrap()), reached);
+
+        let goal = model.any_point(&mut rng);
+        let squared =
+            |point: &Point| point.x.abs_diff(goal.x).pow(2) + point.y.abs_diff(goal.y).pow(2);
+        let least = reached.iter().map(squared).min();
+        let outcome = Finder::new().find_towards(&regions, start, goal).unwrap();
+        let end = *outcome.clone().found().unwrap().path().points().last().unwrap();
+        assert_eq!(Some(squared(&end)), least);
+        model.verify(&outcome, &distances, &[end]);
+        if grid.is_open(goal) && end != goal {
+            assert!(
+                matches!(Finder::new().find(&regions, start, goal), Ok(Outcome::Exhausted(s)) if s.expanded == 0)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stopped_search_resumes_and_is_observed() {
+    for (model, mut rng) in models(60) {
+        let grid = model.grid();
+        let [start, goal] = model.open_points(&mut rng, 2)[..] else { continue };
+        for finder in suited(&mut finders(), model.moves) {
+            let whole = finder.find(&grid, start, goal).unwrap();
+            let (mut search, mut seen) = (finder.search(&grid, start, &[goal]).unwrap(), 0);
+            let limits = whole.cost().into_iter().fold(Limits::new().nodes(3), Limits::cost);
+            let mut observer = |&point: &Point| seen += u64::from(grid.is_open(point));
+            let mut runs = std::iter::repeat_with(|| {
+                search.run_with(&mut limits.start(), &mut observer).unwrap()
+            });
+            let last = runs.find(|outcome| !matches!(outcome, Outcome::Stopped(s) if s.reason() == StopReason::Nodes));
+            assert_eq!((last.unwrap().cost(), seen), (whole.cost(), whole.stats().expanded));
+            assert_eq!(search.run().unwrap().cost(), whole.cost());
+        }
+    }
+}
+
+#[test]
+fn a_short_query_on_a_large_map_takes_little_memory() {
+    let grid = Grid::from_fn(4096, 4096, |Point { x, y }| x % 50 != 0 || y % 50 != 0).unwrap();
+    let limits = Limits::new().memory(2 << 20);
+    let mut finder = Finder::new().algorithm(Algorithm::AStar);
+    let outcome = finder
+        .search(&grid, Point::new(999, 1000), &[Point::new(999, 1009)])
+        .unwrap()
+        .run_within(&limits);
+    assert_eq!(outcome.unwrap().cost(), Some(9.0));
+    assert!(matches!(Prepared::build(&grid, &limits), Ok(Err(StopReason::Memory))));
+}
+
+#[test]
+fn unsuitable_requests_are_errors() {
+    let (mut grid, origin) = (Grid::new(3, 2).unwrap(), Point::new(0, 0));
+    let [_, _, jumps, bfs, _] = &mut finders();
+    assert!(matches!(bfs.find(&grid, origin, origin), Err(Error::UnequalSteps)));
+    assert!(matches!(grid.set_cost(origin, 0), Err(Error::FreeCell { .. })));
+    grid.set_cost(origin, 2).unwrap();
+    assert!(matches!(jumps.find(&grid, origin, origin), Err(Error::UnequalCells)));
+    assert!(matches!(Grid::new(16_385, 1), Err(Error::BadSize { .. })));
+}

@@ -1,0 +1,67 @@
+//! Maps as people save them, and as they get them wrong.
+
+use grids::Point;
+use grids::read::{Maze, maze, scenario};
+
+fn read(text: &str) -> Maze {
+    maze(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+}
+
+#[test]
+fn every_way_of_writing_a_maze_reads_alike() {
+    let plain = read("S.#\n#..\n#G#");
+    assert_eq!((plain.start, &plain.goals[..]), (Some(Point::new(0, 0)), &[Point::new(1, 2)][..]));
+    let forms = [
+        "\u{feff}\r\ns01 \r\n100\r\n\r\n1e1\r\n \r\n",
+        "S #\n#  \n#T#\n",
+        "S #  \n#    \n#T#  \n",
+        "S 0 1\n1 0 0\n1 G 1\n",
+        "S, 0, 1\n1, 0, 0\n1, G, 1\n,,\n",
+        "S;;#\n#;;\n#;G;#\n",
+    ];
+    for text in forms {
+        assert_eq!(read(text), plain, "{text:?}");
+    }
+    let map = read("Type octile\r\nwidth 3\r\nheight 3\r\nmap\r\nS.T\r\n@G.  \r\n\r\nW.O");
+    assert_eq!((map.grid, map.start), (plain.grid, None));
+}
+
+#[test]
+fn errors_say_where() {
+    let files = [
+        "\n \n",
+        "S..\n..\n..G",
+        "S..\n.é.",
+        "S.S",
+        "S#  \n    \n#   \n## G\n ",
+        "S#    \n#     \n## G  ",
+        "type octile\nheight 2\nwidth 2\nmap\n..\n",
+        "type octile\nheight 1\nwidth 2\nmap\n...\n",
+        "type octile\nheight 1\nwidth 2\nmap\n.#\n",
+        "type octile\nheight 99999999999\n",
+        "type octile-corner\n",
+        "height 2\nmap\n",
+    ];
+    let verdict = |text: &str| {
+        maze(text.as_bytes())
+            .map_or_else(|error| error.to_string(), |maze| format!("{} rows", maze.grid.height()))
+    };
+    insta::assert_snapshot!(
+        files.map(|text| format!("{text:?}\n    {}", verdict(text))).join("\n")
+    );
+}
+
+#[test]
+fn a_scenario_goes_on_past_a_bad_line() {
+    let text =
+        "version 1\n0\tmy map.map\t9\t8\t1\t2\t3\t4\t2.83\n\n0 m 9 8 1 2\n0;m;9;8;1;2;3;4;2,83\r\n";
+    let [first, bad, last] = &Vec::from_iter(scenario(text.as_bytes()))[..] else { panic!() };
+    for query in [first, last].map(|query| query.as_ref().unwrap()) {
+        assert_eq!(
+            (query.map_size, query.start, query.goal),
+            ((9, 8), Point::new(1, 2), Point::new(3, 4))
+        );
+        assert!(query.matches(8f64.sqrt()) && !query.matches(2.84));
+    }
+    assert_eq!(bad.as_ref().unwrap_err().line, Some(4));
+}
