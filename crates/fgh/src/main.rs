@@ -1,13 +1,16 @@
 //! The `fgh` command. It reads, calls the libraries and prints; it holds no algorithm.
 
 mod batch;
+mod blocks;
 mod console;
 mod graph;
 mod grid;
 mod input;
 mod interrupt;
+mod judge;
 mod options;
 mod report;
+mod rotation;
 mod tiles;
 
 use std::process::ExitCode;
@@ -41,6 +44,12 @@ enum Command {
     /// Shortest paths in mazes and on game maps
     #[command(subcommand)]
     Grid(grid::Command),
+    /// The Rotation Game
+    Rotation(rotation::Command),
+    /// Rush Hour and Unblock Me
+    Blocks(blocks::Command),
+    /// Answer in an online judge's exact format, from standard input
+    Judge(judge::Command),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +57,9 @@ fn main() -> ExitCode {
         Command::Tiles(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Grid(command) => command.run(),
+        Command::Rotation(command) => command.run(),
+        Command::Blocks(command) => command.run(),
+        Command::Judge(command) => command.run(),
     };
     let status = match result.and_then(|status| Ok(console::flush().map(|()| status)?)) {
         _ if interrupt::happened() => Status::Interrupted,

@@ -57,10 +57,15 @@ impl LimitOptions {
 
     /// Returns the limits of one search among `sharers` that store states at the same time.
     pub(crate) fn limits(&self, sharers: usize) -> Limits {
-        let limits = Limits::new().memory(self.memory() / sharers);
-        let limits = limits.cancel(crate::interrupt::listen()).progress(&self.progress);
-        let limits = self.time_limit.into_iter().fold(limits, Limits::time);
+        let limits =
+            self.for_preparation().memory(self.memory() / sharers).progress(&self.progress);
         self.node_limit.into_iter().fold(limits, Limits::nodes)
+    }
+
+    /// Returns the limits of work that comes before the searches. It has no nodes to count.
+    pub(crate) fn for_preparation(&self) -> Limits {
+        let limits = Limits::new().memory(self.memory()).cancel(crate::interrupt::listen());
+        self.time_limit.into_iter().fold(limits, Limits::time)
     }
 
     /// Describes how far the searches have come.

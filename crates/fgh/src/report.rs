@@ -1,6 +1,7 @@
 //! What every command says of an outcome, in JSON and in words.
 
 use std::fmt::Display;
+use std::time::Instant;
 
 use anyhow::Result;
 use indicatif::HumanCount;
@@ -69,6 +70,10 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
+    pub(crate) fn since<P, C: Cost>(began: Instant, outcome: &Outcome<P, C>) -> Self {
+        Self { stats: outcome.stats(), seconds: began.elapsed().as_secs_f64() }
+    }
+
     pub(crate) fn add_to(self, mut object: Value) -> Value {
         object["expanded"] = self.stats.expanded.into();
         object["generated"] = self.stats.generated.into();

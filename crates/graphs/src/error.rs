@@ -18,6 +18,12 @@ pub enum Error {
     TooLarge,
     #[error("routes are counted from 1")]
     ZeroRank,
+    #[error("{side} {member} lists {choice}, who is out of range or listed twice")]
+    BadPreference { side: &'static str, member: usize, choice: usize },
+    #[error("the modulus is zero")]
+    ZeroModulus,
+    #[error("long walks are counted over at most 2048 vertices, not {vertices}")]
+    MatrixTooLarge { vertices: usize },
     #[error(transparent)]
     Search(#[from] search_core::Error),
 }

@@ -19,6 +19,9 @@ pub enum Error {
     UnequalSteps,
     #[error("jump points need cells of equal cost")]
     UnequalCells,
+    /// A limit stopped a preparation or a distance field.
+    #[error(transparent)]
+    Stopped(#[from] search_core::StopReason),
     #[error(transparent)]
     Search(#[from] search_core::Error),
 }

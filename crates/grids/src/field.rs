@@ -1,6 +1,6 @@
 //! Distances from a set of cells to all others.
 
-use search_core::{Budget, Limits, Outcome, Problem, Space, StopReason};
+use search_core::{Budget, Limits, Outcome, Problem, Space};
 
 use crate::geometry::{Cell, length};
 use crate::search::{Canonical, Memory, Steps};
@@ -15,9 +15,9 @@ use crate::{Error, Grid, Point};
 ///
 /// let grid = Grid::new(9, 9)?.with_moves(Moves::Four);
 /// let sources = [Point::new(0, 0), Point::new(8, 8)];
-/// let field = DistanceField::build(&grid, &sources, &search_core::Limits::new())??;
+/// let field = DistanceField::build(&grid, &sources, &search_core::Limits::new())?;
 /// assert_eq!(field.distance(Point::new(6, 7)), Some(3.0));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), grids::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct DistanceField {
@@ -26,27 +26,21 @@ pub struct DistanceField {
 }
 
 impl DistanceField {
-    /// Finds every distance, by Dijkstra's algorithm. A stop by `limits` is the inner error.
+    /// Finds every distance, by Dijkstra's algorithm.
     ///
     /// # Errors
     ///
-    /// A source is off the map or blocked.
-    pub fn build(
-        grid: &Grid,
-        sources: &[Point],
-        limits: &Limits,
-    ) -> Result<Result<Self, StopReason>, Error> {
+    /// A source is off the map or blocked, or [`Error::Stopped`].
+    pub fn build(grid: &Grid, sources: &[Point], limits: &Limits) -> Result<Self, Error> {
         let sources = sources
             .iter()
             .map(|&source| grid.locate_open(source))
             .collect::<Result<Vec<_>, _>>()?;
         let (budget, memory) = (&mut limits.start(), &mut Memory::default());
         budget.hold(grid.cells() * size_of::<u64>());
-        let filled = flood(grid, &sources, memory, budget)?;
-        Ok(filled.map(|()| {
-            let costs = grid.all_cells().map(|cell| memory.store.cost(cell).unwrap_or(u64::MAX));
-            Self { width: grid.width(), costs: costs.collect() }
-        }))
+        flood(grid, &sources, memory, budget)?;
+        let costs = grid.all_cells().map(|cell| memory.store.cost(cell).unwrap_or(u64::MAX));
+        Ok(Self { width: grid.width(), costs: costs.collect() })
     }
 
     /// Returns the distance of `point`, or `None` if no source reaches it.
@@ -65,21 +59,21 @@ pub(crate) fn flood(
     sources: &[Cell],
     memory: &mut Memory,
     budget: &mut Budget,
-) -> Result<Result<(), StopReason>, Error> {
+) -> Result<(), Error> {
     fn exhaust(
         space: impl Space<State = Cell, Cost = u64>,
         sources: &[Cell],
         Memory { store, open, .. }: &mut Memory,
         budget: &mut Budget,
-    ) -> Result<Result<(), StopReason>, Error> {
+    ) -> Result<(), Error> {
         let mut search = Problem::with_starts(space, sources.iter().copied())
             .dijkstra()
             .with_store(store)
             .with_queue(open);
-        Ok(match crate::finder::in_steps(budget, |budget| search.next_goal(budget, &mut ()))? {
-            Outcome::Stopped(stopped) => Err(stopped.reason()),
+        match crate::finder::in_steps(budget, |budget| search.next_goal(budget, &mut ()))? {
+            Outcome::Stopped(stopped) => Err(stopped.reason().into()),
             _ => Ok(()),
-        })
+        }
     }
     memory.fit(grid, grid.is_uniform());
     match grid.is_uniform() {

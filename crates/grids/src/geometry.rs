@@ -111,13 +111,21 @@ impl Heading {
 
     #[inline(always)]
     pub(crate) const fn offset(self) -> (i32, i32) {
-        [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)][self.index()]
+        const OFFSETS: &[(i32, i32); 8] =
+            &[(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+        OFFSETS[self.index()]
     }
 
     /// Returns the heading with the signs of an offset that is not zero.
     #[inline(always)]
     pub(crate) const fn towards(dx: i32, dy: i32) -> Self {
-        Self([6, 3, 7, 2, 0, 0, 5, 1, 4][(3 * dy.signum() + dx.signum() + 4) as usize])
+        Self::of_step(dx.signum(), dy.signum())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn of_step(dx: i32, dy: i32) -> Self {
+        // A hexadecimal digit for each step, row by row from the lowest.
+        Self((0x4_1500_2736u64 >> (4 * (3 * dy + dx + 4)) & 7) as u8)
     }
 
     #[inline(always)]

@@ -189,7 +189,7 @@ impl Grid {
         let steps = Steps { grid: self, moves: Moves::Four };
         let (mut search, mut cells) =
             (Problem::new(steps, self.locate_open(point)?).bfs().ranked(), Vec::new());
-        while let Ok(layer @ [_, ..]) = search.next_layer(&Limits::new())? {
+        while let layer @ [_, ..] = search.next_layer(&Limits::new())? {
             cells.extend(layer.iter().map(|cell| cell.point()));
         }
         Ok(cells)

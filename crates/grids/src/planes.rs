@@ -85,17 +85,17 @@ impl Planes {
     /// Returns at least 57 cells from a position on, in its line and the two beside it.
     #[inline(always)]
     fn lines(&self, position: usize, line: usize) -> [u64; 3] {
-        let bytes = &self.bits.as_raw_slice()[position / 8 - line..][..2 * line + 8];
-        let word = |bytes: Option<&[u8; 8]>| {
-            bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes) >> (position % 8))
+        let word = |at: usize| {
+            let bytes = self.bits.as_raw_slice()[at..at + 8].try_into().unwrap_or_default();
+            u64::from_le_bytes(bytes) >> (position % 8)
         };
-        [word(bytes.first_chunk()), word(bytes[line..].first_chunk()), word(bytes.last_chunk())]
+        [word(position / 8 - line), word(position / 8), word(position / 8 + line)]
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, cell: Cell) -> bool {
-        let position = self.position(cell, 0);
-        self.bits.as_raw_slice()[position / 8] >> (position % 8) & 1 == 1
+        self.bits.as_raw_slice()[cell.y() * self.views[0].line + cell.x() / 8] >> (cell.x() % 8) & 1
+            == 1
     }
 
     pub(crate) fn set(&mut self, cell: Cell, open: bool) {

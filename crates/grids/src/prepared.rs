@@ -13,10 +13,10 @@ use crate::{Error, Grid, Regions};
 /// ```compile_fail,E0502
 /// # use grids::{Finder, Grid, Point, Prepared};
 /// let mut grid = Grid::new(9, 9)?;
-/// let prepared = Prepared::build(&grid, &search_core::Limits::new())??;
+/// let prepared = Prepared::build(&grid, &search_core::Limits::new())?;
 /// grid.set_open(Point::new(4, 4), false)?;
 /// Finder::new().find(&prepared, Point::new(0, 0), Point::new(8, 8))?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), grids::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Prepared<'g> {
@@ -26,22 +26,22 @@ pub struct Prepared<'g> {
 }
 
 impl<'g> Prepared<'g> {
-    /// Prepares a grid. A stop by `limits` is the inner error.
+    /// Prepares a grid.
     ///
     /// # Errors
     ///
-    /// [`Error::UnequalCells`].
-    pub fn build(grid: &'g Grid, limits: &Limits) -> Result<Result<Self, StopReason>, Error> {
+    /// [`Error::UnequalCells`], or [`Error::Stopped`].
+    pub fn build(grid: &'g Grid, limits: &Limits) -> Result<Self, Error> {
         if !grid.is_uniform() {
             return Err(Error::UnequalCells);
         }
         let (budget, regions) = (&mut limits.start(), Regions::new(grid));
         budget.hold(bytes(&regions));
         if !budget.fits(0) {
-            return Ok(Err(StopReason::Memory));
+            return Err(StopReason::Memory.into());
         }
         let landmarks = Landmarks::build(&regions, budget)?;
-        Ok(landmarks.map(|landmarks| Self { regions, jumps: JumpTable::new(grid), landmarks }))
+        Ok(Self { regions, jumps: JumpTable::new(grid)?, landmarks })
     }
 
     /// Returns the grid's regions.

@@ -9,9 +9,14 @@
 //! # Ok::<(), tiles::Error>(())
 //! ```
 
+pub mod blocks;
 mod combination;
+pub mod escape;
 mod packed;
 mod permutation;
+pub mod rotation;
+pub mod shifts;
+mod shuffle;
 pub mod tiles;
 
 pub use combination::Combinations;

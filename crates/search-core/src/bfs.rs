@@ -18,7 +18,7 @@ use crate::{
 /// let ring = from_fn(|&x: &u8| [((), (x + 1) % 5, 1), ((), (x + 4) % 5, 1)]);
 /// let mut search = Problem::new(ring, 0).bfs();
 /// let mut layers = Vec::new();
-/// while let Ok(layer @ [_, ..]) = search.next_layer(&Limits::new())? {
+/// while let layer @ [_, ..] = search.next_layer(&Limits::new())? {
 ///     layers.push(layer.to_vec());
 /// }
 /// assert_eq!(layers, [vec![0], vec![1, 4], vec![2, 3]]);
@@ -69,20 +69,16 @@ impl<S: Space, G, V> Bfs<S, G, V> {
 impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Bfs<S, G, V> {
     /// Returns the states one move further out than the last call did, beginning with the starts.
     ///
-    /// The layers end, with an empty one, when the space does or after the first goal. A stop is
-    /// the inner error, and calling again resumes the layer.
+    /// The layers end, with an empty one, when the space does or after the first goal.
     ///
     /// # Errors
     ///
-    /// An invalid or overflowing cost, or a failure of the space.
-    #[allow(clippy::type_complexity)]
-    pub fn next_layer(
-        &mut self,
-        limits: &Limits,
-    ) -> Result<Result<&[S::State], StopReason>, Error> {
+    /// An invalid or overflowing cost, or a failure of the space. After [`Error::Stopped`], calling
+    /// again resumes the layer.
+    pub fn next_layer(&mut self, limits: &Limits) -> Result<&[S::State], Error> {
         match self.step(&mut limits.start(), &mut ()) {
-            Ok(()) => Ok(Ok(&self.tree.set.states()[self.tree.layer()])),
-            Err(halt) => halt.reason().map(Err),
+            Ok(()) => Ok(&self.tree.set.states()[self.tree.layer()]),
+            Err(halt) => Err(halt.reason()?.into()),
         }
     }
 

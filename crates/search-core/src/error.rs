@@ -1,10 +1,13 @@
 //! Why a search could not go on.
 
-/// A fault in the problem. An unreachable goal or a spent limit is an [`Outcome`](crate::Outcome)
-/// instead.
+/// A fault in the problem. For a search, an unreachable goal or a spent limit is an
+/// [`Outcome`](crate::Outcome) instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// A limit stopped work that has no partial result, such as building a table.
+    #[error(transparent)]
+    Stopped(#[from] crate::StopReason),
     /// A path's cost, or that cost plus an estimate, does not fit the cost type.
     #[error("a path's cost overflows its number type")]
     Overflow,

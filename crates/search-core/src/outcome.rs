@@ -24,6 +24,14 @@ impl<P, C: Cost> Outcome<P, C> {
         }
     }
 
+    /// Returns the solution's path, if there is one.
+    pub fn path(&self) -> Option<&P> {
+        match self {
+            Self::Found(solution) => Some(&solution.path),
+            _ => None,
+        }
+    }
+
     /// Returns the solution's cost, if there is one.
     pub fn cost(&self) -> Option<C> {
         match self {

@@ -3,7 +3,7 @@
 use bitvec::vec::BitVec;
 
 use crate::parts::{NodeId, Store, checked_rank};
-use crate::{Cost, Error, Limits, Outcome, Problem, Ranked, Reversed, Reversible, StopReason};
+use crate::{Cost, Error, Limits, Outcome, Problem, Ranked, Reversed, Reversible};
 
 /// The cost from every state of a space to the nearest goal, one number per rank.
 ///
@@ -18,9 +18,9 @@ use crate::{Cost, Error, Limits, Outcome, Problem, Ranked, Reversed, Reversible,
 /// let ring = from_fn(|&x: &usize| [((), (x + 1) % 9, 1u8), ((), (x + 8) % 9, 1)])
 ///     .undirected()
 ///     .with_ranks(9, |&x| x, |x| x);
-/// let table = DistanceTable::build(&ring, [0], &Limits::new())??;
+/// let table = DistanceTable::build(&ring, [0], &Limits::new())?;
 /// assert_eq!(table.distance(&7), Some(2));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), search_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct DistanceTable<S: Ranked> {
@@ -29,26 +29,26 @@ pub struct DistanceTable<S: Ranked> {
 }
 
 impl<S: Ranked> DistanceTable<S> {
-    /// Finds the distance of every state. A stop by `limits` is the inner error.
+    /// Finds the distance of every state.
     ///
     /// # Errors
     ///
-    /// An invalid or overflowing cost, a failure of the space, or 2^32 states or more.
+    /// [`Error::Stopped`], an invalid or overflowing cost, a failure of the space, or 2^32 states or more.
     pub fn build(
         space: S,
         goals: impl IntoIterator<Item = S::State>,
         limits: &Limits,
-    ) -> Result<Result<Self, StopReason>, Error>
+    ) -> Result<Self, Error>
     where
         S: Reversible,
     {
         let store = Distances { costs: Vec::new(), closed: BitVec::new() };
         let mut search = Problem::with_starts(Reversed(&space), goals).dijkstra().with_store(store);
         if let Outcome::Stopped(stopped) = search.next_goal(&mut limits.start(), &mut ())? {
-            return Ok(Err(stopped.reason()));
+            return Err(stopped.reason().into());
         }
         let distances = search.into_store().costs;
-        Ok(Ok(Self { space, distances }))
+        Ok(Self { space, distances })
     }
 
     /// Returns the cost from `state` to the nearest goal, or `None` if it reaches none.

@@ -2,6 +2,7 @@
 
 mod engine;
 mod fifteen;
+mod judges;
 mod maps;
 mod measure;
 mod process;
@@ -20,7 +21,7 @@ fn main() -> Result<()> {
     if let Some(command) = names.strip_prefix(&[process::LAUNCH.to_owned()]) {
         return process::launch(command);
     }
-    let all = [engine::ROWS, tiles::ROWS, routes::ROWS, maps::ROWS].concat();
+    let all = [engine::ROWS, tiles::ROWS, routes::ROWS, maps::ROWS, judges::ROWS].concat();
     let wanted = |row: &str| names.is_empty() || names.iter().any(|name| row.starts_with(name));
     let rows: Vec<_> = all.iter().filter(|(name, _)| wanted(name)).collect();
     let known: Vec<_> = all.iter().map(|(name, _)| *name).collect();

@@ -138,7 +138,7 @@ fn eight(bench: &Bench) -> Result<()> {
         astar.push((course.time(grid, Algorithm::AStar)?, *seconds));
         default.push((course.time(grid, Algorithm::Auto)?, *seconds));
         stored.push((
-            course.time(&Prepared::build(grid, &Limits::new())??, Algorithm::Auto)?,
+            course.time(&Prepared::build(grid, &Limits::new())?, Algorithm::Auto)?,
             *seconds,
         ));
         if (grid.width(), grid.height()) == (512, 512) {

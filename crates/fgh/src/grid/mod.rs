@@ -110,13 +110,13 @@ impl Setup {
         Ok(maze)
     }
 
-    /// Prepares the grid if that was asked for. Only memory and Ctrl-C limit it.
+    /// Prepares the grid if that was asked for.
     fn prepared<'g>(&self, grid: &'g Grid) -> Result<Option<Result<Prepared<'g>, StopReason>>> {
-        let limits = Limits::new().memory(self.limits.memory()).cancel(crate::interrupt::listen());
-        let build = || {
-            console::attend(|_| "preparing the map".to_owned(), || Prepared::build(grid, &limits))
-        };
-        Ok(self.prepare.then(build).transpose()?)
+        let build = || Prepared::build(grid, &self.limits.for_preparation());
+        Ok(match self.prepare.then(|| console::attend(|_| "preparing the map".to_owned(), build)) {
+            Some(Err(grids::Error::Stopped(reason))) => Some(Err(reason)),
+            prepared => prepared.transpose()?.map(Ok),
+        })
     }
 
     fn finder(&self) -> Finder {
@@ -131,9 +131,8 @@ impl Setup {
 
     fn json(&self, outcome: &Outcome, effort: Effort) -> Value {
         let mut object = report::verdict(outcome, number);
-        if let (Outcome::Found(solution), false) = (outcome, self.costs_only) {
-            object["path"] =
-                solution.path().points().iter().map(|point| json!([point.x, point.y])).collect();
+        if let Some(path) = outcome.path().filter(|_| !self.costs_only) {
+            object["path"] = path.points().iter().map(|point| json!([point.x, point.y])).collect();
         }
         effort.add_to(object)
     }
@@ -172,7 +171,7 @@ impl<'a> Trip<'a> {
             }
             Err(reason) => Outcome::Stopped(Stopped::new(reason, 0.0, Stats::default())),
         };
-        let effort = Effort { stats: outcome.stats(), seconds: began.elapsed().as_secs_f64() };
+        let effort = Effort::since(began, &outcome);
         Ok((outcome, effort))
     }
 }

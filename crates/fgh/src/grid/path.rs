@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use grids::{Grid, Outcome, Path, Point};
+use grids::{Grid, Path, Point};
 use itertools::Itertools;
 
 use super::{Setup, Trip, best_map, headline};
@@ -53,11 +53,7 @@ impl FindPath {
                 return Ok(Status::of(&outcome));
             }
             page.line(headline(&outcome))?;
-            let path = if let (Outcome::Found(solution), false) = (&outcome, setup.costs_only) {
-                Some(solution.path())
-            } else {
-                None
-            };
+            let path = outcome.path().filter(|_| !setup.costs_only);
             if let Some(path) = path {
                 page.line(format_args!("  path    {}", path.points().iter().format(" ")))?;
             }

@@ -1,5 +1,6 @@
 //! The command as its users run it.
 
+mod classics;
 mod graph;
 mod grid;
 mod input;

@@ -1,5 +1,6 @@
 //! The graph algorithms and readers through their public API.
 
+mod classics;
 mod reading;
 mod routes;
 

@@ -10,36 +10,45 @@ use super::Targets;
 use crate::geometry::{Cell, Heading, STRAIGHT};
 use crate::{Grid, Moves};
 
-/// Finds out how far a jump goes.
+/// Finds out how far a jump goes. The grid's moves are passed in so that they can be constants.
 pub(crate) trait Jumper {
+    /// Whether to follow a major line to its end at once, rather than queue its next branching.
+    const EAGER: bool;
+
     /// Returns the steps to the next jump point on a minor line and `true`, or else the steps to
     /// the last open cell and `false`.
-    fn minor(&self, cell: Cell, heading: Heading) -> (u32, bool);
+    fn minor(&self, moves: Moves, cell: Cell, heading: Heading) -> (u32, bool);
 
     /// Returns the steps to the next cell on a major line from which a minor one may lead anywhere,
-    /// or zero if there is none.
-    fn major(&self, cell: Cell, heading: Heading) -> u32;
+    /// or zero if there is none. `reaches` are the steps of the two minor lines from `cell`.
+    fn major(&self, moves: Moves, cell: Cell, heading: Heading, reaches: [u32; 2]) -> u32;
 }
 
 /// Jumps by reading the grid.
 pub(crate) struct Scanner<'g>(pub(crate) &'g Grid);
 
 impl Jumper for Scanner<'_> {
+    const EAGER: bool = true;
+
     #[inline(always)]
-    fn minor(&self, cell: Cell, heading: Heading) -> (u32, bool) {
-        self.0.planes.scan(cell, heading, self.0.moves() == Moves::EightCuttingCorners)
+    fn minor(&self, moves: Moves, cell: Cell, heading: Heading) -> (u32, bool) {
+        self.0.planes.scan(cell, heading, moves == Moves::EightCuttingCorners)
     }
 
     #[inline(always)]
-    fn major(&self, cell: Cell, heading: Heading) -> u32 {
-        u32::from(self.0.moves().rule().legal[self.0.planes.around(cell)] >> heading.0 & 1)
+    fn major(&self, moves: Moves, cell: Cell, heading: Heading, [first, second]: [u32; 2]) -> u32 {
+        let room = match moves {
+            Moves::Four => 1,
+            Moves::Eight => first.min(second),
+            Moves::EightCuttingCorners => first | second,
+        };
+        u32::from((room > 0) & self.0.planes.get(cell.moved(heading, 1)))
     }
 }
 
 /// Returns whether a wall forces a turn off a major line, as it can only where corners are cut.
 #[inline(always)]
-pub(super) fn forces_turn(grid: &Grid, cell: Cell, major: Heading) -> bool {
-    let moves = grid.moves();
+pub(super) fn forces_turn(grid: &Grid, moves: Moves, cell: Cell, major: Heading) -> bool {
     moves == Moves::EightCuttingCorners
         && moves.rule().canonical[major.index()][grid.planes.around(cell)] & !moves.natural(major)
             != 0
@@ -53,24 +62,60 @@ pub(crate) struct Jumps<'a, J> {
 }
 
 impl<J: Jumper> Jumps<'_, J> {
+    /// Follows a minor line, and returns how far it goes.
     #[inline(always)]
-    fn branch(&self, cell: Cell, heading: Heading, cost: u64, next: &mut impl Successors<Self>) {
-        let (reach, turns) = self.jumper.minor(cell, heading);
+    fn branch(
+        &self,
+        moves: Moves,
+        cell: Cell,
+        heading: Heading,
+        cost: u64,
+        next: &mut impl Successors<Self>,
+    ) -> u32 {
+        let (reach, turns) = self.jumper.minor(moves, cell, heading);
         if let Some(steps) = self.targets.ahead(cell, heading, reach).or(turns.then_some(reach)) {
             next.push((), cell.moved(heading, steps), cost + u64::from(steps) * STRAIGHT);
+        }
+        reach
+    }
+
+    /// Follows a major line, whose first step is legal.
+    #[inline(always)]
+    fn sweep(
+        &self,
+        moves: Moves,
+        mut cell: Cell,
+        heading: Heading,
+        next: &mut impl Successors<Self>,
+    ) {
+        let ([first, second], mut reaches, mut cost) = (moves.minors(heading), [1; 2], 0);
+        while let steps @ 1.. = self.jumper.major(moves, cell, heading, reaches) {
+            (cell, cost) = (cell.moved(heading, steps), cost + u64::from(steps) * heading.cost());
+            if !J::EAGER
+                || self.targets.is_goal(&cell)
+                || forces_turn(self.grid, moves, cell, heading)
+            {
+                return next.push((), cell, cost);
+            }
+            reaches = [
+                self.branch(moves, cell, first, cost, next),
+                self.branch(moves, cell, second, cost, next),
+            ];
         }
     }
 
     #[inline(always)]
-    fn sweep(&self, mut cell: Cell, heading: Heading, next: &mut impl Successors<Self>) {
-        let ([first, second], mut cost) = (self.grid.moves().minors(heading), 0);
-        while let steps @ 1.. = self.jumper.major(cell, heading) {
-            (cell, cost) = (cell.moved(heading, steps), cost + u64::from(steps) * heading.cost());
-            if self.targets.is_goal(&cell) || forces_turn(self.grid, cell, heading) {
-                return next.push((), cell, cost);
-            }
-            self.branch(cell, first, cost, next);
-            self.branch(cell, second, cost, next);
+    fn expand(&self, moves: Moves, cell: Cell, next: &mut impl Successors<Self>) {
+        let (rule, around) = (moves.rule(), self.grid.planes.around(cell));
+        let arrival = next.parent().map(|parent| moves.arrival(parent.offset_to(cell)));
+        let headings =
+            arrival.map_or(&rule.legal, |arrival| &rule.canonical[arrival.index()])[around];
+        let majors = if moves == Moves::Four { 0b1010 } else { 0xf0 };
+        for heading in Heading::each(headings & !majors) {
+            self.branch(moves, cell, heading, 0, next);
+        }
+        for heading in Heading::each(headings & majors) {
+            self.sweep(moves, cell, heading, next);
         }
     }
 }
@@ -82,17 +127,11 @@ impl<J: Jumper> Space for Jumps<'_, J> {
 
     #[inline(always)]
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
-        let (moves, around) = (self.grid.moves(), self.grid.planes.around(cell));
-        let rule = moves.rule();
-        let arrival = next.parent().map(|parent| moves.arrival(parent.offset_to(cell)));
-        let headings =
-            arrival.map_or(&rule.legal, |arrival| &rule.canonical[arrival.index()])[around];
-        let majors = if moves == Moves::Four { 0b1010 } else { 0xf0 };
-        for heading in Heading::each(headings & !majors) {
-            self.branch(cell, heading, 0, next);
-        }
-        for heading in Heading::each(headings & majors) {
-            self.sweep(cell, heading, next);
+        // Each arm is compiled for its own rule.
+        match self.grid.moves() {
+            Moves::Four => self.expand(Moves::Four, cell, next),
+            Moves::Eight => self.expand(Moves::Eight, cell, next),
+            Moves::EightCuttingCorners => self.expand(Moves::EightCuttingCorners, cell, next),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! Every jump, stored: one look-up in place of a scan.
 
+use search_core::StopReason;
+
+use super::huge::Huge;
 use super::jump::{Jumper, forces_turn};
 use crate::geometry::{Cell, Heading};
 use crate::{Grid, Moves};
@@ -7,14 +10,14 @@ use crate::{Grid, Moves};
 /// For each cell and heading, the steps of the jump shifted left, and in the lowest bit whether it
 /// ends anywhere but at a wall.
 #[derive(Debug)]
-pub(crate) struct JumpTable(Vec<[u16; 8]>);
+pub(crate) struct JumpTable(Huge<[u16; 8]>);
 
 impl JumpTable {
     pub(crate) const CELL_BYTES: usize = size_of::<[u16; 8]>();
 
     /// Finds each jump from that of the next cell, which is done first.
-    pub(crate) fn new(grid: &Grid) -> Self {
-        let (mut table, moves) = (Self(vec![[0; 8]; grid.cells()]), grid.moves());
+    pub(crate) fn new(grid: &Grid) -> Result<Self, StopReason> {
+        let (mut table, moves) = (Self(Huge::zeroed(grid.cells())?), grid.moves());
         let headings = || (0..if moves == Moves::Four { 4 } else { 8 }).map(Heading);
         for major in [false, true] {
             let (forwards, backwards): (Vec<_>, Vec<_>) = headings()
@@ -23,7 +26,7 @@ impl JumpTable {
             grid.all_cells().for_each(|cell| table.fill(grid, cell, &forwards));
             grid.all_cells().rev().for_each(|cell| table.fill(grid, cell, &backwards));
         }
-        table
+        Ok(table)
     }
 
     fn fill(&mut self, grid: &Grid, cell: Cell, headings: &[Heading]) {
@@ -35,7 +38,7 @@ impl JumpTable {
             let stops = match moves.is_major(heading) {
                 true => {
                     moves.minors(heading).iter().any(|m| jumps[m.index()] & 1 == 1)
-                        || forces_turn(grid, next, heading)
+                        || forces_turn(grid, moves, next, heading)
                 }
                 false => {
                     rule.canonical[heading.index()][grid.planes.around(next)] & !(1 << heading.0)
@@ -50,16 +53,18 @@ impl JumpTable {
 
 /// The table, the grid and a query's only goal.
 impl Jumper for (&JumpTable, &Grid, Cell) {
+    const EAGER: bool = false;
+
     #[inline(always)]
-    fn minor(&self, cell: Cell, heading: Heading) -> (u32, bool) {
+    fn minor(&self, _: Moves, cell: Cell, heading: Heading) -> (u32, bool) {
         let (JumpTable(table), grid, _) = self;
         let jump = table[grid.index(cell)][heading.index()];
         (u32::from(jump >> 1), jump & 1 == 1)
     }
 
     #[inline(always)]
-    fn major(&self, cell: Cell, heading: Heading) -> u32 {
-        let (reach, stops) = self.minor(cell, heading);
+    fn major(&self, moves: Moves, cell: Cell, heading: Heading, _: [u32; 2]) -> u32 {
+        let (reach, stops) = self.minor(moves, cell, heading);
         // The line must also stop where it crosses the goal's row or column.
         let ((dx, dy), (x, y)) = (cell.offset_to(self.2), heading.offset());
         let crossing = if x == 0 { dy * y } else { (dx * x).min(dy * y) };

@@ -1,9 +1,10 @@
 //! Landmarks, or the differential heuristic: two cells are at least as far apart as their distances
 //! from any third cell differ.
 
-use search_core::{Budget, Heuristic, StopReason};
+use search_core::{Budget, Heuristic};
 
 use super::Memory;
+use super::huge::Huge;
 use crate::geometry::Cell;
 use crate::{Error, Grid, Regions};
 
@@ -11,13 +12,11 @@ const LANDMARKS: usize = 16;
 
 /// A cell's distance from each landmark, in one cache line. They are whole numbers below 2^24, held
 /// as floats because every processor can compare four of those at once.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-struct Distances([f32; LANDMARKS]);
+type Distances = [f32; LANDMARKS];
 
 #[derive(Debug)]
 pub(crate) struct Landmarks {
-    distances: Vec<Distances>,
+    distances: Huge<Distances>,
     /// The low bits that each distance has lost.
     shift: u32,
 }
@@ -26,19 +25,14 @@ impl Landmarks {
     pub(crate) const CELL_BYTES: usize = size_of::<Distances>();
 
     /// Places each landmark in the largest region, as far as can be from those before it.
-    pub(crate) fn build(
-        regions: &Regions<'_>,
-        budget: &mut Budget,
-    ) -> Result<Result<Self, StopReason>, Error> {
+    pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
         let (grid, memory) = (regions.grid, &mut Memory::default());
-        let mut landmarks = Self { distances: vec![Distances::default(); grid.cells()], shift: 0 };
+        let mut landmarks = Self { distances: Huge::zeroed(grid.cells())?, shift: 0 };
         let largest = (0..regions.count()).max_by_key(|&region| regions.size(region)).unwrap_or(0);
         let cells = || regions.cells(largest).map(Cell::at);
-        let Some(mut landmark) = cells().next() else { return Ok(Ok(landmarks)) };
+        let Some(mut landmark) = cells().next() else { return Ok(landmarks) };
         for slot in 0..LANDMARKS {
-            if let Err(reason) = crate::field::flood(grid, &[landmark], memory, budget)? {
-                return Ok(Err(reason));
-            }
+            crate::field::flood(grid, &[landmark], memory, budget)?;
             let cost = |cell| memory.store.cost(cell).unwrap_or(0);
             if slot == 0 {
                 // No two cells are more than twice as far apart as the farthest is from this one.
@@ -47,7 +41,7 @@ impl Landmarks {
             }
             let mut farthest = 0.0;
             cells().for_each(|cell| {
-                let Distances(distances) = &mut landmarks.distances[grid.index(cell)];
+                let distances = &mut landmarks.distances[grid.index(cell)];
                 distances[slot] = (cost(cell) >> landmarks.shift) as f32;
                 if distances[..=slot].iter().rev().all(|&distance| distance > farthest) {
                     (farthest, landmark) =
@@ -55,17 +49,24 @@ impl Landmarks {
                 }
             });
         }
-        Ok(Ok(landmarks))
+        Ok(landmarks)
     }
 
     pub(crate) fn bearing<'a>(&'a self, grid: &'a Grid, goal: Cell) -> Bearing<'a> {
-        Bearing { landmarks: self, grid, goal, at_goal: &self.distances[grid.index(goal)] }
+        Bearing {
+            distances: &self.distances,
+            shift: self.shift,
+            grid,
+            goal,
+            at_goal: &self.distances[grid.index(goal)],
+        }
     }
 }
 
 /// The best estimate of the distance to one goal.
 pub(crate) struct Bearing<'a> {
-    landmarks: &'a Landmarks,
+    distances: &'a [Distances],
+    shift: u32,
     grid: &'a Grid,
     goal: Cell,
     at_goal: &'a Distances,
@@ -78,14 +79,14 @@ impl Heuristic<Cell, ()> for Bearing<'_> {
     #[inline(always)]
     fn evaluate(&self, &cell: &Cell) -> (u64, ()) {
         let larger = |a: f32, b: f32| if a > b { a } else { b };
-        let (here, there) = (&self.landmarks.distances[self.grid.index(cell)].0, &self.at_goal.0);
+        let (here, there) = (&self.distances[self.grid.index(cell)], self.at_goal);
         let mut widest = [0.0; 4];
         for (here, there) in here.chunks_exact(4).zip(there.chunks_exact(4)) {
             widest = std::array::from_fn(|i| larger(widest[i], (here[i] - there[i]).abs()));
         }
         let widest = larger(larger(widest[0], widest[2]), larger(widest[1], widest[3]));
         // One unit is given up for the lost bits.
-        let bound = u64::from((widest as u32).saturating_sub(1)) << self.landmarks.shift;
+        let bound = u64::from((widest as u32).saturating_sub(1)) << self.shift;
         (bound.max(self.grid.moves().distance(cell.offset_to(self.goal))), ())
     }
 }

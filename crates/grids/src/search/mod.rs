@@ -1,5 +1,6 @@
 //! What the grids hand to the engine: spaces, heuristics, a store and a queue.
 
+mod huge;
 mod jump;
 mod jump_table;
 mod landmarks;

@@ -62,7 +62,7 @@ impl Space for Canonical<'_> {
         let (rule, around) = (self.0.moves().rule(), self.0.planes.around(cell));
         let headings = next.parent().map_or(&rule.legal, |parent| {
             let (dx, dy) = parent.offset_to(cell);
-            &rule.canonical[Heading::towards(dx, dy).index()]
+            &rule.canonical[Heading::of_step(dx, dy).index()]
         });
         for heading in Heading::each(headings[around]) {
             next.push((), cell.moved(heading, 1), heading.cost());

@@ -1,5 +1,5 @@
-//! A store with a slot for each cell, in tiles of 8 by 8 that are made when a search first reaches
-//! them. Memory follows the searches rather than the map, and neighbours share cache lines.
+//! A store with a slot for each cell, in tiles of 8 by 8 that are handed out as a search reaches
+//! them. Memory follows the search rather than the map, and the next one finds it in the cache.
 
 use search_core::parts::{NodeId, Store};
 use search_core::{Error, Space};
@@ -23,7 +23,7 @@ pub(crate) struct TiledStore {
     directory: Vec<u32>,
     columns: usize,
     slots: Vec<Slot>,
-    /// The first cell of each 64 slots.
+    /// The first cell of each 64 slots that this search uses.
     origins: Vec<Cell>,
     open: u32,
 }
@@ -44,13 +44,13 @@ impl TiledStore {
         (cell.y() / 8 * self.columns + cell.x() / 8, (cell.0 >> 13 & 56) | (cell.0 & 7))
     }
 
-    #[cold]
+    #[inline(never)]
     fn add_tile(&mut self, tile: usize, cell: Cell) -> u32 {
-        let first = self.slots.len();
+        let first = 64 * self.origins.len();
         if first == self.slots.capacity() {
             self.slots.reserve_exact(wider(first) - first);
         }
-        self.slots.resize(first + 64, Slot::default());
+        self.slots.resize(self.slots.len().max(first + 64), Slot::default());
         self.origins.push(Cell(cell.0 & !0x0007_0007));
         self.directory[tile] = first as u32;
         first as u32
@@ -77,6 +77,11 @@ fn wider(slots: usize) -> usize {
 
 impl<S: Space<State = Cell, Cost = u64>> Store<S> for TiledStore {
     fn reset(&mut self, _: &S) -> Result<(), Error> {
+        for index in 1..self.origins.len() {
+            let (tile, _) = self.locate(self.origins[index]);
+            self.directory[tile] = 0;
+        }
+        self.origins.truncate(1);
         self.open += 2;
         Ok(())
     }
@@ -126,7 +131,7 @@ impl<S: Space<State = Cell, Cost = u64>> Store<S> for TiledStore {
     fn bytes(&self, _: &S, extra: usize) -> usize {
         let missing = self.directory.len() + 1 - self.origins.len();
         let (needed, mut capacity) =
-            (self.slots.len() + 64 * extra.min(missing), self.slots.capacity());
+            (64 * (self.origins.len() + extra.min(missing)), self.slots.capacity());
         while capacity < needed {
             capacity = wider(capacity);
         }

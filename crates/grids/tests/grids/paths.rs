@@ -33,7 +33,7 @@ fn every_method_finds_the_nearest_goal() {
     let mut finders = finders();
     for (model, mut rng) in models(900) {
         let grid = model.grid();
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap().unwrap();
+        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
         for start in model.open_points(&mut rng, 2) {
             let distances = model.distances(&[start]);
             let goals =
@@ -84,7 +84,7 @@ fn costs_and_fields_are_exact() {
             grid.set_cost(point, model.cost(point)).unwrap();
         }
         let points = model.open_points(&mut rng, 3);
-        let field = DistanceField::build(&grid, &points, &Limits::new()).unwrap().unwrap();
+        let field = DistanceField::build(&grid, &points, &Limits::new()).unwrap();
         let distances = model.distances(&points);
         for point in model.points() {
             let (ours, theirs) = (field.distance(point), distances.get(&point));
@@ -164,7 +164,7 @@ fn a_short_query_on_a_large_map_takes_little_memory() {
         .unwrap()
         .run_within(&limits);
     assert_eq!(outcome.unwrap().cost(), Some(9.0));
-    assert!(matches!(Prepared::build(&grid, &limits), Ok(Err(StopReason::Memory))));
+    assert!(matches!(Prepared::build(&grid, &limits), Err(Error::Stopped(StopReason::Memory))));
 }
 
 #[test]

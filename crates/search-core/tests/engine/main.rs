@@ -1,5 +1,6 @@
 //! The engine through its public API.
 
+mod automaton;
 mod faults;
 mod graph;
 mod limits;

@@ -81,7 +81,7 @@ proptest! {
 
     #[test]
     fn a_table_holds_every_distance(graph in graphs(0..=9)) {
-        let table = DistanceTable::build(&graph, graph.goals.clone(), &Limits::new())??;
+        let table = DistanceTable::build(&graph, graph.goals.clone(), &Limits::new())?;
         for vertex in 0..graph.len {
             prop_assert_eq!(table.distance(&vertex), graph.distance(vertex));
         }
@@ -94,8 +94,9 @@ proptest! {
         let mut depths = vec![None; graph.len];
         let mut depth = 0;
         loop {
-            match search.next_layer(&Limits::new().nodes(1))? {
-                Err(_) => continue,
+            match search.next_layer(&Limits::new().nodes(1)) {
+                Err(search_core::Error::Stopped(_)) => continue,
+ Err(error) => panic!("{error}"),
                 Ok([]) => break,
                 Ok(layer) => layer.iter().for_each(|&vertex| depths[vertex] = Some(depth)),
             }
