@@ -11,6 +11,7 @@ mod judge;
 mod options;
 mod report;
 mod rotation;
+mod tables;
 mod tiles;
 
 use std::process::ExitCode;
@@ -38,6 +39,9 @@ enum Command {
     /// Sliding-tile puzzles, from 2 by 2 to 100 by 100
     #[command(subcommand)]
     Tiles(tiles::Command),
+    /// The large pattern tables of the sliding-tile solver
+    #[command(subcommand)]
+    Tables(tables::Command),
     /// The k shortest routes in a network
     #[command(subcommand)]
     Graph(graph::Command),
@@ -55,6 +59,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Tiles(command) => command.run(),
+        Command::Tables(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Grid(command) => command.run(),
         Command::Rotation(command) => command.run(),

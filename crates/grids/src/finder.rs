@@ -1,6 +1,6 @@
 //! Queries: the choice of method, and running it on the engine.
 
-use search_core::parts::RankedSet;
+use search_core::parts::{HashedStore, RankedSet, Store};
 use search_core::{
     BestFirst, Bfs, Bidirectional, Budget, Heuristic, Limits, Observer, Problem, Searcher, Space,
     Stats,
@@ -65,15 +65,17 @@ pub struct Finder {
     targets: Targets,
 }
 
-type Guided<'a, S, H = &'a Targets> =
-    BestFirst<S, &'a Targets, H, &'a mut TiledStore, &'a mut Open>;
+type Guided<'a, S, St = TiledStore, H = &'a Targets> =
+    BestFirst<S, &'a Targets, H, &'a mut St, &'a mut Open>;
+
+type Sparse = HashedStore<Cell, u64>;
 
 enum Method<'a> {
     Unreachable,
     Steps(Guided<'a, Steps<'a>>),
     Canonical(Guided<'a, Canonical<'a>>),
-    Scanned(Guided<'a, Jumps<'a, Scanner<'a>>>),
-    Stored(Guided<'a, Jumps<'a, (&'a JumpTable, &'a Grid, Cell)>, Bearing<'a>>),
+    Scanned(Guided<'a, Jumps<'a, Scanner<'a>>, Sparse>),
+    Stored(Guided<'a, Jumps<'a, (&'a JumpTable, &'a Grid, Cell)>, Sparse, Bearing<'a>>),
     Bfs(Bfs<Steps<'a>, &'a Targets, &'a mut RankedSet<Cell>>),
     Bidirectional(Box<Bidirectional<Steps<'a>, &'a mut RankedSet<Cell>>>),
 }
@@ -161,49 +163,60 @@ impl Finder {
             algorithm => algorithm == Algorithm::JumpPoints,
         };
         memory.fit(grid, !jumps && grid.is_uniform() && only_goal.is_some());
+        let Memory { store, sparse, open, sets } = memory;
         let method = match (*algorithm, stored) {
             _ if targets.cells().is_empty() => Method::Unreachable,
             (Algorithm::Bfs, _) => Method::Bfs(
-                Problem::new(steps, from).with_goal(targets).bfs().with_set(&mut memory.sets[0]),
+                Problem::new(steps, from).with_goal(targets).bfs().with_set(&mut sets[0]),
             ),
             (Algorithm::Bidirectional, _) => {
-                let (problem, [forward, backward]) = (Problem::new(steps, from), &mut memory.sets);
+                let (problem, [forward, backward]) = (Problem::new(steps, from), sets);
                 let search = problem.goal_states(targets.cells().iter().copied()).bidirectional();
                 Method::Bidirectional(Box::new(search.with_sets(forward, backward)))
             }
             (_, Some((Prepared { jumps: table, landmarks, .. }, goal))) if jumps => {
                 let space = Jumps { grid, targets, jumper: (table, grid, goal) };
-                Method::Stored(guided(space, from, targets, landmarks.bearing(grid, goal), memory))
+                Method::Stored(guided(
+                    space,
+                    from,
+                    targets,
+                    landmarks.bearing(grid, goal),
+                    sparse,
+                    open,
+                ))
             }
             _ if jumps => Method::Scanned(guided(
                 Jumps { grid, targets, jumper: Scanner(grid) },
                 from,
                 targets,
                 targets,
-                memory,
+                sparse,
+                open,
             )),
             _ if grid.is_uniform() => {
-                Method::Canonical(guided(Canonical(grid), from, targets, targets, memory))
+                Method::Canonical(guided(Canonical(grid), from, targets, targets, store, open))
             }
-            _ => Method::Steps(guided(steps, from, targets, targets, memory)),
+            _ => Method::Steps(guided(steps, from, targets, targets, store, open)),
         };
         Ok(Search { method, moves, held: prepared.map_or(0, Prepared::bytes), answer: None })
     }
 }
 
-fn guided<'a, S, H>(
+fn guided<'a, S, St, H>(
     space: S,
     start: Cell,
     targets: &'a Targets,
     heuristic: H,
-    memory: &'a mut Memory,
-) -> Guided<'a, S, H>
+    store: &'a mut St,
+    open: &'a mut Open,
+) -> Guided<'a, S, St, H>
 where
     S: Space<State = Cell, Action = (), Cost = u64>,
+    St: Store<S>,
     H: Heuristic<Cell, (), Cost = u64>,
 {
     let search = Problem::new(space, start).with_goal(targets).with_heuristic(heuristic).astar();
-    search.with_store(&mut memory.store).with_queue(&mut memory.open)
+    search.with_store(store).with_queue(open)
 }
 
 impl Search<'_> {
@@ -260,14 +273,15 @@ impl Search<'_> {
 }
 
 #[inline(never)]
-fn advance<S, H>(
-    search: &mut Guided<'_, S, H>,
+fn advance<S, St, H>(
+    search: &mut Guided<'_, S, St, H>,
     moves: Moves,
     budget: &mut Budget,
     observer: &mut impl Observer<Cell, u64>,
 ) -> Result<Outcome, search_core::Error>
 where
     S: Space<State = Cell, Action = (), Cost = u64>,
+    St: Store<S>,
     H: Heuristic<Cell, (), Cost = u64>,
 {
     Ok(search

@@ -137,6 +137,14 @@ impl Budget {
         std::mem::replace(&mut self.held, bytes)
     }
 
+    /// Returns the time and memory that are left, and the cancellation, as limits for work that is
+    /// not to be counted in nodes.
+    pub fn for_preparation(&self) -> Limits {
+        let time = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let memory = self.limits.memory.map(|limit| limit.saturating_sub(self.held));
+        Limits { time, memory, cancel: self.limits.cancel.clone(), ..Limits::new() }
+    }
+
     /// Returns how many more states may be expanded.
     pub fn nodes_left(&self) -> u64 {
         self.fuel + self.reserve

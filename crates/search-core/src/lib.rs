@@ -22,6 +22,7 @@
 //! Results are deterministic: they depend on the order of the successors and on nothing else.
 
 mod automaton;
+mod beam;
 mod best_first;
 mod bfs;
 mod bidirectional;
@@ -46,6 +47,7 @@ mod tree;
 mod wrappers;
 
 pub use automaton::AhoCorasick;
+pub use beam::Beam;
 pub use best_first::BestFirst;
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;

@@ -111,6 +111,8 @@ pub enum StopReason {
     Cancelled,
     /// A deepening search reached [`ida::MAX_DEPTH`](crate::ida::MAX_DEPTH).
     Depth,
+    /// A [beam](crate::Beam) ran out of states after dropping some.
+    Width,
 }
 
 impl fmt::Display for StopReason {
@@ -122,6 +124,7 @@ impl fmt::Display for StopReason {
             Self::Cost => "the cost limit was reached",
             Self::Cancelled => "the search was cancelled",
             Self::Depth => "the depth limit was reached",
+            Self::Width => "the beam was too narrow",
         })
     }
 }

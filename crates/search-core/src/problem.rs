@@ -17,6 +17,7 @@ use crate::{Blind, FnHeuristic, Goal, GoalSet, Heuristic, NoGoal, SearchResult, 
 /// | [`iterative_deepening`](Self::iterative_deepening) | yes | one path | no |
 /// | [`bfs`](Self::bfs), [`bidirectional`](Self::bidirectional) | under equal costs | every state seen | no |
 /// | [`weighted_astar`](Self::weighted_astar) | within the weight | every state seen | yes |
+/// | [`beam`](Self::beam) | no | its width for each move | yes |
 /// | [`dfs`](Self::dfs) | no | every state seen | no |
 ///
 /// # Examples

@@ -11,7 +11,7 @@ use hashbrown::hash_map::Entry;
 use crate::automaton::{ABSENT, Trie};
 use crate::ida::Rule;
 use crate::parts::checked_rank;
-use crate::{Anchored, Cost, Error};
+use crate::{Anchored, Cost, Error, Limits};
 
 /// The strings of moves that IDA* need not try; see [`IdaStar::pruned`](crate::IdaStar::pruned).
 ///
@@ -62,8 +62,12 @@ impl MovePruning {
     ///
     /// # Errors
     ///
-    /// An invalid cost, a failure of the space, or an anchor or letter out of range.
-    pub fn learn<S: Anchored<State: Eq + Hash>>(space: &S, depth: usize) -> Result<Self, Error> {
+    /// [`Error::Stopped`], an invalid cost, a failure of the space, or an anchor or letter out of range.
+    pub fn learn<S: Anchored<State: Eq + Hash>>(
+        space: &S,
+        depth: usize,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
         let (anchors, letters) = (space.anchors(), space.letters());
         let empty = Word { prefix: ABSENT, suffix: ABSENT, letter: 0 };
         let mut kept = Lexicon { anchors, words: vec![empty; anchors], longer: Vec::new() };
@@ -74,10 +78,20 @@ impl MovePruning {
         let (mut trie, mut banned) = (Trie::new(anchors, letters), Vec::new());
         let mut restart = vec![0; anchors * letters];
 
+        // A kept string is in a level, in its anchor's table and in the lexicon; each of those may
+        // be twice as large as it need be.
+        let entry = size_of::<(S::State, S::Cost, usize)>();
+        let (mut budget, per_word) =
+            (limits.start(), 4 * entry + 2 * size_of::<Word>() + 4 * letters);
+
         for length in 1..=depth {
+            if level.is_empty() {
+                break;
+            }
             let first = kept.words.len() - level.len();
             kept.longer.resize(kept.words.len() * letters, ABSENT);
             for (word, (anchor, state, g)) in (first..).zip(std::mem::take(&mut level)) {
+                budget.spend(0, |n| (kept.words.len() + n * letters).saturating_mul(per_word))?;
                 crate::space::expand(space, &state, None, |action, child, cost| {
                     let (letter, g) =
                         (checked_rank(space.letter(&action), letters)?, g.plus(cost)?);

@@ -118,6 +118,14 @@ impl<V> Tree<V> {
         Some(self.parents[node] as usize).filter(|&parent| parent != node)
     }
 
+    pub(crate) fn state_and_parent<S: Space>(&self, node: usize) -> (&S::State, Option<&S::State>)
+    where
+        V: StateSet<S>,
+    {
+        let states = self.set.states();
+        (&states[node], self.parent(node).map(|parent| &states[parent]))
+    }
+
     /// Returns the states from a root to `node`.
     pub(crate) fn branch<S: Space>(&self, node: usize) -> Vec<S::State>
     where

@@ -69,15 +69,19 @@ type Pose = (u16, u16, u8);
 impl Terrain {
     const SIDE: usize = 512;
 
+    /// Driving into the edge leaves it where it is.
     #[inline(always)]
-    fn moves(&self, (x, y, heading): Pose) -> impl Iterator<Item = (Pose, u32)> + use<> {
-        let (dx, dy) = [(1, 0), (0, 1), (-1, 0), (0, -1)][usize::from(heading % 4)];
-        let (ahead_x, ahead_y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
-        let ahead = (usize::from(ahead_x.max(ahead_y)) < Self::SIDE).then(|| {
-            let toll = self.0[usize::from(ahead_y) * Self::SIDE + usize::from(ahead_x)];
-            ((ahead_x, ahead_y, heading), u32::from(toll))
-        });
-        [1, 3].map(|turn| ((x, y, (heading + turn) % 4), 2)).into_iter().chain(ahead)
+    fn moves(&self, (x, y, heading): Pose) -> [(Pose, u32); 3] {
+        const STEPS: &[(i16, i16); 4] = &[(1, 0), (0, 1), (-1, 0), (0, -1)];
+        let (dx, dy) = STEPS[usize::from(heading % 4)];
+        let drive = |at: u16, by| at.saturating_add_signed(by).min(Self::SIDE as u16 - 1);
+        let (ahead_x, ahead_y) = (drive(x, dx), drive(y, dy));
+        let toll = self.0[usize::from(ahead_y) * Self::SIDE + usize::from(ahead_x)];
+        [
+            ((x, y, (heading + 1) % 4), 2),
+            ((x, y, (heading + 3) % 4), 2),
+            ((ahead_x, ahead_y, heading), toll.into()),
+        ]
     }
 }
 

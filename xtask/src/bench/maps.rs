@@ -142,8 +142,10 @@ fn eight(bench: &Bench) -> Result<()> {
             *seconds,
         ));
         if (grid.width(), grid.height()) == (512, 512) {
-            let (_, Sample { seconds, bytes }) =
-                measure(|| Prepared::build(grid, &Limits::new()).is_ok());
+            let (prepared, Sample { seconds, bytes }) =
+                measure(|| Prepared::build(grid, &Limits::new()));
+            // Its tables are mapped, which the count of the heap does not see.
+            let bytes = bytes + prepared?.bytes();
             preparing = Sample {
                 seconds: seconds.max(preparing.seconds),
                 bytes: bytes.max(preparing.bytes),

@@ -26,6 +26,8 @@ pub(crate) enum Target {
     Megabytes(f64),
     /// At most this fraction of a baseline's bytes.
     Smaller(f64, usize),
+    /// At most this many percent longer than optimal, and the percentage found.
+    Longer(f64, f64),
 }
 
 impl Bench {
@@ -79,6 +81,7 @@ impl Bench {
                 Target::Faster(goal, baseline) => (baseline / seconds, goal, "x"),
                 Target::Y(goal) => (seconds / self.y()?, goal, " Y"),
                 Target::D(goal) => (seconds / self.d()?, goal, " D"),
+                Target::Longer(goal, percent) => (percent, goal, "% longer"),
                 Target::Megabytes(goal) => (megabytes, goal, " MB"),
                 Target::Smaller(goal, baseline) => {
                     (bytes as f64 / baseline as f64, goal, " of the memory")

@@ -14,7 +14,8 @@ use crate::options::Format;
 use crate::report::{Status, count};
 use crate::{batch, console};
 use boards::{Boards, Shape};
-use goal::{Goal, Verdict};
+pub(crate) use goal::Goal;
+use goal::Verdict;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use indicatif::HumanBytes;
 use itertools::Itertools;
-use puzzles::tiles::{self, Event, Outcome, Solver};
+use puzzles::tiles::{self, Event, Moves, Outcome, Solver};
 use search_core::Limits;
 
 use super::boards::{Boards, Puzzle};
@@ -15,16 +14,20 @@ use super::goal::Verdict;
 use crate::batch::Page;
 use crate::console::{self, lock};
 use crate::options::{Format, LimitOptions, Threads};
-use crate::report::{self, Effort, Status};
+use crate::report::{self, Effort, Status, count};
+use crate::tables::CacheOptions;
 
 #[derive(Args)]
 pub(crate) struct Solve {
     #[command(flatten)]
     boards: Boards,
+    /// Find a good solution quickly, for boards of any size
+    #[arg(long, conflicts_with = "algorithm")]
+    fast: bool,
     /// How to search; each gives a shortest solution
     #[arg(long, default_value = "auto", ignore_case = true)]
     algorithm: Algorithm,
-    /// The estimate for auto, astar and idastar
+    /// The estimate for auto, astar, idastar and --fast
     #[arg(long, default_value = "auto", ignore_case = true)]
     heuristic: Heuristic,
     #[command(flatten)]
@@ -32,10 +35,9 @@ pub(crate) struct Solve {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
+    cache: CacheOptions,
+    #[command(flatten)]
     limits: LimitOptions,
-    /// The fraction built, while tables are being built.
-    #[arg(skip)]
-    built: Mutex<Option<f64>>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -95,14 +97,13 @@ impl Solve {
             matches!(self.algorithm, Algorithm::Bfs | Algorithm::Bidirectional | Algorithm::Astar);
         let limits =
             self.limits.limits(if stores && self.boards.file.is_some() { threads } else { 1 });
-        let solver =
-            Solver::new().algorithm(self.algorithm.into()).heuristic(self.heuristic.into());
-        let status = |seconds| match *lock(&self.built) {
-            Some(fraction) => format!("building tables: {:.0}%", fraction * 100.0),
-            None => {
-                format!("at least {} moves; {}", self.limits.bound(), self.limits.status(seconds))
-            }
+        let algorithm = if self.fast { tiles::Algorithm::Fast } else { self.algorithm.into() };
+        let solver = Solver::new().algorithm(algorithm).heuristic(self.heuristic.into());
+        let solver = self.cache.cache().into_iter().fold(solver, Solver::cache);
+        let searching = |seconds| {
+            format!("at least {} moves; {}", self.limits.bound(), self.limits.status(seconds))
         };
+        let status = |seconds| self.cache.status().unwrap_or_else(|| searching(seconds));
         console::attend(status, || {
             self.boards.answer(self.format, |puzzle, page| {
                 let (outcome, effort) = self.solve(&solver, puzzle, &limits)?;
@@ -119,28 +120,34 @@ impl Solve {
         limits: &Limits,
     ) -> Result<(Outcome, Effort)> {
         let (began, waited) = (Instant::now(), Mutex::new(Duration::ZERO));
-        let outcome =
-            solver.solve_with(&puzzle.board, &puzzle.goal, limits, |event| match event {
-                Event::Building { size, bytes, .. } => {
-                    console::note(format_args!(
-                        "building the large {size} tables, {}",
-                        HumanBytes(bytes as u64)
-                    ));
-                }
-                Event::Built(fraction) => *lock(&self.built) = Some(fraction),
-                Event::OutOfMemory { bytes, .. } => console::note(format_args!(
-                    "note: better tables would need {}, which is past the memory limit",
-                    HumanBytes(bytes as u64)
-                )),
-                Event::Waited(time) => {
-                    *lock(&waited) += time;
-                    *lock(&self.built) = None;
-                }
-                _ => {}
-            })?;
+        let outcome = solver.solve_with(&puzzle.board, &puzzle.goal, limits, |event| {
+            if let Event::Waited(time) = event {
+                *lock(&waited) += time;
+            }
+            self.cache.announce(event);
+        })?;
         let seconds = began.elapsed().saturating_sub(*lock(&waited)).as_secs_f64();
         let effort = Effort { stats: outcome.stats(), seconds };
         Ok((outcome, effort))
+    }
+
+    /// Finds some solution, in milliseconds, for a board on which the default search was stopped.
+    fn consolation(&self, puzzle: &Puzzle, outcome: &Outcome) -> Result<Option<Moves>> {
+        if !matches!(outcome, Outcome::Stopped(_))
+            || self.algorithm != Algorithm::Auto
+            || puzzle.goal.size().cells() > 25
+        {
+            return Ok(None);
+        }
+        let solver = Solver::new()
+            .algorithm(tiles::Algorithm::Fast)
+            .heuristic(tiles::Heuristic::LinearConflict);
+        let outcome = solver.beam_width(256).solve(
+            &puzzle.board,
+            &puzzle.goal,
+            &Limits::new().memory(self.limits.memory()),
+        )?;
+        Ok(outcome.path().cloned())
     }
 
     fn print(
@@ -151,11 +158,13 @@ impl Solve {
         page: &mut Page<'_>,
     ) -> Result<()> {
         let verdict = Verdict::new(puzzle)?;
-        let moves =
-            if let Outcome::Found(solution) = outcome { Some(solution.path()) } else { None };
+        let consolation = self.consolation(puzzle, outcome)?;
+        let moves = outcome.path().or(consolation.as_ref());
         if self.format.json {
             let mut object = report::verdict(outcome, Into::into);
             if let Some(moves) = moves {
+                object["cost"] = moves.len().into();
+                object["optimal"] = (object["optimal"] == true).into();
                 object["moves"] = moves.to_string().into();
             } else if !verdict.is_solvable() {
                 object["reason"] = verdict.to_string().into();
@@ -163,6 +172,12 @@ impl Solve {
             page.line(effort.add_to(object))?;
         } else if verdict.is_solvable() {
             page.line(format_args!("{}{}", puzzle.label(), report::headline(outcome)))?;
+            if let Some(moves) = &consolation {
+                page.line(format_args!(
+                    "  known   a solution of {}",
+                    count(moves.len() as u64, "move")
+                ))?;
+            }
             if let Some(moves) = moves.filter(|moves| !moves.is_empty()) {
                 let pushed = puzzle.board.clone().play(moves)?;
                 page.line(format_args!(

@@ -4,6 +4,7 @@ mod classics;
 mod graph;
 mod grid;
 mod input;
+mod tables;
 mod tiles;
 
 use std::io::Write;
@@ -92,7 +93,11 @@ fn snapshot(name: &str, runs: impl IntoIterator<Item = Run>) {
         format!("$ fgh {line}\n{out}{err}exit {code}\n\n")
     };
     let transcript: String = runs.into_iter().map(show).collect();
-    let filters = vec![(r#""seconds":[^,}]+"#, r#""seconds":T"#), (r" +\d+\.\d+ s\b", " T s")];
+    let filters = vec![
+        (r"(cannot store \S+): .*;", "$1: CAUSE;"),
+        (r#""seconds":[^,}]+"#, r#""seconds":T"#),
+        (r" +\d+\.\d+ s\b", " T s"),
+    ];
     insta::with_settings!({filters => filters, omit_expression => true, prepend_module_to_snapshot => false}, {
         insta::assert_snapshot!(name, transcript);
     });

@@ -1,7 +1,7 @@
 //! Jump point search: follow the [canonical](crate::rules) paths without queueing their cells, as
 //! far as a goal or a cell where a wall forces a turn.
 //!
-//! The cells at which a minor line branches off a major one are not queued either. So a successor
+//! The cells at which a minor line branches off a major one need not be queued either. So a successor
 //! lies some major steps and then some minor ones away, and its offset tells how it was reached.
 
 use search_core::{Goal, Space, Successors};
@@ -22,6 +22,10 @@ pub(crate) trait Jumper {
     /// Returns the steps to the next cell on a major line from which a minor one may lead anywhere,
     /// or zero if there is none. `reaches` are the steps of the two minor lines from `cell`.
     fn major(&self, moves: Moves, cell: Cell, heading: Heading, reaches: [u32; 2]) -> u32;
+
+    /// Starts to load what jumping from `cell` will read.
+    #[inline(always)]
+    fn expect(&self, _cell: Cell) {}
 }
 
 /// Jumps by reading the grid.
@@ -74,6 +78,7 @@ impl<J: Jumper> Jumps<'_, J> {
     ) -> u32 {
         let (reach, turns) = self.jumper.minor(moves, cell, heading);
         if let Some(steps) = self.targets.ahead(cell, heading, reach).or(turns.then_some(reach)) {
+            self.jumper.expect(cell.moved(heading, steps));
             next.push((), cell.moved(heading, steps), cost + u64::from(steps) * STRAIGHT);
         }
         reach
@@ -95,6 +100,7 @@ impl<J: Jumper> Jumps<'_, J> {
                 || self.targets.is_goal(&cell)
                 || forces_turn(self.grid, moves, cell, heading)
             {
+                self.jumper.expect(cell);
                 return next.push((), cell, cost);
             }
             reaches = [

@@ -17,7 +17,7 @@ pub(crate) use steps::{Canonical, Steps};
 pub(crate) use store::TiledStore;
 pub(crate) use targets::Targets;
 
-use search_core::parts::RankedSet;
+use search_core::parts::{HashedStore, RankedSet};
 
 use crate::Grid;
 use crate::geometry::Cell;
@@ -26,6 +26,8 @@ use crate::geometry::Cell;
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     pub(crate) store: TiledStore,
+    /// For jump points, which are too far apart for tiles.
+    pub(crate) sparse: HashedStore<Cell, u64>,
     pub(crate) open: Open,
     pub(crate) sets: [RankedSet<Cell>; 2],
 }

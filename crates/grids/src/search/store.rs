@@ -51,6 +51,7 @@ impl TiledStore {
             self.slots.reserve_exact(wider(first) - first);
         }
         self.slots.resize(self.slots.len().max(first + 64), Slot::default());
+        self.slots[first..first + 64].iter().step_by(4).for_each(search_core::prefetch);
         self.origins.push(Cell(cell.0 & !0x0007_0007));
         self.directory[tile] = first as u32;
         first as u32

@@ -37,6 +37,9 @@ pub enum Error {
     IllegalMove { direction: Move, position: usize },
     #[error("pattern tables are for boards of up to 25 cells, not {size}")]
     NoTables { size: Size },
+    /// A limit stopped [`build_tables`](super::Solver::build_tables).
+    #[error(transparent)]
+    Stopped(#[from] search_core::StopReason),
     #[error(transparent)]
     Search(#[from] search_core::Error),
 }

@@ -12,9 +12,22 @@ use super::heuristics::{LinearConflict, Manhattan, Misplaced};
 use super::pattern::{Additive, Table, TableSet, Tables};
 use super::space::{Cells, Position, Slide, Tiles};
 use super::wide::{WideBoard, WideTiles};
-use super::{Algorithm, Board, Outcome};
+use super::{Board, Outcome};
 use crate::Word;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    /// IDA*, with all that speeds it up.
+    Fastest,
+    Bfs,
+    Bidirectional,
+    Iddfs,
+    AStar,
+    IdaStar,
+    Beam(usize),
+}
+
+#[derive(Clone)]
 pub(super) enum Guide {
     Misplaced,
     Manhattan,
@@ -26,7 +39,6 @@ pub(super) enum Guide {
 pub(super) struct Search<'a> {
     pub(super) class: Class,
     pub(super) board: &'a Board,
-    pub(super) algorithm: Algorithm,
     pub(super) lower_bound: u32,
 }
 
@@ -113,31 +125,41 @@ macro_rules! finish_on_all_threads {
 }
 
 impl Search<'_> {
-    pub(super) fn run(&self, guide: &Guide, budget: &mut Budget) -> Result<Outcome, Error> {
+    pub(super) fn run(
+        &self,
+        method: Method,
+        guide: &Guide,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Error> {
         let cells = self.class.size.cells();
         let Guide::Tables(set) = guide else {
             return match cells {
-                ..=16 => self.by_formula::<Position<u64, 4>>(guide, budget),
-                17..=25 => self.by_formula::<Position<u128, 5>>(guide, budget),
-                _ => self.by_formula::<WideBoard>(guide, budget),
+                ..=16 => self.by_formula::<Position<u64, 4>>(method, guide, budget),
+                17..=25 => self.by_formula::<Position<u128, 5>>(method, guide, budget),
+                _ => self.by_formula::<WideBoard>(method, guide, budget),
             };
         };
         let pruning = &set.pruning;
         match &set.tables {
-            Tables::Direct(direct) if self.algorithm == Algorithm::Auto => {
+            Tables::Direct(direct) if method == Method::Fastest => {
                 let space = &Tiles::<u64, 4>::new(self.class.size);
                 let ida =
                     self.problem::<Position<u64, 4>>(space).with_heuristic(&**direct).idastar();
                 finish_on_all_threads!(ida.starting_at(self.lower_bound).pruned(pruning), budget)
             }
-            Tables::Direct(direct) => {
-                self.guided::<Position<u64, 4>>(&Tiles::new(self.class.size), &**direct, budget)
+            Tables::Direct(direct) => self.guided::<Position<u64, 4>>(
+                method,
+                &Tiles::new(self.class.size),
+                &**direct,
+                budget,
+            ),
+            Tables::OneBit(set) if cells <= 16 => {
+                self.by_tables::<u64, 4, 2>(method, set, pruning, budget)
             }
-            Tables::OneBit(set) if cells <= 16 => self.by_tables::<u64, 4, 2>(set, pruning, budget),
             Tables::OneBit(set) if set.len() <= 4 => {
-                self.by_tables::<u128, 5, 4>(set, pruning, budget)
+                self.by_tables::<u128, 5, 4>(method, set, pruning, budget)
             }
-            Tables::OneBit(set) => self.by_tables::<u128, 5, 5>(set, pruning, budget),
+            Tables::OneBit(set) => self.by_tables::<u128, 5, 5>(method, set, pruning, budget),
         }
     }
 
@@ -150,32 +172,37 @@ impl Search<'_> {
 
     fn by_formula<E: Encoding>(
         &self,
+        method: Method,
         guide: &Guide,
         budget: &mut Budget,
     ) -> Result<Outcome, Error> {
         let (class, space) = (self.class, &E::space(self.class));
-        match (self.algorithm, guide) {
-            (Algorithm::Bfs, _) => finish(self.problem::<E>(space).bfs(), budget),
-            (Algorithm::Bidirectional, _) => {
+        match (method, guide) {
+            (Method::Bfs, _) => finish(self.problem::<E>(space).bfs(), budget),
+            (Method::Bidirectional, _) => {
                 let goal = E::encode(class, &class.goal());
                 finish(self.problem::<E>(space).goal_states([goal]).bidirectional(), budget)
             }
-            (Algorithm::Iddfs, _) => E::deepen(space, self, search_core::Blind::default(), budget),
-            (_, Guide::Misplaced) => self.guided::<E>(space, Misplaced(class), budget),
-            (_, Guide::Manhattan) => self.guided::<E>(space, Manhattan::new(class), budget),
-            _ => self.guided::<E>(space, LinearConflict(Manhattan::new(class)), budget),
+            (Method::Iddfs, _) => E::deepen(space, self, search_core::Blind::default(), budget),
+            (_, Guide::Misplaced) => self.guided::<E>(method, space, Misplaced(class), budget),
+            (_, Guide::Manhattan) => self.guided::<E>(method, space, Manhattan::new(class), budget),
+            _ => self.guided::<E>(method, space, LinearConflict(Manhattan::new(class)), budget),
         }
     }
 
     fn guided<E: Encoding>(
         &self,
+        method: Method,
         space: &E::Space,
         heuristic: impl Estimate<E>,
         budget: &mut Budget,
     ) -> Result<Outcome, Error> {
-        match self.algorithm {
-            Algorithm::AStar => {
+        match method {
+            Method::AStar => {
                 finish(self.problem::<E>(space).with_heuristic(heuristic).astar(), budget)
+            }
+            Method::Beam(width) => {
+                finish(self.problem::<E>(space).with_heuristic(heuristic).beam(width), budget)
             }
             _ => E::deepen(space, self, heuristic, budget),
         }
@@ -183,21 +210,24 @@ impl Search<'_> {
 
     fn by_tables<W: Word, const BITS: usize, const GROUPS: usize>(
         &self,
+        method: Method,
         set: &[Table],
         pruning: &MovePruning,
         budget: &mut Budget,
     ) -> Result<Outcome, Error> {
         let space = &Tiles::<W, BITS>::new(self.class.size);
         let heuristic = &Additive::<W, BITS, GROUPS>::new(set);
-        match self.algorithm {
-            Algorithm::AStar => {
+        match method {
+            Method::AStar => {
                 let state = Position::new(self.board);
                 let (h, memo) = heuristic.evaluate(&state);
                 let problem = Problem::new(Annotated(space, heuristic), Noted { state, h, memo });
                 // The tables are zero at the goal and nowhere else.
                 finish(problem.goal(|node| node.h == 0).heuristic(|node| node.h).astar(), budget)
             }
-            Algorithm::IdaStar => Position::deepen(space, self, heuristic, budget),
+            Method::IdaStar | Method::Beam(_) => {
+                self.guided::<Position<W, BITS>>(method, space, heuristic, budget)
+            }
             _ => {
                 let ida =
                     self.problem::<Position<W, BITS>>(space).with_heuristic(heuristic).idastar();

@@ -8,33 +8,20 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::{Duration, Instant};
 
-use search_core::{Budget, StopReason};
+use search_core::Budget;
 
-use super::Size;
+use super::Cache;
+use super::event::{Event, Notify};
 use super::frame::Class;
 use super::pattern::{Level, Plan, TableSet};
+use super::workshop::{self, Order, Shortfall, Workshop};
 
-/// What a [`Solver`](super::Solver) does besides searching.
-#[derive(Debug)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Event {
-    /// It starts on large tables of so many bytes, which take seconds to build.
-    #[non_exhaustive]
-    Building { size: Size, bytes: usize },
-    /// This fraction of the large tables is built.
-    Built(f64),
-    /// It searches on without large tables, whose build would need so many bytes.
-    #[non_exhaustive]
-    OutOfMemory { bytes: usize },
-    /// It spent this long on getting tables rather than on searching.
-    Waited(Duration),
-}
-
-pub(super) type Notify<'a> = &'a (dyn Fn(Event) + Sync);
+/// The nodes of a few milliseconds, within which an easy board is answered with no table at all.
+const EASY: u64 = 50_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Shelf {
+    pub(super) cache: Option<Cache>,
     classes: Mutex<BTreeMap<Class, Stock>>,
     /// Held while tables are made, so that other threads wait for them rather than repeat the work.
     workshop: Mutex<()>,
@@ -45,13 +32,8 @@ struct Stock {
     tables: BTreeMap<Level, Arc<TableSet>>,
     /// Nodes expanded since the last attempt at better tables.
     spent: u64,
-}
-
-/// Why the tables asked for are not to be had.
-pub(super) enum Shortfall {
-    /// Building them would need so many bytes.
-    Memory(usize),
-    Stopped(StopReason),
+    /// Whether the cache has been asked and could not deliver.
+    not_cached: bool,
 }
 
 impl Shelf {
@@ -76,23 +58,33 @@ impl Shelf {
         self.stock(class, |stock| stock.tables.iter().next_back().map(|(l, set)| (*l, set.clone())))
     }
 
-    /// Returns the next better tables than `level`, and the nodes until they are due.
-    pub(super) fn upgrade(&self, class: Class, level: Option<Level>) -> Option<(Level, u64)> {
-        let next = [Level::Small, Level::Large].into_iter().find(|&next| Some(next) > level)?;
-        let spent = self.stock(class, |stock| stock.spent);
-        Some((next, Plan::price(class, next).saturating_sub(spent)))
+    /// Returns the order for the stored large tables, if there seem to be any.
+    pub(super) fn stored(&self, class: Class) -> Option<Order> {
+        let cache = self.cache.as_ref().filter(|_| !self.stock(class, |stock| stock.not_cached))?;
+        workshop::is_stored(cache, class).then_some(Order {
+            class,
+            level: Level::Large,
+            may_build: false,
+        })
     }
 
-    /// Returns the tables of this level, making them if need be.
+    /// Returns the order for the next better tables than `level`, and the nodes until it is due.
+    pub(super) fn upgrade(&self, class: Class, level: Option<Level>) -> Option<(Order, u64)> {
+        let next = [Level::Small, Level::Large].into_iter().find(|&next| Some(next) > level)?;
+        let built =
+            || (Order { class, level: next, may_build: true }, Plan::price(class, next).max(EASY));
+        let (order, price) = self.stored(class).map_or_else(built, |order| (order, EASY));
+        Some((order, price.saturating_sub(self.stock(class, |stock| stock.spent))))
+    }
+
+    /// Returns the tables ordered, making them if need be.
     pub(super) fn fetch(
         &self,
-        class: Class,
-        level: Level,
-        threads: usize,
+        order: Order,
         budget: &mut Budget,
         notify: Notify<'_>,
     ) -> Result<Arc<TableSet>, Shortfall> {
-        let at_hand = || self.stock(class, |stock| stock.tables.get(&level).cloned());
+        let at_hand = || self.stock(order.class, |stock| stock.tables.get(&order.level).cloned());
         if let Some(set) = at_hand() {
             return Ok(set);
         }
@@ -101,14 +93,24 @@ impl Shelf {
             if let Some(set) = at_hand() {
                 return Ok(set);
             }
+            if !order.may_build && self.stored(order.class).is_none() {
+                return Err(Shortfall::Absent);
+            }
             budget.hold(self.bytes());
-            let made = make(&Plan::new(class, level), level, threads, budget, notify).map(Arc::new);
-            self.stock(class, |stock| {
+            let made = Workshop::new(self.cache.as_ref(), order, budget.for_preparation(), notify)
+                .make()
+                .map(Arc::new);
+            self.stock(order.class, |stock| {
                 stock.spent = 0;
-                stock.tables.extend(made.as_ref().ok().map(|set| (level, Arc::clone(set))));
+                stock.not_cached |= !order.may_build
+                    && matches!(made, Err(Shortfall::Absent | Shortfall::Memory(_)));
+                stock.tables.extend(made.as_ref().ok().map(|set| (order.level, Arc::clone(set))));
             });
             made
         });
+        if let Err(Shortfall::Memory(bytes)) = result {
+            notify(Event::OutOfMemory { bytes });
+        }
         notify(Event::Waited(began.elapsed()));
         result
     }
@@ -124,48 +126,4 @@ impl Shelf {
             budget.check().map_err(Shortfall::Stopped)?;
         }
     }
-}
-
-fn make(
-    plan: &Plan,
-    level: Level,
-    threads: usize,
-    budget: &Budget,
-    notify: Notify<'_>,
-) -> Result<TableSet, Shortfall> {
-    let peak = plan.peak_bytes();
-    if !budget.fits(peak) {
-        return Err(Shortfall::Memory(peak));
-    }
-    let large = level == Level::Large;
-    if large {
-        notify(Event::Building { size: plan.size(), bytes: plan.table_bytes() });
-    }
-    let proceed = |done| {
-        if large {
-            notify(Event::Built(done));
-        }
-        budget.check()
-    };
-    on_own_pool(threads, || plan.build(&proceed)).map_err(|reason| match reason {
-        StopReason::Memory => Shortfall::Memory(peak),
-        reason => Shortfall::Stopped(reason),
-    })
-}
-
-/// Runs `work` on a new pool, entered from a new thread. A caller that is itself a pool's worker
-/// would take up other boards while it waited, and those would wait for the workshop that it holds.
-#[cfg(feature = "rayon")]
-fn on_own_pool<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    let run = || match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
-    };
-    let joined = std::thread::scope(|scope| scope.spawn(run).join());
-    joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-#[cfg(not(feature = "rayon"))]
-fn on_own_pool<T>(_threads: usize, work: impl FnOnce() -> T) -> T {
-    work()
 }

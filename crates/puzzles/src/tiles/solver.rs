@@ -1,16 +1,16 @@
 //! The solver: checks parity, takes the board to its standard form, and picks the means.
 
-use std::sync::Arc;
+use search_core::{Limits, Stats, StopReason};
 
-use search_core::{Budget, Limits, Stats, StopReason, Stopped};
-
-use super::frame::{Class, Frame};
-use super::methods::{Guide, Search};
+use super::attempt::Attempt;
+use super::frame::Frame;
+use super::methods::Search;
 use super::pattern::{Level, MAX_CELLS};
-use super::shelf::{Notify, Shelf, Shortfall};
-use super::{Board, Error, Event, Outcome};
+use super::shelf::Shelf;
+use super::workshop::{Order, Shortfall};
+use super::{Board, Cache, Error, Event, Outcome};
 
-/// A way to search. Each gives a shortest solution.
+/// A way to search. Each but the last gives a shortest solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -27,12 +27,15 @@ pub enum Algorithm {
     AStar,
     /// Plain IDA*: one node at a time, on one thread.
     IdaStar,
+    /// Any solution, quickly: by beam search up to 25 cells, and by placing one line after another
+    /// on larger boards or when the beam fails. It is optimal only where it says so.
+    Fast,
 }
 
 impl Algorithm {
     /// Returns whether the algorithm uses a [`Heuristic`].
     pub fn is_guided(self) -> bool {
-        matches!(self, Self::Auto | Self::AStar | Self::IdaStar)
+        matches!(self, Self::Auto | Self::AStar | Self::IdaStar | Self::Fast)
     }
 }
 
@@ -82,6 +85,7 @@ pub fn solve(board: &Board, goal: &Board) -> Result<Outcome, Error> {
 pub struct Solver {
     algorithm: Algorithm,
     heuristic: Heuristic,
+    beam_width: Option<usize>,
     shelf: Shelf,
 }
 
@@ -101,6 +105,20 @@ impl Solver {
     #[must_use]
     pub fn heuristic(self, heuristic: Heuristic) -> Self {
         Self { heuristic, ..self }
+    }
+
+    /// Sets how many boards [`Algorithm::Fast`] keeps at each depth, in place of 4,096.
+    #[must_use]
+    pub fn beam_width(self, width: usize) -> Self {
+        Self { beam_width: Some(width), ..self }
+    }
+
+    /// Loads large tables from `cache`, and stores there those that it builds. Trouble with the
+    /// cache is an [`Event`], and never changes an answer.
+    #[must_use]
+    pub fn cache(mut self, cache: Cache) -> Self {
+        self.shelf.cache = Some(cache);
+        self
     }
 
     /// Finds a shortest way from `board` to `goal`. An unsolvable board is
@@ -132,115 +150,39 @@ impl Solver {
         }
         let frame = Frame::of(goal);
         let board = &frame.standardise(board, goal);
-        let search =
-            Search { class: frame.class, board, algorithm: self.algorithm, lower_bound: 0 };
-        let outcome = self.search(search, &mut limits.start(), &notify)?;
+        let search = Search { class: frame.class, board, lower_bound: 0 };
+        let attempt = Attempt {
+            search,
+            shelf: &self.shelf,
+            budget: limits.start(),
+            notify: &notify,
+            stats: Stats::default(),
+        };
+        let outcome =
+            attempt.solve(self.algorithm, self.heuristic, self.beam_width.unwrap_or(4096))?;
         Ok(outcome.map(|moves| moves.iter().map(|&m| frame.restore(m)).collect(), |cost| cost))
     }
 
-    fn search(
+    /// Gets the large tables for `goal` ahead of need. They serve every goal whose blank is in the
+    /// same cell, after any turn or flip.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoTables`], or [`Error::Stopped`].
+    pub fn build_tables(
         &self,
-        search: Search<'_>,
-        budget: &mut Budget,
-        notify: Notify<'_>,
-    ) -> Result<Outcome, Error> {
-        let (class, size) = (search.class, search.class.size);
-        let guide = match self.heuristic {
-            _ if !self.algorithm.is_guided() => Guide::Misplaced,
-            Heuristic::Auto if size.cells() <= MAX_CELLS => {
-                return self.climb(search, budget, notify);
-            }
-            Heuristic::Misplaced => Guide::Misplaced,
-            Heuristic::Manhattan => Guide::Manhattan,
-            Heuristic::Auto | Heuristic::LinearConflict => Guide::LinearConflict,
-            _ if size.cells() > MAX_CELLS => return Err(Error::NoTables { size }),
-            tables => {
-                let level =
-                    if tables == Heuristic::SmallTables { Level::Small } else { Level::Large };
-                match self.fetch(class, level, budget, notify) {
-                    Ok(set) => Guide::Tables(set),
-                    Err(Shortfall::Memory(_)) => return Ok(stopped(StopReason::Memory, &search)),
-                    Err(Shortfall::Stopped(reason)) => return Ok(stopped(reason, &search)),
-                }
-            }
-        };
-        self.run(&search, &guide, budget)
-    }
-
-    /// Searches with the best heuristic at hand until a better one is due, and so on. Each search
-    /// starts at the bound that the one before it proved.
-    fn climb(
-        &self,
-        mut search: Search<'_>,
-        budget: &mut Budget,
-        notify: Notify<'_>,
-    ) -> Result<Outcome, Error> {
-        let (class, mut earlier, mut affordable) = (search.class, Stats::default(), true);
-        loop {
-            let (level, set) = self.shelf.best(class).unzip();
-            let allowance = match self.shelf.upgrade(class, level).filter(|_| affordable) {
-                None => u64::MAX,
-                Some((_, nodes @ 1..)) => nodes,
-                Some((next, 0)) => {
-                    match self.fetch(class, next, budget, notify) {
-                        Ok(_) => {}
-                        Err(Shortfall::Memory(bytes)) => {
-                            affordable = false;
-                            notify(Event::OutOfMemory { bytes });
-                        }
-                        Err(Shortfall::Stopped(reason)) => {
-                            return Ok(stopped(reason, &search).including(earlier));
-                        }
-                    }
-                    continue;
-                }
-            };
-            let guide = set.map_or(Guide::LinearConflict, Guide::Tables);
-            let outcome =
-                budget.with_nodes(allowance, |budget| self.run(&search, &guide, budget))?;
-            self.shelf.charge(class, outcome.stats().expanded);
-            match outcome {
-                Outcome::Stopped(stop)
-                    if stop.reason() == StopReason::Nodes && budget.nodes_left() > 0 =>
-                {
-                    search.lower_bound = search.lower_bound.max(stop.lower_bound());
-                    earlier += stop.stats();
-                }
-                outcome => return Ok(outcome.including(earlier)),
-            }
+        goal: &Board,
+        limits: &Limits,
+        notify: impl Fn(Event) + Sync,
+    ) -> Result<(), Error> {
+        if goal.size().cells() > MAX_CELLS {
+            return Err(Error::NoTables { size: goal.size() });
+        }
+        let order = Order { class: Frame::of(goal).class, level: Level::Large, may_build: true };
+        match self.shelf.fetch(order, &mut limits.start(), &notify) {
+            Ok(_) => Ok(()),
+            Err(Shortfall::Stopped(reason)) => Err(reason.into()),
+            Err(Shortfall::Memory(_) | Shortfall::Absent) => Err(StopReason::Memory.into()),
         }
     }
-
-    fn fetch(
-        &self,
-        class: Class,
-        level: Level,
-        budget: &mut Budget,
-        notify: Notify<'_>,
-    ) -> Result<Arc<super::pattern::TableSet>, Shortfall> {
-        #[cfg(feature = "rayon")]
-        let threads = rayon::current_num_threads();
-        #[cfg(not(feature = "rayon"))]
-        let threads = 1;
-        self.shelf.fetch(class, level, threads, budget, notify)
-    }
-
-    fn run(
-        &self,
-        search: &Search<'_>,
-        guide: &Guide,
-        budget: &mut Budget,
-    ) -> Result<Outcome, Error> {
-        budget.hold(self.shelf.bytes());
-        let outcome = search.run(guide, budget)?;
-        let mut with_tables = Stats::default();
-        if let Guide::Tables(set) = guide {
-            with_tables.peak_memory = outcome.stats().peak_memory + set.bytes;
-        }
-        Ok(outcome.including(with_tables))
-    }
-}
-
-fn stopped(reason: StopReason, search: &Search<'_>) -> Outcome {
-    Outcome::Stopped(Stopped::new(reason, search.lower_bound, Stats::default()))
 }

@@ -37,7 +37,8 @@ fn check(class: Class, heuristic: &impl Heuristic<Small, Slide, Cost = u32>) -> 
 fn heuristics_are_admissible_incremental_and_ever_stronger() {
     for (width, height, blank) in [(3, 3, 0), (3, 3, 1), (3, 3, 4), (2, 4, 2)] {
         let class = Class { size: Size::new(width, height).unwrap(), blank };
-        let build = |level| Plan::new(class, level).build(&|_| Ok(())).unwrap().tables;
+        let build =
+            |level| Plan::new(class, level).build(Vec::new(), &|_| Ok(()), &|_, _| {}).unwrap();
         let (Tables::Direct(small), Tables::OneBit(large)) =
             (build(Level::Small), build(Level::Large))
         else {

@@ -1,6 +1,7 @@
 //! The puzzles through their public API.
 
 mod boards;
+mod cache;
 mod classics;
 mod encodings;
 mod solving;

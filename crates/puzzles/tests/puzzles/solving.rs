@@ -109,3 +109,63 @@ fn a_node_limit_holds_across_changes_of_heuristic() {
     };
     assert_eq!((stopped.reason(), stopped.stats().expanded), (StopReason::Nodes, 100_000));
 }
+
+#[test]
+fn pruning_keeps_the_solution_of_every_board() {
+    let plain = Solver::new().algorithm(Algorithm::IdaStar).heuristic(Heuristic::SmallTables);
+    let pruned = [Heuristic::SmallTables, Heuristic::LargeTables]
+        .map(|heuristic| Solver::new().heuristic(heuristic));
+    for goal in goals(2, 3).chain(goals(4, 2).take(1)) {
+        for board in distances(&goal).keys() {
+            let solve = |solver: &Solver| {
+                solver.solve(board, &goal, &Limits::new()).unwrap().found().unwrap().into_path()
+            };
+            assert!(pruned.iter().all(|solver| solve(solver) == solve(&plain)), "{board}\n{goal}");
+        }
+    }
+}
+
+#[test]
+fn fast_solutions_are_legal_and_claim_no_more_than_is_proven() {
+    let fast = |width| {
+        Solver::new()
+            .algorithm(Algorithm::Fast)
+            .heuristic(Heuristic::LinearConflict)
+            .beam_width(width)
+    };
+    let shapes = [(2, 2), (3, 3), (2, 5), (4, 3), (5, 5), (7, 2), (6, 9), (2, 40), (30, 30)];
+    for goal in shapes
+        .into_iter()
+        .flat_map(|(width, height)| goals(width, height).step_by(width * height / 7 + 1))
+    {
+        // A beam of no width always fails, which leaves placing.
+        for (board, width) in Board::random(&goal, 9).zip([0, 1, 50]) {
+            let solution =
+                fast(width).solve(&board, &goal, &Limits::new()).unwrap().found().unwrap();
+            let mut end = board.clone();
+            assert_eq!(
+                (end.play(solution.path()).unwrap().len() as u32, end),
+                (solution.cost(), goal.clone())
+            );
+            if goal.size().cells() <= 12 {
+                assert!(solution.lower_bound() <= length(&Solver::new(), &board, &goal));
+            }
+        }
+    }
+}
+
+#[test]
+fn tables_are_built_once_searching_has_cost_as_much() {
+    let goal = Board::blank_last(Size::new(3, 4).unwrap());
+    let (solver, builds) = (Solver::new(), std::sync::Mutex::new(Vec::new()));
+    for (i, board) in Board::random(&goal, 1).take(12_000).enumerate() {
+        let notify = |event| {
+            builds.lock().unwrap().extend(matches!(event, Event::Building { .. }).then_some(i))
+        };
+        assert!(
+            solver.solve_with(&board, &goal, &Limits::new(), notify).unwrap().found().is_some()
+        );
+    }
+    let builds = builds.into_inner().unwrap();
+    assert!(matches!(builds[..], [board] if board > 20), "{builds:?}");
+}

@@ -1,13 +1,13 @@
 //! A list for the bulk of a search's memory.
 
-/// A `Vec` that grows by an eighth once it is large. Doubling would leave up to half of a memory
+/// A `Vec` that grows by a quarter once it is large. Doubling would leave up to half of a memory
 /// limit unused, and the system moves a large block without copying it.
 #[derive(Clone, Debug)]
 pub(crate) struct Arena<T>(Vec<T>);
 
 fn wider<T>(capacity: usize) -> usize {
-    let large = capacity.saturating_mul(size_of::<T>()) >= 1 << 18;
-    capacity.saturating_add(if large { capacity / 8 } else { capacity }.max(8))
+    let large = capacity.saturating_mul(size_of::<T>()) >= 1 << 21;
+    capacity.saturating_add(if large { capacity / 4 } else { capacity }.max(8))
 }
 
 impl<T> Arena<T> {

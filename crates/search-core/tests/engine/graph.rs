@@ -228,7 +228,8 @@ pub(crate) fn breadth_first<'a>(task: &Task<'a>) -> Vec<AnySearcher<'a>> {
 }
 
 pub(crate) fn every<'a>(task: &Task<'a>) -> Vec<AnySearcher<'a>> {
-    let others: [AnySearcher; 3] = [
+    let others: [AnySearcher; 4] = [
+        Box::new(task.clone().beam(8)),
         Box::new(task.clone().weighted_astar(2.5)),
         Box::new(task.clone().dfs()),
         Box::new(task.clone().dfs().ranked()),

@@ -6,3 +6,4 @@ mod graph;
 mod limits;
 mod oracle;
 mod queues;
+mod torus;

@@ -17,8 +17,8 @@ mod partition;
 mod table;
 
 pub(super) use heuristic::Additive;
-pub(super) use partition::{Level, MAX_CELLS, Plan, TableSet, Tables};
-pub(super) use table::Table;
+pub(super) use partition::{Level, MAX_CELLS, Plan, TableSet, Tables, partition};
+pub(super) use table::{Group, Table, allocate};
 
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use memmap2::MmapMut;
 use search_core::{MovePruning, StopReason};
 
 use super::blocks::Blocks;
@@ -9,9 +10,7 @@ use super::build::{self, Builder, Entries, Proceed};
 use super::direct::{self, Direct};
 use super::table::{Group, Table};
 use crate::Permutations;
-use crate::tiles::Size;
 use crate::tiles::frame::Class;
-use crate::tiles::space::Tiles;
 
 /// The largest board that has tables.
 pub(in crate::tiles) const MAX_CELLS: usize = 25;
@@ -25,7 +24,7 @@ pub(in crate::tiles) enum Level {
 }
 
 /// Tiles that are near each other get in each other's way most, so groups are compact.
-pub(super) fn partition(class: Class, level: Level) -> Vec<Vec<u8>> {
+pub(in crate::tiles) fn partition(class: Class, level: Level) -> Vec<Vec<u8>> {
     let cells = class.size.cells();
     let chosen: &[&[u8]] = match (class.size.width(), class.size.height(), level) {
         (4, 4, Level::Small) => &[&[1, 2, 3], &[4, 5, 8, 9, 12, 13], &[6, 7, 10, 11, 14, 15]],
@@ -66,15 +65,12 @@ pub(super) fn partition(class: Class, level: Level) -> Vec<Vec<u8>> {
 pub(in crate::tiles) struct Plan {
     pub(super) groups: Vec<Group>,
     direct: bool,
-    /// The length of the move strings to prune.
-    depth: usize,
 }
 
 impl Plan {
     pub(in crate::tiles) fn new(class: Class, level: Level) -> Self {
         let direct = level == Level::Small && class.size.cells() <= 16;
-        let depth = if level == Level::Small { 11 } else { 14 };
-        Self { direct, depth, ..Self::of(class, partition(class, level)) }
+        Self { direct, ..Self::of(class, partition(class, level)) }
     }
 
     pub(super) fn of(class: Class, partition: Vec<Vec<u8>>) -> Self {
@@ -86,23 +82,25 @@ impl Plan {
             };
             groups.push(Group { class, tiles, blocks });
         }
-        Self { groups, direct: false, depth: 2 }
+        Self { groups, direct: false }
     }
 
     /// Returns about how many nodes could be expanded in the time that the build takes.
     pub(in crate::tiles) fn price(class: Class, level: Level) -> u64 {
-        const PLACEMENTS_PER_NODE: u64 = 6;
-        /// A few milliseconds, within which an easy board is answered with no table at all.
-        const LEAST: u64 = 50_000;
+        // A node takes three times as long with one-bit tables as with direct ones.
+        let (placements_per_node, least) = match (level, class.size.cells()) {
+            (Level::Small, _) => (6, 0),
+            (Level::Large, ..=16) => (4, 2_000_000),
+            (Level::Large, _) => (20, 2_000_000),
+        };
         let placements = |tiles: &Vec<u8>| {
             Permutations::new(class.size.cells(), tiles.len()).map_or(0, |all| all.count())
         };
-        (partition(class, level).iter().map(placements).sum::<u64>() / PLACEMENTS_PER_NODE)
-            .max(LEAST)
+        least.max(partition(class, level).iter().map(placements).sum::<u64>() / placements_per_node)
     }
 
-    pub(in crate::tiles) fn size(&self) -> Size {
-        self.groups[0].class.size
+    pub(in crate::tiles) fn groups(&self) -> &[Group] {
+        &self.groups
     }
 
     /// Returns the size of the tables alone.
@@ -123,26 +121,39 @@ impl Plan {
         self.bytes() + scratch.unwrap_or(0) * if self.direct { 4 } else { 1 }
     }
 
-    pub(in crate::tiles) fn build(&self, proceed: Proceed<'_>) -> Result<TableSet, StopReason> {
-        // Learning fails only when it has too many strings to number.
-        let pruning = MovePruning::learn(&Tiles::<u128, 5>::new(self.size()), self.depth)
-            .map_err(|_| StopReason::Memory)?;
+    /// Builds the tables that are not among those `loaded`, and hands each to `store`.
+    pub(in crate::tiles) fn build(
+        &self,
+        loaded: Vec<Option<MmapMut>>,
+        proceed: Proceed<'_>,
+        store: &(dyn Fn(&Group, &[u8]) + Sync),
+    ) -> Result<Tables, StopReason> {
         if self.direct {
-            let direct = Box::new(Direct::build(self.groups[0].class, &self.groups, proceed)?);
-            return Ok(TableSet { tables: Tables::Direct(direct), pruning, bytes: self.bytes() });
+            return Ok(Tables::Direct(Box::new(Direct::build(
+                self.groups[0].class,
+                &self.groups,
+                proceed,
+            )?)));
         }
-        let (mut tables, mut done, total) = (Vec::new(), 0.0, self.table_bytes() as f64);
+        let (mut loaded, mut tables) = (loaded.into_iter(), Vec::new());
+        let (mut done, total) = (0.0, self.table_bytes() as f64);
         for twins in self.groups.chunk_by(|a, b| a.tiles.len() == b.tiles.len()) {
-            let builder = Builder::new(&twins[0].blocks);
-            let share = twins[0].blocks.table_bytes() as f64 / total;
+            let builder = std::cell::LazyCell::new(|| Builder::new(&twins[0].blocks));
             for group in twins {
-                let bits =
-                    builder.build(group, Entries::Bits, &|part| proceed(done + part * share))?;
-                tables.push(Table { group: group.clone(), bits });
+                let share = group.bytes() as f64 / total;
+                let build = || {
+                    builder
+                        .build(group, Entries::Bits, &|part| proceed(done + part * share))
+                        .inspect(|bits| store(group, bits))
+                };
+                tables.push(Table {
+                    group: group.clone(),
+                    bits: loaded.next().flatten().map_or_else(build, Ok)?,
+                });
                 done += share;
             }
         }
-        Ok(TableSet { tables: Tables::OneBit(tables), pruning, bytes: self.bytes() })
+        Ok(Tables::OneBit(tables))
     }
 }
 

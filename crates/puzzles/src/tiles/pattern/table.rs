@@ -11,7 +11,7 @@ use crate::tiles::frame::Class;
 
 /// Returns zeroed memory, on huge pages where there are any: a search reads it at random, and
 /// would otherwise miss the address cache nearly every time.
-pub(super) fn allocate(bytes: usize) -> Result<MmapMut, StopReason> {
+pub(in crate::tiles) fn allocate(bytes: usize) -> Result<MmapMut, StopReason> {
     let memory = MmapMut::map_anon(bytes).map_err(|_| StopReason::Memory)?;
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
@@ -20,9 +20,9 @@ pub(super) fn allocate(bytes: usize) -> Result<MmapMut, StopReason> {
 
 /// The tiles that one table is for.
 #[derive(Clone, Debug)]
-pub(super) struct Group {
+pub(in crate::tiles) struct Group {
     pub(super) class: Class,
-    pub(super) tiles: Vec<u8>,
+    pub(in crate::tiles) tiles: Vec<u8>,
     pub(super) blocks: Arc<Blocks>,
 }
 
@@ -31,6 +31,11 @@ pub(super) fn set_of(cells: &[u8]) -> u32 {
 }
 
 impl Group {
+    /// Returns the size of its one-bit table.
+    pub(in crate::tiles) fn bytes(&self) -> usize {
+        self.blocks.table_bytes()
+    }
+
     pub(super) fn homes(&self) -> Vec<u8> {
         self.tiles.iter().map(|&tile| self.class.home(tile.into()) as u8).collect()
     }

@@ -41,8 +41,10 @@ fn every_entry_equals_a_plain_search() {
     ];
     for (width, height, blank, tiles) in cases {
         let class = Class { size: Size::new(width, height).unwrap(), blank };
-        let set = Plan::of(class, vec![tiles.to_vec()]).build(&|_| Ok(())).unwrap();
-        let Tables::OneBit(tables) = set.tables else { panic!() };
+        let set = Plan::of(class, vec![tiles.to_vec()])
+            .build(Vec::new(), &|_| Ok(()), &|_, _| {})
+            .unwrap();
+        let Tables::OneBit(tables) = set else { panic!() };
         let table = &tables[0];
         for ((cells, blank), distance) in plain_distances(class, table.group.homes()) {
             assert_eq!(table.distance(&cells, blank), distance, "{class:?} {cells:?} {blank}");

@@ -1,0 +1,181 @@
+//! Solving one standard board: a series of searches, each starting from what the last one proved.
+
+use search_core::{Budget, Solution, Stats, StopReason, Stopped};
+
+use super::event::Notify;
+use super::methods::{Guide, Method, Search};
+use super::pattern::{Level, MAX_CELLS};
+use super::shelf::Shelf;
+use super::workshop::{Order, Shortfall};
+use super::{Algorithm, Error, Heuristic, Moves, Outcome, placing};
+
+pub(super) struct Attempt<'a> {
+    pub(super) search: Search<'a>,
+    pub(super) shelf: &'a Shelf,
+    pub(super) budget: Budget,
+    pub(super) notify: Notify<'a>,
+    pub(super) stats: Stats,
+}
+
+/// What ends an attempt without a solution.
+enum Halt {
+    Stop(StopReason),
+    Fail(Error),
+}
+
+impl<E: Into<Error>> From<E> for Halt {
+    fn from(error: E) -> Self {
+        match error.into() {
+            Error::Search(search_core::Error::Stopped(reason)) | Error::Stopped(reason) => {
+                Self::Stop(reason)
+            }
+            error => Self::Fail(error),
+        }
+    }
+}
+
+impl Attempt<'_> {
+    pub(super) fn solve(
+        mut self,
+        algorithm: Algorithm,
+        heuristic: Heuristic,
+        width: usize,
+    ) -> Result<Outcome, Error> {
+        let end = match algorithm {
+            Algorithm::Auto => self.exact(Method::Fastest, heuristic),
+            Algorithm::Bfs => self.exact(Method::Bfs, Heuristic::Misplaced),
+            Algorithm::Bidirectional => self.exact(Method::Bidirectional, Heuristic::Misplaced),
+            Algorithm::Iddfs => self.exact(Method::Iddfs, Heuristic::Misplaced),
+            Algorithm::AStar => self.exact(Method::AStar, heuristic),
+            Algorithm::IdaStar => self.exact(Method::IdaStar, heuristic),
+            Algorithm::Fast => self.fast(heuristic, width),
+        };
+        let (bound, stats) = (self.search.lower_bound, self.stats);
+        match end {
+            Ok(moves) => {
+                Ok(Outcome::Found(Solution::new(moves.clone(), moves.len() as u32, bound, stats)))
+            }
+            Err(Halt::Stop(reason)) => Ok(Outcome::Stopped(Stopped::new(reason, bound, stats))),
+            Err(Halt::Fail(error)) => Err(error),
+        }
+    }
+
+    /// Searches with the best heuristic at hand until a better one is due, and so on.
+    fn exact(&mut self, method: Method, heuristic: Heuristic) -> Result<Moves, Halt> {
+        let (class, chosen) = (self.search.class, self.chosen(heuristic)?);
+        let mut climbing = chosen.is_none();
+        loop {
+            let (level, set) = self.shelf.best(class).unzip();
+            let allowance = match climbing.then(|| self.shelf.upgrade(class, level)).flatten() {
+                None => u64::MAX,
+                Some((_, nodes @ 1..)) => nodes,
+                Some((order, 0)) => {
+                    climbing = self.tables(order)?.is_some() || !order.may_build;
+                    continue;
+                }
+            };
+            let guide = chosen.clone().or(set.map(Guide::Tables)).unwrap_or(Guide::LinearConflict);
+            let before = self.stats.expanded;
+            let found = self.run(method, &guide, allowance);
+            self.shelf.charge(class, self.stats.expanded - before);
+            if let Some(moves) = found? {
+                return Ok(moves);
+            }
+        }
+    }
+
+    /// Tries briefly for a shortest solution, which also gives a bound; then a beam; then placing.
+    fn fast(&mut self, heuristic: Heuristic, width: usize) -> Result<Moves, Halt> {
+        let (class, brief) = (self.search.class, (width as u64).saturating_mul(4));
+        let chosen = self.chosen(heuristic)?;
+        let giving_up = |end| match end {
+            Err(Halt::Stop(StopReason::Depth | StopReason::Width | StopReason::Memory)) => Ok(None),
+            end => end,
+        };
+        let mut found = giving_up(self.run(
+            Method::IdaStar,
+            chosen.as_ref().unwrap_or(&Guide::LinearConflict),
+            brief,
+        ))?;
+        if found.is_none() && class.size.cells() <= MAX_CELLS {
+            let orders = self.shelf.stored(class).into_iter().chain([Order {
+                class,
+                level: Level::Small,
+                may_build: true,
+            }]);
+            let mut guides = chosen
+                .map(Ok)
+                .into_iter()
+                .chain(orders.filter_map(|order| self.tables(order).transpose()));
+            let guide = guides.next().transpose()?.unwrap_or(Guide::LinearConflict);
+            for (method, nodes) in
+                [(Method::IdaStar, brief.saturating_mul(4)), (Method::Beam(width), u64::MAX)]
+            {
+                found = if found.is_some() {
+                    found
+                } else {
+                    giving_up(self.run(method, &guide, nodes))?
+                };
+            }
+        }
+        self.budget.hold(0);
+        let moves = found.map_or_else(
+            || placing::solve(class, self.search.board, &mut self.budget, &mut self.stats),
+            Ok,
+        )?;
+        if moves.len() as u64 > self.budget.max_cost() {
+            Err(Halt::Stop(StopReason::Cost))
+        } else {
+            Ok(moves)
+        }
+    }
+
+    /// Returns the heuristic to use throughout, unless it is to improve as the search goes on.
+    fn chosen(&mut self, heuristic: Heuristic) -> Result<Option<Guide>, Halt> {
+        let class = self.search.class;
+        Ok(Some(match (heuristic, class.size.cells() <= MAX_CELLS) {
+            (Heuristic::Auto, true) => return Ok(None),
+            (Heuristic::Misplaced, _) => Guide::Misplaced,
+            (Heuristic::Manhattan, _) => Guide::Manhattan,
+            (Heuristic::Auto | Heuristic::LinearConflict, _) => Guide::LinearConflict,
+            (_, false) => return Err(Error::NoTables { size: class.size }.into()),
+            (tables, true) => {
+                let level =
+                    if tables == Heuristic::SmallTables { Level::Small } else { Level::Large };
+                self.tables(Order { class, level, may_build: true })?
+                    .ok_or(Halt::Stop(StopReason::Memory))?
+            }
+        }))
+    }
+
+    /// Returns the tables ordered, or `None` if the search has to do without.
+    fn tables(&mut self, order: Order) -> Result<Option<Guide>, Halt> {
+        match self.shelf.fetch(order, &mut self.budget, self.notify) {
+            Ok(set) => Ok(Some(Guide::Tables(set))),
+            Err(Shortfall::Memory(_) | Shortfall::Absent) => Ok(None),
+            Err(Shortfall::Stopped(reason)) => Err(Halt::Stop(reason)),
+        }
+    }
+
+    /// Runs one search. Returns `None` if it uses up `nodes` before any of the caller's limits.
+    fn run(&mut self, method: Method, guide: &Guide, nodes: u64) -> Result<Option<Moves>, Halt> {
+        self.budget.hold(self.shelf.bytes());
+        let rationed = nodes < self.budget.nodes_left();
+        let outcome =
+            self.budget.with_nodes(nodes, |budget| self.search.run(method, guide, budget))?;
+        let mut stats = outcome.stats();
+        stats.peak_memory += if let Guide::Tables(set) = guide { set.bytes } else { 0 };
+        self.stats += stats;
+        let (bound, end) = match outcome {
+            Outcome::Found(solution) => (solution.lower_bound(), Ok(Some(solution.into_path()))),
+            Outcome::Stopped(stop) if rationed && stop.reason() == StopReason::Nodes => {
+                (stop.lower_bound(), Ok(None))
+            }
+            Outcome::Stopped(stop) => (stop.lower_bound(), Err(Halt::Stop(stop.reason()))),
+            // Parity has shown the board to be solvable, so only a beam could run dry.
+            Outcome::Exhausted(_) => (0, Err(Halt::Stop(StopReason::Width))),
+        };
+        self.search.lower_bound = self.search.lower_bound.max(bound);
+        end
+    }
+}

@@ -1,0 +1,28 @@
+//! What a solver reports while it works.
+
+use std::time::Duration;
+
+use super::{CacheError, Size};
+
+/// What a [`Solver`](super::Solver) does besides searching.
+#[derive(Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Event {
+    /// It starts on large tables of so many bytes, which take seconds to build.
+    #[non_exhaustive]
+    Building { size: Size, bytes: usize },
+    /// This fraction of the large tables is built.
+    Built(f64),
+    /// It does without tables that would need so many bytes.
+    #[non_exhaustive]
+    OutOfMemory { bytes: usize },
+    /// It does without a stored table, until it builds that again.
+    NotLoaded(CacheError),
+    /// It keeps a table in memory only.
+    NotStored(CacheError),
+    /// It spent this long on getting tables rather than on searching.
+    Waited(Duration),
+}
+
+pub(super) type Notify<'a> = &'a (dyn Fn(Event) + Sync);
