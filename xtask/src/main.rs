@@ -12,7 +12,8 @@ usage: cargo xtask TASK
   test [FILTER]   unit, property, doc and snapshot tests of every crate
   review          run the tests, then accept or reject each changed snapshot
   lint            rustfmt, clippy and rustdoc, with warnings denied
-  bench [NAME]    time fgh and its baselines; NAME picks rows by their start";
+  bench [NAME]    time fgh and its baselines; NAME picks rows by their start
+  dist            build a release archive under target/dist";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).collect();
@@ -32,6 +33,7 @@ fn main() -> Result<()> {
         Some(("review", [])) => review(&sh, target),
         Some(("lint", [])) => lint(&sh),
         Some(("bench", names)) => bench(&sh, names),
+        Some(("dist", [])) => dist(&sh, &target),
         _ => bail!(USAGE),
     }
 }
@@ -83,4 +85,30 @@ fn bench(sh: &Shell, names: &[String]) -> Result<()> {
         "cargo run --locked --release --package xtask --features bench --bin bench -- {names...}"
     )
     .run()?)
+}
+
+fn dist(sh: &Shell, target: &Path) -> Result<()> {
+    cmd!(sh, "cargo build --locked --release --package fgh").run()?;
+    let name =
+        format!("fgh-{}-{}-{}", env!("CARGO_PKG_VERSION"), env::consts::ARCH, env::consts::OS);
+    let (dist, program) = (
+        target.join("dist"),
+        target.join("release/fgh").with_extension(env::consts::EXE_EXTENSION),
+    );
+    let folder = dist.join(&name);
+    sh.remove_path(&folder)?;
+    let docs = sh.create_dir(folder.join("docs"))?;
+    sh.read_dir("docs")?.iter().try_for_each(|page| sh.copy_file(page, &docs))?;
+    sh.copy_file("README.md", &folder)?;
+    sh.copy_file(&program, &folder)?;
+    for shell in ["bash", "fish", "zsh"] {
+        sh.write_file(
+            folder.join(format!("completions/fgh.{shell}")),
+            cmd!(sh, "{program} completions {shell}").read()? + "\n",
+        )?;
+    }
+    let archive = dist.join(format!("{name}.tar.gz"));
+    cmd!(sh, "tar -czf {archive} -C {dist} {name}").run()?;
+    println!("{}", archive.display());
+    Ok(())
 }

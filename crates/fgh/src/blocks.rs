@@ -13,6 +13,7 @@ use serde_json::json;
 
 use crate::batch::{self, Page};
 use crate::options::{Format, LimitOptions, Threads};
+use crate::picture::{Picture, pieces};
 use crate::report::{self, Effort, Status};
 use crate::{console, input};
 
@@ -28,6 +29,8 @@ pub(crate) struct Command {
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
+    picture: Picture,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     limits: LimitOptions,
@@ -35,6 +38,10 @@ pub(crate) struct Command {
 
 impl Command {
     pub(crate) fn run(self) -> Result<Status> {
+        ensure!(
+            self.picture.svg.is_none() || self.file.is_none(),
+            "--svg draws one board, not a --file"
+        );
         let threads = self.threads.start()?;
         console::attend(
             |seconds| self.limits.status(seconds),
@@ -91,6 +98,10 @@ impl Command {
             }
             page.line(format_args!("  search  {effort}\n{board}"))?;
         }
+        let moves = outcome.path().map_or(&[][..], |moves| moves);
+        let notes = pieces::notes(moves.iter(), "moves");
+        self.picture
+            .draw(&report::headline(&outcome), &notes, || Ok(pieces::blocks(board, moves)))?;
         Ok(Status::of(&outcome))
     }
 }

@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod judge;
 mod options;
+mod picture;
 mod report;
 mod rotation;
 mod tables;
@@ -16,7 +17,7 @@ mod tiles;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use report::Status;
 
@@ -31,6 +32,8 @@ struct Cli {
 const AFTER_HELP: &str = "\
 Examples:
   fgh tiles solve '8 6 7/2 5 4/3 0 1'
+  fgh graph paths roads.csv --from Aix --to Gap -k 3
+  fgh grid path maze.txt --svg maze.svg
 
 Exit codes: 0 answered, 1 no solution, 2 bad input, 3 stopped by a limit, 130 interrupted.";
 
@@ -54,6 +57,11 @@ enum Command {
     Blocks(blocks::Command),
     /// Answer in an online judge's exact format, from standard input
     Judge(judge::Command),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  fgh completions bash > ~/.local/share/bash-completion/completions/fgh"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -65,6 +73,7 @@ fn main() -> ExitCode {
         Command::Rotation(command) => command.run(),
         Command::Blocks(command) => command.run(),
         Command::Judge(command) => command.run(),
+        Command::Completions { shell } => completions(shell),
     };
     let status = match result.and_then(|status| Ok(console::flush().map(|()| status)?)) {
         _ if interrupt::happened() => Status::Interrupted,
@@ -77,4 +86,11 @@ fn main() -> ExitCode {
     };
     let _ = console::flush();
     ExitCode::from(status as u8)
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "fgh", &mut script);
+    console::print(&String::from_utf8(script)?)?;
+    Ok(Status::Answered)
 }

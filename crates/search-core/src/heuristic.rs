@@ -44,6 +44,11 @@ pub trait Prefetch<State, Action>: Heuristic<State, Action> {
     /// Locates the entries for `child` and calls [`prefetch`] on them.
     fn probe(&self, memo: &Self::Memo, action: &Action, child: &State) -> Self::Probe;
 
+    /// For a table behind an index that also misses the cache: `probe` prefetches the index, and this
+    /// reads it and prefetches the entries. It is called once for each probe, before `resolve`.
+    #[inline(always)]
+    fn follow(&self, _probe: &mut Self::Probe) {}
+
     /// Reads the entries and returns what `update` would.
     fn resolve(
         &self,
@@ -99,6 +104,11 @@ impl<State, Action, H: Prefetch<State, Action>> Prefetch<State, Action> for &H {
     #[inline(always)]
     fn probe(&self, memo: &H::Memo, action: &Action, child: &State) -> H::Probe {
         H::probe(self, memo, action, child)
+    }
+
+    #[inline(always)]
+    fn follow(&self, probe: &mut H::Probe) {
+        H::follow(self, probe);
     }
 
     #[inline(always)]

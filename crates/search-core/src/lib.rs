@@ -27,6 +27,7 @@ mod best_first;
 mod bfs;
 mod bidirectional;
 mod budget;
+pub mod check;
 mod closures;
 mod cost;
 mod dfs;

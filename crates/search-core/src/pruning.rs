@@ -190,6 +190,11 @@ impl<S: Anchored> Rule<S> for &MovePruning {
     }
 
     #[inline(always)]
+    fn expect(&self, space: &S, tag: u32) {
+        self.next.get(tag as usize * space.letters()).inspect(|&row| crate::prefetch(row));
+    }
+
+    #[inline(always)]
     fn step(&self, space: &S, tag: u32, action: &S::Action) -> Option<u32> {
         // A letter out of range breaks the space's promise; it is then never pruned.
         let next = self.next.get(tag as usize * space.letters() + space.letter(action));

@@ -13,6 +13,8 @@ use search_core::{Limits, Outcome};
 
 use crate::batch::{self, Page};
 use crate::options::{Format, LimitOptions, Threads};
+use crate::picture::Picture;
+use crate::picture::routes::Chart;
 use crate::report::{self, Status, count};
 use crate::{console, input};
 use writer::Writer;
@@ -116,6 +118,8 @@ pub(crate) struct Request {
     #[command(flatten)]
     output: Format,
     #[command(flatten)]
+    picture: Picture,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     layout: Layout,
@@ -162,6 +166,10 @@ impl Request {
         let both_piped =
             input::is_stdin(&self.file) && self.queries.as_deref().is_some_and(input::is_stdin);
         ensure!(!both_piped, "the graph and the queries cannot both come from standard input");
+        ensure!(
+            self.picture.svg.is_none() || self.queries.is_none(),
+            "--svg draws one query, not --queries"
+        );
         let threads = self.threads.start()?;
         let queries = self
             .queries
@@ -237,9 +245,25 @@ impl Request {
         limits: &Limits,
         page: &mut Page<'_>,
     ) -> Result<Status> {
-        let ends = [network.vertex(names[0])?, network.vertex(names[1])?];
         let label = if self.queries.is_some() { format!("query {query}: ") } else { String::new() };
-        let mut writer = Writer { request: self, network, query, label: &label, page };
+        let chart = self.picture.svg.as_ref().map(|_| Chart::default());
+        let mut writer = Writer { request: self, network, query, label: &label, page, chart };
+        let status = self.list(method, names, limits, &mut writer)?;
+        let (chart, heading) =
+            (writer.chart.unwrap_or_default(), format!("{} to {}", names[0], names[1]));
+        self.picture.draw(&heading, &chart.notes(), || Ok(chart.figure()))?;
+        Ok(status)
+    }
+
+    fn list(
+        &self,
+        method: Method,
+        names: [&str; 2],
+        limits: &Limits,
+        writer: &mut Writer<'_, '_>,
+    ) -> Result<Status> {
+        let Writer { network, label, .. } = *writer;
+        let ends = [network.vertex(names[0])?, network.vertex(names[1])?];
         let is_shown = |rank| !self.kth || rank == self.k;
         let mut found = 0;
         if let [Some(from), Some(to)] = ends {

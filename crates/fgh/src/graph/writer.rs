@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::Request;
 use crate::batch::Page;
 use crate::console;
+use crate::picture::routes::Chart;
 use crate::report::{self, Status};
 
 pub(super) struct Writer<'a, 'p> {
@@ -19,11 +20,13 @@ pub(super) struct Writer<'a, 'p> {
     pub(super) query: u64,
     pub(super) label: &'a str,
     pub(super) page: &'a mut Page<'p>,
+    pub(super) chart: Option<Chart>,
 }
 
 impl Writer<'_, '_> {
     pub(super) fn route(&mut self, rank: u64, route: &Route<'_, u64>) -> Result<()> {
         let network = self.network;
+        self.chart.iter_mut().for_each(|chart| chart.add(network, rank, route));
         if self.request.costs_only {
             return self.line(rank, route.cost(), [""; 0], []);
         }

@@ -2,11 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use grids::{Grid, Path, Point};
+use grids::{Grid, Outcome, Path, Point};
 use itertools::Itertools;
 
 use super::{Setup, Trip, best_map, headline};
-use crate::report::Status;
+use crate::batch::Page;
+use crate::picture::Picture;
+use crate::picture::grid::Canvas;
+use crate::report::{Effort, Status, count};
 use crate::{batch, console};
 
 #[derive(Args)]
@@ -17,6 +20,8 @@ pub(crate) struct FindPath {
     /// A goal; of several, the nearest is taken [default: the maze's G, E or T]
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     to: Vec<Point>,
+    #[command(flatten)]
+    picture: Picture,
     #[command(flatten)]
     setup: Setup,
 }
@@ -38,31 +43,47 @@ impl FindPath {
         let limits = setup.limits.limits(1);
         batch::one(|page| {
             let prepared = setup.prepared(&maze.grid)?;
-            let search = || {
-                trip.search(
-                    &mut setup.finder(),
-                    best_map(&maze.grid, prepared.as_ref()),
-                    &limits,
-                    &mut (),
-                )
+            let (finder, map) = (&mut setup.finder(), best_map(&maze.grid, prepared.as_ref()));
+            let mut canvas = self.picture.svg.as_ref().map(|_| Canvas::new(&maze.grid));
+            let search = || match &mut canvas {
+                Some(canvas) => {
+                    trip.search(finder, map, &limits, &mut |&point: &Point| canvas.mark(point))
+                }
+                None => trip.search(finder, map, &limits, &mut ()),
             };
             let (outcome, effort) =
                 console::attend(|seconds| setup.limits.status(seconds), search)?;
-            if setup.format.json {
-                page.line(setup.json(&outcome, effort))?;
-                return Ok(Status::of(&outcome));
-            }
-            page.line(headline(&outcome))?;
-            let path = outcome.path().filter(|_| !setup.costs_only);
-            if let Some(path) = path {
-                page.line(format_args!("  path    {}", path.points().iter().format(" ")))?;
-            }
-            page.line(format_args!("  search  {effort}"))?;
-            if let Some(path) = path.filter(|_| fits_terminal(&maze.grid)) {
-                drawing(&maze.grid, path).try_for_each(|row| page.line(row))?;
+            self.print(&maze.grid, &outcome, effort, page)?;
+            if let Some(canvas) = canvas {
+                let notes = [format!("blue: {} expanded", count(effort.stats.expanded, "cell"))];
+                self.picture.draw(&headline(&outcome), &notes, || {
+                    canvas.figure(start, goals, outcome.path())
+                })?;
             }
             Ok(Status::of(&outcome))
         })
+    }
+
+    fn print(
+        &self,
+        grid: &Grid,
+        outcome: &Outcome,
+        effort: Effort,
+        page: &mut Page<'_>,
+    ) -> Result<()> {
+        if self.setup.format.json {
+            return page.line(self.setup.json(outcome, effort));
+        }
+        page.line(headline(outcome))?;
+        let path = outcome.path().filter(|_| !self.setup.costs_only);
+        if let Some(path) = path {
+            page.line(format_args!("  path    {}", path.points().iter().format(" ")))?;
+        }
+        page.line(format_args!("  search  {effort}"))?;
+        path.filter(|_| fits_terminal(grid))
+            .into_iter()
+            .flat_map(|path| drawing(grid, path))
+            .try_for_each(|row| page.line(row))
     }
 }
 

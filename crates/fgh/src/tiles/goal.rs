@@ -7,7 +7,9 @@ use clap::Args;
 use puzzles::tiles::{Board, Error, Parity, Size};
 
 use super::boards::Puzzle;
-use crate::report::count;
+use crate::batch::Page;
+use crate::options::Format;
+use crate::report::{Status, count};
 
 type Layout = fn(Size) -> Board;
 
@@ -62,6 +64,21 @@ impl<'a> Verdict<'a> {
 
     pub(super) fn is_solvable(&self) -> bool {
         self.parity.is_solvable()
+    }
+
+    pub(super) fn print(&self, format: Format, page: &mut Page<'_>) -> Result<Status> {
+        let (word, status) = if self.is_solvable() {
+            ("solvable", Status::Answered)
+        } else {
+            ("unsolvable", Status::Negative)
+        };
+        if format.json {
+            page.line(serde_json::json!({"status": word, "reason": self.to_string()}))?;
+        } else {
+            page.line(format_args!("{}{word}: {self}", self.puzzle.label()))?;
+        }
+        self.hint().into_iter().for_each(|hint| page.note(hint));
+        Ok(status)
     }
 
     /// Names another usual goal that an unsolvable board can reach.

@@ -1,6 +1,7 @@
 //! `fgh tiles`: the commands, and the small ones among them.
 
 mod boards;
+mod compare;
 mod goal;
 mod solve;
 
@@ -34,6 +35,9 @@ pub(crate) enum Command {
     /// Print boards drawn uniformly from the solvable ones
     #[command(after_help = "Example:\n  fgh tiles random --size 4x4 --count 10 --seed 1")]
     Random(Random),
+    /// Run every algorithm and heuristic on one board, for two seconds each unless limited otherwise
+    #[command(after_help = "Example:\n  fgh tiles compare '8 6 7/2 5 4/3 0 1'")]
+    Compare(compare::Compare),
 }
 
 impl Command {
@@ -43,6 +47,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Random(command) => command.run(),
+            Self::Compare(command) => command.run(),
         }
     }
 }
@@ -60,17 +65,8 @@ pub(crate) struct Check {
 impl Check {
     fn run(self) -> Result<Status> {
         self.threads.start()?;
-        self.boards.answer(self.format, |puzzle, page| {
-            let verdict = Verdict::new(puzzle)?;
-            let word = if verdict.is_solvable() { "solvable" } else { "unsolvable" };
-            if self.format.json {
-                page.line(json!({"status": word, "reason": verdict.to_string()}))?;
-            } else {
-                page.line(format_args!("{}{word}: {verdict}", puzzle.label()))?;
-            }
-            verdict.hint().into_iter().for_each(|hint| page.note(hint));
-            Ok(if verdict.is_solvable() { Status::Answered } else { Status::Negative })
-        })
+        self.boards
+            .answer(self.format, |puzzle, page| Verdict::new(puzzle)?.print(self.format, page))
     }
 }
 

@@ -14,6 +14,7 @@ use super::goal::Verdict;
 use crate::batch::Page;
 use crate::console::{self, lock};
 use crate::options::{Format, LimitOptions, Threads};
+use crate::picture::{Picture, pieces};
 use crate::report::{self, Effort, Status, count};
 use crate::tables::CacheOptions;
 
@@ -32,6 +33,8 @@ pub(crate) struct Solve {
     heuristic: Heuristic,
     #[command(flatten)]
     format: Format,
+    #[command(flatten)]
+    picture: Picture,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -91,6 +94,10 @@ impl Solve {
         ensure!(
             tiles::Algorithm::from(self.algorithm).is_guided() || self.heuristic == Heuristic::Auto,
             "--heuristic needs --algorithm auto, astar or idastar; the others use none"
+        );
+        ensure!(
+            self.picture.svg.is_none() || self.boards.file.is_none(),
+            "--svg draws one board, not a --file"
         );
         let threads = self.threads.start()?;
         let stores =
@@ -190,6 +197,9 @@ impl Solve {
             page.line(format_args!("{}unsolvable: {verdict}", puzzle.label()))?;
         }
         verdict.hint().into_iter().for_each(|hint| page.note(hint));
-        Ok(())
+        let moves = moves.map_or(&[][..], |moves| moves);
+        let notes = pieces::notes(moves.iter(), "the blank goes");
+        self.picture
+            .draw(&report::headline(outcome), &notes, || Ok(pieces::tiles(&puzzle.board, moves)))
     }
 }

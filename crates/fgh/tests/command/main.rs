@@ -1,9 +1,11 @@
 //! The command as its users run it.
 
 mod classics;
+mod docs;
 mod graph;
 mod grid;
 mod input;
+mod pictures;
 mod tables;
 mod tiles;
 

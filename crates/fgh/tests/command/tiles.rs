@@ -33,6 +33,8 @@ fn answers() {
             "tiles solve 867254301 --algorithm bfs --memory-limit 10K --json",
             "tiles check '1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 16'",
             "tiles check 123456708 --json",
+            "tiles compare 867254301 --node-limit 20000",
+            "tiles compare 283104765 --json",
             "tiles play 123406758 DR",
             "tiles play 123406758 d --json",
             "tiles random --size 3x2 --count 2 --seed 1",

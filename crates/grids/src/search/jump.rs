@@ -1,7 +1,7 @@
 //! Jump point search: follow the [canonical](crate::rules) paths without queueing their cells, as
 //! far as a goal or a cell where a wall forces a turn.
 //!
-//! The cells at which a minor line branches off a major one need not be queued either. So a successor
+//! The cells at which a minor line branches off a major one are not queued either. So a successor
 //! lies some major steps and then some minor ones away, and its offset tells how it was reached.
 
 use search_core::{Goal, Space, Successors};
@@ -12,9 +12,6 @@ use crate::{Grid, Moves};
 
 /// Finds out how far a jump goes. The grid's moves are passed in so that they can be constants.
 pub(crate) trait Jumper {
-    /// Whether to follow a major line to its end at once, rather than queue its next branching.
-    const EAGER: bool;
-
     /// Returns the steps to the next jump point on a minor line and `true`, or else the steps to
     /// the last open cell and `false`.
     fn minor(&self, moves: Moves, cell: Cell, heading: Heading) -> (u32, bool);
@@ -32,8 +29,6 @@ pub(crate) trait Jumper {
 pub(crate) struct Scanner<'g>(pub(crate) &'g Grid);
 
 impl Jumper for Scanner<'_> {
-    const EAGER: bool = true;
-
     #[inline(always)]
     fn minor(&self, moves: Moves, cell: Cell, heading: Heading) -> (u32, bool) {
         self.0.planes.scan(cell, heading, moves == Moves::EightCuttingCorners)
@@ -96,10 +91,7 @@ impl<J: Jumper> Jumps<'_, J> {
         let ([first, second], mut reaches, mut cost) = (moves.minors(heading), [1; 2], 0);
         while let steps @ 1.. = self.jumper.major(moves, cell, heading, reaches) {
             (cell, cost) = (cell.moved(heading, steps), cost + u64::from(steps) * heading.cost());
-            if !J::EAGER
-                || self.targets.is_goal(&cell)
-                || forces_turn(self.grid, moves, cell, heading)
-            {
+            if self.targets.is_goal(&cell) || forces_turn(self.grid, moves, cell, heading) {
                 self.jumper.expect(cell);
                 return next.push((), cell, cost);
             }

@@ -53,9 +53,6 @@ impl JumpTable {
 
 /// The table, the grid and a query's only goal.
 impl Jumper for (&JumpTable, &Grid, Cell) {
-    /// Under landmarks, most lines are never worth following.
-    const EAGER: bool = false;
-
     #[inline(always)]
     fn expect(&self, cell: Cell) {
         search_core::prefetch(&self.0.0[self.1.index(cell)]);

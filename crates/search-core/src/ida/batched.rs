@@ -93,11 +93,13 @@ where
             }
 
             pass.stats.generated += pending.len() as u64;
+            pending.iter_mut().rev().for_each(|child| heuristic.follow(&mut child.probe));
             while let Some(Pending { state, probe, g, tag, parent }) = pending.pop() {
                 let parent = &batch[parent as usize];
                 let (h, memo) = heuristic.resolve(&parent.memo, &probe, pass.slack(g));
                 // Half of the children are cut off, at random. Pushing each and taking those back
                 // is faster than a branch that the processor cannot predict.
+                rule.expect(space, tag);
                 let cut = usize::from(!pass.sift(g, h)?);
                 let step = trail.push(state, parent.step);
                 stack.push(Node { memo, g, tag, step, depth: parent.depth + 1 });

@@ -16,6 +16,10 @@ pub trait Rule<S: Space> {
 
     /// Returns the child's tag, or `None` to skip the move.
     fn step(&self, space: &S, tag: Self::Tag, action: &S::Action) -> Option<Self::Tag>;
+
+    /// Starts to load what the steps from `tag` will read.
+    #[inline(always)]
+    fn expect(&self, _space: &S, _tag: Self::Tag) {}
 }
 
 /// The default rule: no path repeats a state, so the search ends on any finite space.

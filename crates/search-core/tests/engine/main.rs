@@ -1,6 +1,7 @@
 //! The engine through its public API.
 
 mod automaton;
+mod checks;
 mod faults;
 mod graph;
 mod limits;

@@ -63,7 +63,20 @@ impl Blocks {
     /// Returns the block of these occupied cells and this blank.
     #[inline(always)]
     pub(super) fn block(&self, set: u32, blank: usize) -> usize {
-        let Record(record) = &self.records[self.ranks.rank(set)];
+        self.block_at(self.ranks.rank(set), blank)
+    }
+
+    /// Returns the rank of `set`, and starts to load what [`block_at`](Self::block_at) reads.
+    #[inline(always)]
+    pub(super) fn expect(&self, set: u32) -> usize {
+        let rank = self.ranks.rank(set);
+        search_core::prefetch(&self.records[rank]);
+        rank
+    }
+
+    #[inline(always)]
+    pub(super) fn block_at(&self, rank: usize, blank: usize) -> usize {
+        let Record(record) = &self.records[rank];
         let first = u32::from_le_bytes([record[12], record[13], record[14], record[15]]) >> 8;
         first as usize + usize::from(record[blank / 2 % 16] >> (blank % 2 * 4) & 15)
     }

@@ -71,15 +71,17 @@ pub(in crate::tiles) struct Memo<W, const BITS: usize, const GROUPS: usize> {
 
 /// One group's place after a move, still with the value from before it.
 #[derive(Clone, Copy)]
-struct Lookup<'a> {
+struct Lookup {
     place: Place,
-    byte: &'a u8,
-    group: usize,
+    /// The rank of the group's cells at first, and then the position of its entry's byte.
+    index: u32,
+    tile: u8,
+    blank: u8,
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::tiles) struct Probe<'a, W, const BITS: usize> {
-    lookups: [Lookup<'a>; 2],
+pub(in crate::tiles) struct Probe<W, const BITS: usize> {
+    lookups: [Lookup; 2],
     mirrored: Packed<W, BITS>,
 }
 
@@ -129,13 +131,8 @@ impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Additive<'a, W, BITS, 
     }
 
     #[inline(always)]
-    fn lookup(
-        &self,
-        places: &[Place; GROUPS],
-        slide: &Slide,
-        cells: Packed<W, BITS>,
-    ) -> Lookup<'a> {
-        let Membership { group, blocks, bits } = self.by_tile[slide.tile % 32];
+    fn lookup(&self, places: &[Place; GROUPS], slide: &Slide, cells: Packed<W, BITS>) -> Lookup {
+        let Membership { group, blocks, .. } = self.by_tile[slide.tile % 32];
         let mut place = places[group];
         place.0 ^= u64::from(self.bits[slide.from % 32] | self.bits[slide.to % 32]);
         if slide.direction.is_vertical() {
@@ -150,27 +147,27 @@ impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Additive<'a, W, BITS, 
                 i64::from(if forwards { change } else { -change }) << Place::ORDER,
             );
         }
-        let byte = blocks.block(place.0 as u32, slide.from) * blocks.words * 8 + place.order() / 8;
-        Lookup { place, byte: &bits[byte], group }
+        Lookup {
+            place,
+            index: blocks.expect(place.0 as u32) as u32,
+            tile: slide.tile as u8,
+            blank: slide.from as u8,
+        }
     }
-}
 
-impl Lookup<'_> {
     /// Returns a view's places and sum after the move.
     #[inline(always)]
-    fn read<const GROUPS: usize>(
-        &self,
-        places: &[Place; GROUPS],
-        sum: u32,
-    ) -> ([Place; GROUPS], u32) {
+    fn read(&self, lookup: &Lookup, places: &[Place; GROUPS], sum: u32) -> ([Place; GROUPS], u32) {
+        let (Membership { group: moved, bits, .. }, place) =
+            (self.by_tile[usize::from(lookup.tile) % 32], lookup.place);
         // Blocks start on a word, so the order alone picks the bit.
-        let before = self.place.value();
-        let change = next_value(before, *self.byte, self.place.order()).wrapping_sub(before);
-        let place = Place(self.place.0.wrapping_add(u64::from(change) << Place::VALUE));
+        let change = next_value(place.value(), bits[lookup.index as usize], place.order())
+            .wrapping_sub(place.value());
+        let place = Place(place.0.wrapping_add(u64::from(change) << Place::VALUE));
         // Writing one place of a copy would stall the processor when the copy is next moved.
         let mut places = *places;
         for (group, old) in places.iter_mut().enumerate() {
-            *old = std::hint::select_unpredictable(group == self.group, place, *old);
+            *old = std::hint::select_unpredictable(group == moved, place, *old);
         }
         (places, sum.wrapping_add_signed((change as i16).into()))
     }
@@ -204,19 +201,20 @@ impl<W: Word, const BITS: usize, const GROUPS: usize> Heuristic<Position<W, BITS
         child: &Position<W, BITS>,
         slack: u32,
     ) -> (u32, Self::Memo) {
-        self.resolve(memo, &self.probe(memo, slide, child), slack)
+        let mut probe = self.probe(memo, slide, child);
+        self.follow(&mut probe);
+        self.resolve(memo, &probe, slack)
     }
 }
 
-impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Prefetch<Position<W, BITS>, Slide>
-    for Additive<'a, W, BITS, GROUPS>
+impl<W: Word, const BITS: usize, const GROUPS: usize> Prefetch<Position<W, BITS>, Slide>
+    for Additive<'_, W, BITS, GROUPS>
 {
-    type Probe = Probe<'a, W, BITS>;
+    type Probe = Probe<W, BITS>;
 
     #[inline(always)]
     fn probe(&self, memo: &Self::Memo, slide: &Slide, child: &Position<W, BITS>) -> Self::Probe {
         let direct = self.lookup(&memo.places[0], slide, child.cells);
-        prefetch(direct.byte);
         if !self.symmetric {
             return Probe { lookups: [direct; 2], mirrored: child.cells };
         }
@@ -225,14 +223,24 @@ impl<'a, W: Word, const BITS: usize, const GROUPS: usize> Prefetch<Position<W, B
         let image = Slide { direction: slide.direction.transposed(), tile, from, to };
         let mirrored = self.space.slid(memo.mirrored, &image);
         let reflected = self.lookup(&memo.places[1], &image, mirrored);
-        prefetch(reflected.byte);
         Probe { lookups: [direct, reflected], mirrored }
     }
 
     #[inline(always)]
+    fn follow(&self, probe: &mut Self::Probe) {
+        for Lookup { place, index, tile, blank } in &mut probe.lookups {
+            let Membership { blocks, bits, .. } = self.by_tile[usize::from(*tile) % 32];
+            let byte = blocks.block_at(*index as usize, (*blank).into()) * blocks.words * 8
+                + place.order() / 8;
+            prefetch(&bits[byte]);
+            *index = byte as u32;
+        }
+    }
+
+    #[inline(always)]
     fn resolve(&self, memo: &Self::Memo, probe: &Self::Probe, _: u32) -> (u32, Self::Memo) {
-        let (direct, first) = probe.lookups[0].read(&memo.places[0], memo.sums[0]);
-        let (reflected, second) = probe.lookups[1].read(&memo.places[1], memo.sums[1]);
+        let (direct, first) = self.read(&probe.lookups[0], &memo.places[0], memo.sums[0]);
+        let (reflected, second) = self.read(&probe.lookups[1], &memo.places[1], memo.sums[1]);
         (
             first.max(second),
             Memo { places: [direct, reflected], mirrored: probe.mirrored, sums: [first, second] },

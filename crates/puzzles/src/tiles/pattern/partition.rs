@@ -23,11 +23,12 @@ pub(in crate::tiles) enum Level {
     Large,
 }
 
-/// Tiles that are near each other get in each other's way most, so groups are compact.
+/// Tiles that are near each other get in each other's way most, so groups are compact. It also
+/// pays if the mirror cuts across them.
 pub(in crate::tiles) fn partition(class: Class, level: Level) -> Vec<Vec<u8>> {
     let cells = class.size.cells();
     let chosen: &[&[u8]] = match (class.size.width(), class.size.height(), level) {
-        (4, 4, Level::Small) => &[&[1, 2, 3], &[4, 5, 8, 9, 12, 13], &[6, 7, 10, 11, 14, 15]],
+        (4, 4, Level::Small) => &[&[1, 2, 3, 4, 5], &[6, 7, 10, 11, 15], &[8, 9, 12, 13, 14]],
         (4, 4, Level::Large) => &[&[1, 2, 3, 4, 5, 6, 7], &[8, 9, 10, 11, 12, 13, 14, 15]],
         (5, 5, Level::Small) => &[
             &[1, 2, 5, 6, 7],

@@ -1,0 +1,88 @@
+//! `--svg`, read back by an XML parser.
+
+use base64::Engine;
+
+use crate::Desk;
+
+fn picture(desk: &Desk, line: &str) -> String {
+    assert!(desk.run(&format!("{line} --svg out.svg")).code <= 1, "{line}");
+    std::fs::read_to_string(desk.path("out.svg")).unwrap()
+}
+
+fn attributes(svg: &str, element: &str, attribute: &str) -> Vec<String> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let elements = document.descendants().filter(|node| node.has_tag_name(element));
+    elements.map(|node| node.attribute(attribute).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_grid_shows_each_expanded_cell_under_the_path() {
+    let desk = Desk::new().with("maze", "S....#...\n..#..#...\n..#.....G\n");
+    for algorithm in ["bfs", "astar", "jps"] {
+        let line = format!("grid path maze --moves 4 --algorithm {algorithm} --json");
+        let (answer, svg) = (desk.run(&line).json().remove(0), picture(&desk, &line));
+        let points = answer["path"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|point| format!("{} {}", point[0], point[1]));
+        assert_eq!(attributes(&svg, "polyline", "points"), [Vec::from_iter(points).join(" ")]);
+
+        let encoded =
+            attributes(&svg, "image", "href").remove(0).split_off("data:image/png;base64,".len());
+        let png = base64::engine::general_purpose::STANDARD.decode(encoded).unwrap();
+        let mut pixels = [0; 27];
+        png::Decoder::new(std::io::Cursor::new(png))
+            .read_info()
+            .unwrap()
+            .next_frame(&mut pixels)
+            .unwrap();
+        let count = |colour| pixels.iter().filter(|&&pixel| pixel == colour).count();
+        assert_eq!((count(1), &count(2).into()), (4, &answer["expanded"]));
+    }
+}
+
+#[test]
+fn pieces_move_from_the_start_to_the_end() {
+    let desk = Desk::new();
+    let tiles = picture(&desk, "tiles solve 123406758");
+    assert_eq!(
+        attributes(&tiles, "animateTransform", "values"),
+        ["48 96;48 96;48 48;48 48", "96 96;96 96;48 96;48 96"]
+    );
+    let blocks = picture(&desk, "blocks oooooooooBooAAoBoooooxoooooooooooooo");
+    assert_eq!(
+        attributes(&blocks, "animateTransform", "values"),
+        ["0 96;0 96;192 96;192 96", "144 48;144 48;144 0;144 0"]
+    );
+    assert_eq!(
+        attributes(&picture(&desk, "tiles solve 213456780"), "animateTransform", "values"),
+        [""; 0]
+    );
+}
+
+#[test]
+fn names_stay_text() {
+    let desk = Desk::new().with(
+        "edges",
+        "a\t<script>&amp;\t1\n<script>&amp;\t]]>\u{1}\u{ffff}\t2\n]]>\u{1}\u{ffff}\tz\t3\n",
+    );
+    let svg = picture(&desk, "graph paths edges --from a --to z");
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let texts: Vec<_> = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .map(|node| node.text().unwrap().trim())
+        .collect();
+    assert_eq!(texts[1..], ["1. cost 6", "a", "<script>&amp;", "]]>\\u{1}\u{fffd}", "z"]);
+}
+
+#[test]
+fn a_batch_has_no_picture() {
+    for line in
+        ["tiles solve --file -", "blocks --file -", "graph walks g --queries -", "grid scen m s"]
+    {
+        let run = Desk::new().run(&format!("{line} --svg out.svg"));
+        assert!(run.code == 2 && run.err.contains("--svg"), "{line}");
+    }
+}
