@@ -27,7 +27,7 @@ pub(crate) fn open(path: &Path) -> Result<impl BufRead + Send + use<>> {
         _ => Box::new(fs_err::File::open(path)?),
     };
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    Ok(BufReader::with_capacity(1 << 16, ShortLines { text, length: 0 }))
+    Ok(BufReader::with_capacity(1 << 16, Lines { text, length: 0, after_return: false }))
 }
 
 /// Says that an error is the compression's, which the decoder's own words do not.
@@ -40,21 +40,41 @@ impl<R: Read> Read for Gzip<R> {
     }
 }
 
-/// Refuses a line past the limit, before any reader has stored it.
-struct ShortLines<R> {
+/// Ends every line with a line feed alone, and refuses one past the limit before it is stored.
+struct Lines<R> {
     text: R,
     length: usize,
+    after_return: bool,
 }
 
-impl<R: Read> Read for ShortLines<R> {
+impl<R> Lines<R> {
+    /// Returns how many bytes are left.
+    fn unify(&mut self, bytes: &mut [u8]) -> usize {
+        if !self.after_return && memchr::memchr(b'\r', bytes).is_none() {
+            return bytes.len();
+        }
+        (0..bytes.len()).fold(0, |kept, read| {
+            let byte = bytes[read];
+            bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
+            let after_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+            kept + usize::from(!(after_return && byte == b'\n'))
+        })
+    }
+}
+
+impl<R: Read> Read for Lines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.text.read(buffer)?;
-        let read = &buffer[..count];
-        if self.length + memchr::memchr(b'\n', read).unwrap_or(count) > MAX_LINE {
+        let read = self.text.read(buffer)?;
+        let count = self.unify(&mut buffer[..read]);
+        if count == 0 && read > 0 {
+            return self.read(buffer);
+        }
+        let kept = &buffer[..count];
+        if self.length + memchr::memchr(b'\n', kept).unwrap_or(count) > MAX_LINE {
             return Err(io::Error::other("a line is longer than the limit of 64 MiB"));
         }
         self.length =
-            memchr::memrchr(b'\n', read).map_or(self.length + count, |end| count - end - 1);
+            memchr::memrchr(b'\n', kept).map_or(self.length + count, |end| count - end - 1);
         Ok(count)
     }
 }

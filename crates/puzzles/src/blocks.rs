@@ -26,7 +26,7 @@ const SIDE: usize = 6;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Error {
+pub enum ParseError {
     #[error("cell {position} is {found:?}, not a capital for a block, x for a wall, or o or a dot")]
     UnknownCell { found: char, position: usize },
     #[error("a board has 36 cells, but there are {found}")]
@@ -86,17 +86,17 @@ impl Board {
 }
 
 impl FromStr for Board {
-    type Err = Error;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let cells: Vec<_> = text.chars().filter(|&c| !c.is_whitespace() && c != '/').collect();
         if let Some(index) =
             cells.iter().position(|&c| !c.is_ascii_uppercase() && !"ox.".contains(c))
         {
-            return Err(Error::UnknownCell { found: cells[index], position: index + 1 });
+            return Err(ParseError::UnknownCell { found: cells[index], position: index + 1 });
         }
         if cells.len() != SIDE * SIDE {
-            return Err(Error::WrongLength { found: cells.len() });
+            return Err(ParseError::WrongLength { found: cells.len() });
         }
         let cells_of =
             |letter| (0..cells.len()).map(|i| u64::from(cells[i] == letter) << i).sum::<u64>();
@@ -112,7 +112,7 @@ impl FromStr for Board {
             let straight = (2..=3).contains(&length)
                 && block.offset() + length <= SIDE
                 && block.cells(block.offset()) == set;
-            straight.then_some(block).ok_or(Error::BadBlock { letter })
+            straight.then_some(block).ok_or(ParseError::BadBlock { letter })
         };
         let blocks = ('A'..='Z')
             .filter(|letter| cells.contains(letter))
@@ -122,7 +122,7 @@ impl FromStr for Board {
             Some(Block { letter: 'A', corner: (_, 2), horizontal: true, .. }) => {
                 Ok(Self { blocks, walls: cells_of('x') })
             }
-            _ => Err(Error::NoRedBlock),
+            _ => Err(ParseError::NoRedBlock),
         }
     }
 }
@@ -211,7 +211,7 @@ impl Space for Lanes {
 ///
 /// # Errors
 ///
-/// None today; the type is the engine's.
+/// [`TooManyStates`](search_core::Error::TooManyStates) at most, which no valid puzzle reaches.
 pub fn solve(
     board: &Board,
     limits: &Limits,

@@ -23,7 +23,7 @@ use crate::combination::ones;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Error {
+pub enum ParseError {
     #[error("a room has 1 to 8 rows, not {rows}")]
     BadSize { rows: usize },
     #[error("row {row} is not {side} cells, each 0 for open or 1 for blocked")]
@@ -57,20 +57,20 @@ pub struct Room {
 }
 
 impl FromStr for Room {
-    type Err = Error;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let rows: Vec<_> = text
             .split(|c: char| c.is_whitespace() || c == '/')
             .filter(|row| !row.is_empty())
             .collect();
         let (side, mut room) = (rows.len(), Self { open: 0, inner: 0 });
         if !(1..=8).contains(&side) {
-            return Err(Error::BadSize { rows: side });
+            return Err(ParseError::BadSize { rows: side });
         }
         for (y, row) in rows.iter().enumerate() {
             if row.len() != side || !row.chars().all(|cell| "01".contains(cell)) {
-                return Err(Error::BadRow { row: y + 1, side });
+                return Err(ParseError::BadRow { row: y + 1, side });
             }
             for (x, _) in row.match_indices('0') {
                 room.open |= 1 << (8 * y + x);
@@ -129,7 +129,7 @@ impl Room {
 ///
 /// # Errors
 ///
-/// None today; the type is the engine's.
+/// [`TooManyStates`](search_core::Error::TooManyStates) at most, which no valid puzzle reaches.
 pub fn solve(
     room: &Room,
     limits: &Limits,

@@ -36,7 +36,7 @@ const CENTRE: u32 = 0b111 << 6 | 0b11 << 11 | 0b111 << 15;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Error {
+pub enum ParseError {
     #[error("cell {position} is {found:?}, not 1, 2 or 3")]
     UnknownSymbol { found: char, position: usize },
     #[error("a board has 24 cells, but there are {found}")]
@@ -50,19 +50,20 @@ pub enum Error {
 pub struct Board(Colours);
 
 impl FromStr for Board {
-    type Err = Error;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let symbols =
             text.chars().filter(|&c| !c.is_whitespace() && !",;/[]()".contains(c)).zip(1..);
-        let colour =
-            |(found, position)| "123".find(found).ok_or(Error::UnknownSymbol { found, position });
+        let colour = |(found, position)| {
+            "123".find(found).ok_or(ParseError::UnknownSymbol { found, position })
+        };
         let cells = symbols.map(colour).collect::<Result<Vec<_>, _>>()?;
         let cells = <[usize; CELLS]>::try_from(cells)
-            .map_err(|cells| Error::WrongLength { found: cells.len() })?;
+            .map_err(|cells| ParseError::WrongLength { found: cells.len() })?;
         colours(&cells)
             .map(Self)
-            .map_err(|(colour, count)| Error::Unbalanced { symbol: colour as u8 + 1, count })
+            .map_err(|(colour, count)| ParseError::Unbalanced { symbol: colour as u8 + 1, count })
     }
 }
 
@@ -143,7 +144,7 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// None today; the type is the engine's.
+    /// [`TooManyStates`](search_core::Error::TooManyStates) at most, which no valid puzzle reaches.
     pub fn solve(
         &self,
         board: &Board,
@@ -157,8 +158,7 @@ impl Solver {
             Problem::new(&self.shuffles, board.0).goal(|colours| colours.contains(&CENTRE));
         let outcome = problem.heuristic(estimate).idastar().assume_solvable().run_within(limits)?;
         let moves = |path: search_core::Path<Colours, usize>| {
-            let colour =
-                path.states().last().and_then(|end| end.iter().position(|&set| set == CENTRE));
+            let colour = path.end().iter().position(|&set| set == CENTRE);
             let letters =
                 path.actions().iter().map(|&line| char::from(b'A' + line as u8)).collect();
             Moves { letters, symbol: colour.map_or(0, |colour| colour as u8 + 1) }

@@ -24,7 +24,7 @@ const INNER: u32 = 0b1111 << 7 | 0b1111 << 13;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Error {
+pub enum ParseError {
     #[error("cell {position} is {found:?}, not B, W or G")]
     UnknownColour { found: char, position: usize },
     #[error("a board has 24 cells, but there are {found}")]
@@ -38,19 +38,22 @@ pub enum Error {
 pub struct Board(Colours);
 
 impl FromStr for Board {
-    type Err = Error;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let letters = text.chars().filter(|&c| !c.is_whitespace() && c != '/').zip(1..);
         let colour = |(found, position): (char, _)| {
-            COLOURS.find(found.to_ascii_uppercase()).ok_or(Error::UnknownColour { found, position })
+            COLOURS
+                .find(found.to_ascii_uppercase())
+                .ok_or(ParseError::UnknownColour { found, position })
         };
         let cells = letters.map(colour).collect::<Result<Vec<_>, _>>()?;
         let cells = <[usize; CELLS]>::try_from(cells)
-            .map_err(|cells| Error::WrongLength { found: cells.len() })?;
-        colours(&cells)
-            .map(Self)
-            .map_err(|(i, count)| Error::Unbalanced { colour: COLOURS.as_bytes()[i].into(), count })
+            .map_err(|cells| ParseError::WrongLength { found: cells.len() })?;
+        colours(&cells).map(Self).map_err(|(i, count)| ParseError::Unbalanced {
+            colour: COLOURS.as_bytes()[i].into(),
+            count,
+        })
     }
 }
 
@@ -102,7 +105,7 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// None today; the type is the engine's.
+    /// [`TooManyStates`](search_core::Error::TooManyStates) at most, which no valid puzzle reaches.
     pub fn solve(
         &self,
         board: &Board,

@@ -39,7 +39,10 @@ struct Candidate<State, C, Memo> {
 
 impl<S: Space, G, H: Heuristic<S::State, S::Action>> Problem<S, G, H> {
     /// Searches layer by layer, keeping the `width` states of least f in each.
-    pub fn beam(self, width: usize) -> Beam<S, G, H> {
+    pub fn beam(self, width: usize) -> Beam<S, G, H>
+    where
+        S::State: Eq + Hash,
+    {
         let (tree, (layer, candidates, order, stats)) =
             (Tree::new(HashedSet::default()), Default::default());
         Beam {

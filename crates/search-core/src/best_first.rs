@@ -3,6 +3,8 @@
 //! A state that is reached more cheaply is queued again, even if it was expanded. So an admissible
 //! heuristic gives a shortest path whether or not it is consistent.
 
+use std::hash::Hash;
+
 use crate::cost::max;
 use crate::parts::{AdaptiveQueue, HashedStore, NodeId, Queue, RankedStore, Store};
 use crate::sealed::Sealed;
@@ -52,19 +54,32 @@ struct Popped<C> {
 
 impl<S: Space, G, H> Problem<S, G, H> {
     /// Searches by A*: in order of f = g + h, the cost so far plus the estimate.
-    pub fn astar(self) -> BestFirst<S, G, H> {
+    pub fn astar(self) -> BestFirst<S, G, H>
+    where
+        S::State: Eq + Hash,
+    {
         self.weighted_astar(1.0)
     }
 
     /// Searches in order of g + `weight` × h. That is often much faster than A*, and the solution
     /// costs at most `weight` times the least. A weight below 1 fails with [`Error::BadWeight`].
-    pub fn weighted_astar(self, weight: f64) -> BestFirst<S, G, H> {
+    pub fn weighted_astar(self, weight: f64) -> BestFirst<S, G, H>
+    where
+        S::State: Eq + Hash,
+    {
+        self.best_first(weight)
+    }
+
+    pub(crate) fn best_first(self, weight: f64) -> BestFirst<S, G, H> {
         let (store, open) = (HashedStore::default(), AdaptiveQueue::default());
         BestFirst { problem: self, weight, store, open, frontier: None, stats: Stats::default() }
     }
 
     /// Searches by Dijkstra's algorithm: in order of cost, ignoring the heuristic.
-    pub fn dijkstra(self) -> BestFirst<S, G> {
+    pub fn dijkstra(self) -> BestFirst<S, G>
+    where
+        S::State: Eq + Hash,
+    {
         self.blind().astar()
     }
 }

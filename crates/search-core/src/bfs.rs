@@ -1,5 +1,7 @@
 //! Breadth-first search, to a goal or layer by layer.
 
+use std::hash::Hash;
+
 use crate::parts::{HashedSet, RankedSet, StateSet};
 use crate::tree::{Halt, Proof, Sweep, Tree};
 use crate::{
@@ -35,7 +37,10 @@ pub struct Bfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
 
 impl<S: Space, G, H> Problem<S, G, H> {
     /// Searches breadth first, ignoring the heuristic.
-    pub fn bfs(self) -> Bfs<S, G> {
+    pub fn bfs(self) -> Bfs<S, G>
+    where
+        S::State: Eq + Hash,
+    {
         Bfs::new(self.blind(), HashedSet::default())
     }
 }

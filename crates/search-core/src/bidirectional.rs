@@ -31,10 +31,13 @@ enum Side {
     Backward,
 }
 
-impl<S: Reversible, H> Problem<S, GoalSet<S::State>, H> {
+impl<S: Space, H> Problem<S, GoalSet<S::State>, H> {
     /// Searches breadth first from both ends, ignoring the heuristic. It needs a [`Reversible`]
     /// space and [`goal_states`](Self::goal_states).
-    pub fn bidirectional(self) -> Bidirectional<S> {
+    pub fn bidirectional(self) -> Bidirectional<S>
+    where
+        S: Reversible,
+    {
         Bidirectional::new(self.blind(), HashedSet::default(), HashedSet::default())
     }
 }

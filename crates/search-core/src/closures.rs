@@ -1,11 +1,8 @@
 //! Spaces made of closures.
 
-use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use crate::{Cost, Ranked, Reversible, Space, Successors};
-
-type BoxedError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A space made by [`from_fn`] or [`try_from_fn`].
 #[derive(Clone)]
@@ -18,17 +15,15 @@ pub struct FnSpace<State, F, P = (), R = ()> {
 
 /// Makes a space from a function that lists a state's moves as `(action, successor, cost)`.
 ///
-/// An array or a lazy iterator is faster than a `Vec`.
-pub fn from_fn<State, A, C, I>(
-    successors: impl Fn(&State) -> I + Clone,
-) -> FnSpace<State, impl Fn(&State) -> Result<I, Infallible> + Clone>
+/// An array or a lazy iterator is faster than a `Vec`. The list may not borrow the state: copy the
+/// state, collect the moves, or implement [`Space`]. A named function that returns
+/// `impl Iterator<Item = ...>` has to say that it borrows nothing, by adding `+ use<>`.
+pub fn from_fn<State, A, C, I, F>(successors: F) -> FnSpace<State, F>
 where
+    F: Fn(&State) -> I,
     I: IntoIterator<Item = (A, State, C)>,
 {
-    try_from_fn(
-        #[inline(always)]
-        move |state: &State| Ok(successors(state)),
-    )
+    FnSpace { successors, predecessors: (), ranking: (), state: PhantomData }
 }
 
 /// Makes a space from a successor function that can fail.
@@ -42,22 +37,25 @@ where
 /// let Err(Error::Space(cause)) = bfs(&doubling, 1, |&n| n == 3) else { panic!() };
 /// assert!(cause.is::<std::num::TryFromIntError>());
 /// ```
-pub fn try_from_fn<State, A, C, I, E, F>(successors: F) -> FnSpace<State, F>
+pub fn try_from_fn<State, A, C, I, E, F>(successors: F) -> FnSpace<State, Fallible<F>>
 where
     F: Fn(&State) -> Result<I, E>,
     I: IntoIterator<Item = (A, State, C)>,
 {
-    FnSpace { successors, predecessors: (), ranking: (), state: PhantomData }
+    FnSpace { successors: Fallible(successors), predecessors: (), ranking: (), state: PhantomData }
 }
+
+/// A successor function that can fail; see [`try_from_fn`].
+#[derive(Clone)]
+pub struct Fallible<F>(F);
 
 impl<State, F, P, R> FnSpace<State, F, P, R> {
     /// Makes the space [`Reversible`], given the moves that lead to a state.
-    pub fn with_predecessors<I>(
-        self,
-        predecessors: impl Fn(&State) -> I,
-    ) -> FnSpace<State, F, impl Fn(&State) -> Result<I, Infallible>, R> {
+    pub fn with_predecessors<I, New>(self, predecessors: New) -> FnSpace<State, F, New, R>
+    where
+        New: Fn(&State) -> I,
+    {
         let Self { successors, ranking, state, .. } = self;
-        let predecessors = move |state: &State| Ok(predecessors(state));
         FnSpace { successors, predecessors, ranking, state }
     }
 
@@ -86,54 +84,89 @@ impl<State, F, P, R> FnSpace<State, F, P, R> {
     }
 }
 
+/// A function that lists moves, whether or not it can fail. Unnameable outside the crate.
+#[allow(unreachable_pub)]
+pub trait Moves<State> {
+    type Action;
+    type Cost;
+
+    fn list<S>(&self, state: &State, next: &mut impl Successors<S>)
+    where
+        S: Space<State = State, Action = Self::Action, Cost = Self::Cost>;
+}
+
 #[inline(always)]
 fn push_all<S: Space>(
-    moves: Result<impl IntoIterator<Item = (S::Action, S::State, S::Cost)>, impl Into<BoxedError>>,
+    moves: impl IntoIterator<Item = (S::Action, S::State, S::Cost)>,
     next: &mut impl Successors<S>,
 ) {
-    match moves {
-        Ok(moves) => {
-            // Not `for_each`, whose `fold` the compiler leaves out of line.
-            for (action, state, cost) in moves {
-                next.push(action, state, cost);
-            }
-        }
-        Err(error) => next.fail(error),
+    // Not `for_each`, whose `fold` the compiler leaves out of line.
+    for (action, state, cost) in moves {
+        next.push(action, state, cost);
     }
 }
 
-impl<State, A, C, I, E, F, P, R> Space for FnSpace<State, F, P, R>
-where
-    State: Clone + PartialEq,
-    A: Clone,
-    C: Cost,
-    I: IntoIterator<Item = (A, State, C)>,
-    E: Into<BoxedError>,
-    F: Fn(&State) -> Result<I, E>,
-{
-    type State = State;
+impl<State, A, C, I: IntoIterator<Item = (A, State, C)>, F: Fn(&State) -> I> Moves<State> for F {
     type Action = A;
     type Cost = C;
 
     #[inline(always)]
-    fn successors(&self, state: &State, next: &mut impl Successors<Self>) {
-        push_all((self.successors)(state), next);
+    fn list<S>(&self, state: &State, next: &mut impl Successors<S>)
+    where
+        S: Space<State = State, Action = A, Cost = C>,
+    {
+        push_all(self(state), next);
     }
 }
 
-impl<State, I, E, F, P, R> Reversible for FnSpace<State, F, P, R>
+impl<State, A, C, I, E, F> Moves<State> for Fallible<F>
+where
+    I: IntoIterator<Item = (A, State, C)>,
+    E: Into<Box<dyn std::error::Error + Send + Sync>>,
+    F: Fn(&State) -> Result<I, E>,
+{
+    type Action = A;
+    type Cost = C;
+
+    #[inline(always)]
+    fn list<S>(&self, state: &State, next: &mut impl Successors<S>)
+    where
+        S: Space<State = State, Action = A, Cost = C>,
+    {
+        match (self.0)(state) {
+            Ok(moves) => push_all(moves, next),
+            Err(error) => next.fail(error),
+        }
+    }
+}
+
+impl<State: Clone + PartialEq, F, P, R> Space for FnSpace<State, F, P, R>
+where
+    F: Moves<State, Action: Clone, Cost: Cost>,
+{
+    type State = State;
+    type Action = F::Action;
+    type Cost = F::Cost;
+
+    #[inline(always)]
+    fn successors(&self, state: &State, next: &mut impl Successors<Self>) {
+        self.successors.list(state, next);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, F, P, R> Reversible for FnSpace<State, F, P, R>
 where
     Self: Space<State = State>,
-    I: IntoIterator<Item = (Self::Action, State, Self::Cost)>,
-    E: Into<BoxedError>,
-    P: Fn(&State) -> Result<I, E>,
+    P: Moves<State, Action = Self::Action, Cost = Self::Cost>,
 {
     #[inline(always)]
     fn predecessors(&self, state: &State, previous: &mut impl Successors<Self>) {
-        push_all((self.predecessors)(state), previous);
+        self.predecessors.list(state, previous);
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<State, F, P, Rank, Unrank> Ranked for FnSpace<State, F, P, (usize, Rank, Unrank)>
 where
     Self: Space<State = State>,

@@ -1,5 +1,7 @@
 //! Depth-first search, on a stack of its own so that depth is no danger.
 
+use std::hash::Hash;
+
 use crate::parts::{HashedSet, RankedSet, StateSet, grown};
 use crate::tree::{Halt, Tree};
 use crate::{
@@ -21,7 +23,10 @@ pub struct Dfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
 
 impl<S: Space, G, H> Problem<S, G, H> {
     /// Searches depth first, in the order of the successors, ignoring the heuristic.
-    pub fn dfs(self) -> Dfs<S, G> {
+    pub fn dfs(self) -> Dfs<S, G>
+    where
+        S::State: Eq + Hash,
+    {
         Dfs::new(self.blind(), HashedSet::default())
     }
 }

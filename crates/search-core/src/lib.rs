@@ -53,7 +53,7 @@ pub use best_first::BestFirst;
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
 pub use budget::Budget;
-pub use closures::{FnSpace, from_fn, try_from_fn};
+pub use closures::{Fallible, FnSpace, from_fn, try_from_fn};
 pub use cost::Cost;
 pub use dfs::Dfs;
 pub use error::Error;

@@ -49,15 +49,6 @@ impl<P, C: Cost> Outcome<P, C> {
         }
     }
 
-    /// Counts other work in the statistics.
-    pub fn including(mut self, other: Stats) -> Self {
-        let (Self::Found(Solution { stats, .. })
-        | Self::Exhausted(stats)
-        | Self::Stopped(Stopped { stats, .. })) = &mut self;
-        *stats += other;
-        self
-    }
-
     /// Restates the outcome with another kind of path and of cost.
     pub fn map<Q, D>(self, path: impl FnOnce(P) -> Q, cost: impl Fn(C) -> D) -> Outcome<Q, D> {
         match self {

@@ -16,6 +16,11 @@ impl<State, Action> Path<State, Action> {
         &self.states
     }
 
+    /// Returns the last state.
+    pub fn end(&self) -> &State {
+        &self.states[self.actions.len()]
+    }
+
     /// Returns the moves: `actions()[i]` leads from `states()[i]` to `states()[i + 1]`.
     pub fn actions(&self) -> &[Action] {
         &self.actions

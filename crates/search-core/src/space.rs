@@ -30,7 +30,7 @@ use crate::{Cost, Error};
 /// # Ok::<(), search_core::Error>(())
 /// ```
 pub trait Space {
-    /// A position. Searches that remember states also need `Eq + Hash`, or a [`Ranked`] space.
+    /// A position. Searches that remember states also need `Eq + Hash`.
     type State: Clone + PartialEq;
     /// The name of a move, as a solution reports it.
     type Action: Clone;
@@ -81,6 +81,10 @@ pub trait Successors<S: Space + ?Sized>: Sealed {
 }
 
 /// A space that can be searched backwards, for bidirectional search and distance tables.
+#[diagnostic::on_unimplemented(
+    message = "this space cannot be searched backwards",
+    note = "call `.undirected()` or `.with_predecessors(..)` on a `from_fn` space, or implement `Reversible`"
+)]
 pub trait Reversible: Space {
     /// Pushes each state that has a move to `state`, with that move's cost.
     ///
@@ -90,6 +94,10 @@ pub trait Reversible: Space {
 }
 
 /// A space whose states are numbered from zero, so that arrays and bit sets can replace hashing.
+#[diagnostic::on_unimplemented(
+    message = "this space does not number its states",
+    note = "call `.with_ranks(..)` on a `from_fn` space, or implement `Ranked`"
+)]
 pub trait Ranked: Space {
     /// Returns the number of ranks.
     fn size(&self) -> usize;

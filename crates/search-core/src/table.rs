@@ -43,7 +43,8 @@ impl<S: Ranked> DistanceTable<S> {
         S: Reversible,
     {
         let store = Distances { costs: Vec::new(), closed: BitVec::new() };
-        let mut search = Problem::with_starts(Reversed(&space), goals).dijkstra().with_store(store);
+        let mut search =
+            Problem::with_starts(Reversed(&space), goals).best_first(1.0).with_store(store);
         if let Outcome::Stopped(stopped) = search.next_goal(&mut limits.start(), &mut ())? {
             return Err(stopped.reason().into());
         }
@@ -55,6 +56,12 @@ impl<S: Ranked> DistanceTable<S> {
     #[inline]
     pub fn distance(&self, state: &S::State) -> Option<S::Cost> {
         self.distances.get(self.space.rank(state)).copied().filter(|&d| d != S::Cost::INFINITE)
+    }
+
+    /// Returns the distance as a heuristic wants it: [`Cost::INFINITE`] for a dead end.
+    #[inline]
+    pub fn estimate(&self, state: &S::State) -> S::Cost {
+        self.distance(state).unwrap_or(S::Cost::INFINITE)
     }
 
     /// Returns the distances by rank, with [`Cost::INFINITE`] where no goal can be reached.

@@ -78,7 +78,7 @@ impl<'g> Canvas<'g> {
                 element::Path::new()
                     .set("d", dots)
                     .set("stroke", COOL)
-                    .set("stroke-width", 4.0 / scale),
+                    .set("stroke-width", 9.0 / scale),
             );
         }
         let line = Polyline::new()

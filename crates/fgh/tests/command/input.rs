@@ -16,8 +16,11 @@ fn encodings_and_compression_change_nothing() {
     let marked = format!("\u{feff}{text}");
     let utf16 = |bytes: fn(u16) -> [u8; 2]| Vec::from_iter(marked.encode_utf16().flat_map(bytes));
     let desk = Desk::new().with("a", &marked).with("b", utf16(u16::to_le_bytes));
-    let desk = desk.with("c", utf16(u16::to_be_bytes)).with("d.gz", gzip(&marked));
-    for name in ["a", "b", "c", "d.gz"] {
+    let desk = desk
+        .with("c", utf16(u16::to_be_bytes))
+        .with("d.gz", gzip(&marked))
+        .with("e", text.replace('\n', ""));
+    for name in ["a", "b", "c", "d.gz", "e"] {
         assert_eq!(
             desk.run(&format!("tiles solve --json --file {name}")).column("moves"),
             ["DR", "R"]

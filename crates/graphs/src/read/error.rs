@@ -85,6 +85,8 @@ pub(super) fn excerpt(text: impl AsRef<[u8]>) -> String {
 pub enum Warning {
     /// Exact weights would leave no room for their sums in 64 bits.
     Rounded { decimals: u32 },
+    /// Two vertices' names differ only in case, spacing or encoding.
+    Lookalikes { first: String, second: String },
     /// A line above the table was passed over.
     Title { line: u64 },
     /// The first row was read as an edge, though it could be a header.
@@ -99,6 +101,9 @@ impl fmt::Display for Warning {
                     f,
                     "weights are rounded to {decimals} decimal places to fit 64 bits, so costs are not exact"
                 )
+            }
+            Self::Lookalikes { first, second } => {
+                write!(f, "{first:?} and {second:?} are read as different vertices")
             }
             Self::Title { line } => write!(f, "line {line} is skipped as a title"),
             Self::FirstRowIsEdge { line } => {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::weights::Weights;
 use super::{UnknownVertex, Warning};
@@ -92,10 +93,12 @@ impl Network {
                         .map(|n| n.clamp(1, (*count).into()).to_string()),
                 )),
             },
-            Names::Spelled(names) => match names.get_index_of(name) {
-                Some(vertex) => Ok(Some(vertex as Vertex)),
-                None => Err(unknown(nearest(names, name))),
-            },
+            Names::Spelled(names) => {
+                match names.get_index_of(name).or_else(|| recomposed(names, name)) {
+                    Some(vertex) => Ok(Some(vertex as Vertex)),
+                    None => Err(unknown(nearest(names, name))),
+                }
+            }
         }
     }
 
@@ -124,6 +127,30 @@ impl Network {
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
+}
+
+/// Finds a name whose accents are composed another way, as those typed on another system may be.
+fn recomposed(names: &NameSet, name: &str) -> Option<usize> {
+    names
+        .get_index_of(&*name.nfc().collect::<String>())
+        .or_else(|| names.get_index_of(&*name.nfd().collect::<String>()))
+}
+
+/// Finds the first two names that were probably meant to be one.
+pub(super) fn lookalikes(names: &NameSet) -> Option<Warning> {
+    let mut seen = std::collections::HashMap::<String, _, foldhash::fast::RandomState>::default();
+    // Single letters often do differ by case alone.
+    let mut words =
+        names.iter().filter(|name| name.len() > 1 && name.contains(char::is_alphabetic));
+    words.find_map(|name| {
+        let letters =
+            name.trim_end_matches('.').nfkc().filter(|c| !c.is_whitespace() && !c.is_control());
+        let first = seen.insert(letters.flat_map(char::to_lowercase).collect(), name)?;
+        Some(Warning::Lookalikes {
+            first: super::error::excerpt(&**first),
+            second: super::error::excerpt(&**name),
+        })
+    })
 }
 
 fn nearest(names: &NameSet, wanted: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use super::error::excerpt;
 use super::lines::Lines;
-use super::network::{Draft, NameSet, Names};
+use super::network::{Draft, NameSet, Names, lookalikes};
 use super::rows::Rows;
 use super::weights::Weights;
 use super::{Cause, ReadError, Reader, Warning};
@@ -195,6 +195,7 @@ pub(super) fn read(lines: Lines<impl BufRead>, options: &Reader) -> Result<Draft
     if table.ends.is_empty() {
         return Err(Cause::Empty.into());
     }
+    warnings.extend(lookalikes(&table.names));
     Ok(Draft {
         names: Names::Spelled(table.names),
         ends: table.ends,

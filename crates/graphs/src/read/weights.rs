@@ -1,10 +1,26 @@
 //! Decimal weights in fixed point, so that 0.1 + 0.2 ties with 0.3.
 
+use std::borrow::Cow;
+
 use super::error::excerpt;
 use super::{Cause, Warning};
 
 /// Far more places than 64 bits can tell apart.
 const MAX_DECIMALS: i64 = 300;
+
+/// Drops the marks between thousands, where they cannot be a decimal mark.
+fn ungrouped(text: Cow<'_, str>) -> Cow<'_, str> {
+    let Some(mark) = text.chars().find(|&c| ".,'’ \u{a0}\u{202f}".contains(c)) else {
+        return text;
+    };
+    let (whole, fraction) =
+        text.split_at(text.find(|c| ".,".contains(c) && c != mark).unwrap_or(text.len()));
+    let groups: Vec<_> = whole.split(mark).collect();
+    let certain = !".,".contains(mark) || !fraction.is_empty() || groups.len() > 2;
+    let regular =
+        (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
+    if certain && regular { (groups.concat() + fraction).into() } else { text }
+}
 
 /// Weights as they were written, each its digits over a power of ten.
 pub(super) struct Weights {
@@ -33,7 +49,7 @@ impl Weights {
 
     /// Returns whether the text was meant as a weight, even as a bad one.
     pub(super) fn is_numeric(text: &str) -> bool {
-        text.replace(',', ".").replace('−', "-").parse::<f64>().is_ok()
+        ungrouped(text.into()).replace(',', ".").replace('−', "-").parse::<f64>().is_ok()
     }
 
     #[inline]
@@ -43,7 +59,7 @@ impl Weights {
             _ if text.len() < 20 && text.iter().all(u8::is_ascii_digit) => {
                 (text.iter().fold(0, |number, byte| number * 10 + u64::from(byte - b'0')), 0)
             }
-            _ => self.parse(&String::from_utf8_lossy(text))?,
+            _ => self.parse(&ungrouped(String::from_utf8_lossy(text)))?,
         };
         self.digits.push(digits);
         self.decimals.push(decimals);

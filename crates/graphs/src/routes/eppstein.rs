@@ -32,7 +32,7 @@ struct Node<W> {
     rank: u32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Walk {
     /// Before the first walk.
     Start,

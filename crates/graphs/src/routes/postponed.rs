@@ -141,7 +141,7 @@ impl<'g, W: Cost> Postponed<'g, W> {
                 }
             }
             let won = self.paths.best().is_some_and(|best| best <= bound);
-            if won || self.scout.get_mut().steps * 16 >= self.paths.prefix.len() {
+            if won || self.scout.get_mut().steps * 4 >= self.paths.prefix.len() {
                 break;
             }
         }

@@ -1,6 +1,8 @@
 //! K shortest walks as the textbooks find them: A* over partial walks, under exact distances to the
 //! target. The i-th expansion of a vertex is the i-th shortest walk to it, so k of them are enough.
 
+use std::hash::{Hash, Hasher};
+
 use search_core::parts::{NodeId, Store, TreeStore};
 use search_core::{
     BestFirst, Budget, Cost, Error, Goal, Heuristic, Problem, Space, Stats, Successors,
@@ -17,6 +19,14 @@ struct Tip<W> {
     vertex: Vertex,
     arc: ArcId,
     distance: W,
+}
+
+impl<W: Cost> Eq for Tip<W> {}
+
+impl<W> Hash for Tip<W> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.arc.hash(hasher);
+    }
 }
 
 struct Partial<'g, W: Cost>(Tree<'g, W>);

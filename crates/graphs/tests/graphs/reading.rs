@@ -68,6 +68,21 @@ fn weights_are_exact_or_said_not_to_be() {
 }
 
 #[test]
+fn thousands_may_be_grouped_where_that_is_certain() {
+    assert_snapshot!(read("a;b;1.234,5\nb;c;1 000\nc;d;2.000.000"), @"a>b=1234.5 b>c=1000 c>d=2000000");
+    assert_snapshot!(read("a,b,\"1,234.5\"\nb,c,1.2.3"), @r#"line 2: the weight "1.2.3" is not a number"#);
+}
+
+#[test]
+fn names_that_look_alike_are_pointed_out() {
+    assert_snapshot!(read("Aix,Gap,1\ngap,Nice,1"), @r#"Aix>Gap=1 gap>Nice=1 ("Gap" and "gap" are read as different vertices)"#);
+    assert_eq!(
+        Reader::new().read("Aix,Èze,1".as_bytes()).unwrap().vertex("E\u{300}ze"),
+        Ok(Some(1))
+    );
+}
+
+#[test]
 fn a_header_claim_allocates_nothing() {
     let network =
         Reader::new().read("c big\np sp 4000000000 1\na 7 4000000000 3\n".as_bytes()).unwrap();

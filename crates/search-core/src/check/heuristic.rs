@@ -98,6 +98,7 @@ where
                     (estimates + estimate.to_f64(), distances + distance.to_f64());
             }
         }
+        report.goalless = table.as_slice().iter().all(|&distance| distance == S::Cost::INFINITE);
         report.accuracy = (distances > 0.0).then(|| estimates / distances);
         Ok(report.covering(&explored))
     }

@@ -102,11 +102,13 @@ pub struct Report<State, Action, C> {
     states: usize,
     complete: bool,
     pub(super) accuracy: Option<f64>,
+    /// Whether a heuristic was checked without any distance to hold it against.
+    pub(super) goalless: bool,
 }
 
 impl<State, Action, C> Report<State, Action, C> {
     pub(super) fn new() -> Self {
-        Self { findings: Vec::new(), states: 0, complete: false, accuracy: None }
+        Self { findings: Vec::new(), states: 0, complete: false, accuracy: None, goalless: false }
     }
 
     pub(super) fn add(&mut self, first: Counterexample<State, Action, C>) {
@@ -172,6 +174,9 @@ impl<State: Debug, Action: Debug, C: Display> Display for Report<State, Action, 
             "which is not the whole space"
         };
         write!(f, "{verdict} on {} states, {scope}", self.states)?;
+        if self.goalless && !self.complete {
+            write!(f, "\nno goal was reached, so admissibility is untested")?;
+        }
         for Finding { first, count } in &self.findings {
             write!(f, "\n{first} ({count} in all)")?;
         }

@@ -13,9 +13,6 @@ pub(crate) fn link(parent: NodeId) -> Option<NodeId> {
 }
 
 /// The best known way to each state that a best-first search has reached.
-#[diagnostic::on_unimplemented(
-    note = "a search that remembers states needs `State: Eq + Hash`, or a `Ranked` space and `.ranked()`"
-)]
 pub trait Store<S: Space> {
     /// Forgets every state, and keeps the memory.
     ///
@@ -96,9 +93,6 @@ impl<S: Space, T: Store<S>> Store<S> for &mut T {
 }
 
 /// The states that a breadth-first or depth-first search has reached, in the order reached.
-#[diagnostic::on_unimplemented(
-    note = "a search that remembers states needs `State: Eq + Hash`, or a `Ranked` space and `.ranked()`"
-)]
 pub trait StateSet<S: Space> {
     /// Forgets every state, and keeps the memory.
     ///

@@ -111,6 +111,7 @@ fn broken_promises_come_with_counterexamples() {
     );
     let reports = [
         line.check_undo(&limits).unwrap().to_string(),
+        line.clone().goal_states([99]).check_heuristic(&limits).unwrap().to_string(),
         line.with_heuristic(Careless).check_heuristic(&limits).unwrap().to_string(),
         Problem::new(&one_way, 0).check_ranks(&limits).unwrap().to_string(),
         Problem::new(&one_way, 0).check_predecessors(&limits).unwrap().to_string(),
