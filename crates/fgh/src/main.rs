@@ -40,16 +40,19 @@ Exit codes: 0 answered, 1 no solution, 2 bad input, 3 stopped by a limit, 130 in
 #[derive(Subcommand)]
 enum Command {
     /// Sliding-tile puzzles, from 2 by 2 to 100 by 100
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  fgh tiles solve '8 6 7/2 5 4/3 0 1'")]
     Tiles(tiles::Command),
     /// The large pattern tables of the sliding-tile solver
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  fgh tables build --size 4x4")]
     Tables(tables::Command),
     /// The k shortest routes in a network
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  fgh graph paths roads.csv --from Aix --to Gap -k 3"
+    )]
     Graph(graph::Command),
     /// Shortest paths in mazes and on game maps
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  fgh grid path maze.txt --svg maze.svg")]
     Grid(grid::Command),
     /// The Rotation Game
     Rotation(rotation::Command),

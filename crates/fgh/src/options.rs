@@ -1,6 +1,5 @@
 //! The options that many commands share.
 
-use std::num::NonZeroU16;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -26,7 +25,7 @@ impl Threads {
     /// Starts the threads, and returns how many there are.
     pub(crate) fn start(&self) -> Result<usize> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.threads.and_then(NonZeroU16::new).map_or_else(cores, |n| n.get().into());
+        let threads = self.threads.map_or_else(cores, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
         pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
         Ok(threads)

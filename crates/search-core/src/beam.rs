@@ -65,6 +65,12 @@ where
     G: Goal<S::State>,
     H: Heuristic<S::State, S::Action, Cost = S::Cost>,
 {
+    /// Turns to another problem, and keeps the memory.
+    pub fn restart(&mut self, problem: Problem<S, G, H>) {
+        (self.problem, self.lower_bound) = (problem, None);
+        (self.dropped, self.stats) = (false, Stats::default());
+    }
+
     fn bytes(&self, extra: usize) -> usize {
         let next_layer = self.width.min(self.candidates.len() + extra);
         let lists = grown(&self.candidates, extra)
@@ -74,6 +80,10 @@ where
     }
 
     fn seed(&mut self) -> Result<(), Error> {
+        self.tree.plant(&self.problem.space, &[])?;
+        self.layer.clear();
+        self.candidates.clear();
+        self.order.clear();
         let mut least = S::Cost::INFINITE;
         for start in &self.problem.starts {
             let (h, memo) = self.problem.heuristic.evaluate(start);

@@ -69,12 +69,6 @@ impl<S: Ranked> DistanceTable<S> {
     pub fn as_slice(&self) -> &[S::Cost] {
         &self.distances
     }
-
-    /// Returns the space whose distances these are.
-    #[inline]
-    pub fn space(&self) -> &S {
-        &self.space
-    }
 }
 
 /// A store with no parents, whose costs become the table.

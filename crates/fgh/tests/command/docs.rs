@@ -55,7 +55,7 @@ fn each_example_prints_what_it_shows() {
 fn every_command_has_help_with_an_example_and_completions() {
     let desk = Desk::new();
     let completions = desk.run("completions bash").out;
-    let commands = "tiles solve,tiles check,tiles play,tiles random,tiles compare,tables build,tables list,tables remove,\
+    let commands = "tiles,tables,graph,grid,tiles solve,tiles check,tiles play,tiles random,tiles compare,tables build,tables list,tables remove,\
                     graph walks,graph paths,grid path,grid scen,rotation,blocks,judge,completions";
     for command in commands.split(',') {
         assert!(
@@ -64,4 +64,13 @@ fn every_command_has_help_with_an_example_and_completions() {
         );
         assert!(command.split(' ').all(|word| completions.contains(word)));
     }
+}
+
+#[test]
+fn the_first_command_of_the_readme_solves_its_board() {
+    let readme = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../README.md");
+    let readme = std::fs::read_to_string(readme).unwrap();
+    let line =
+        readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
+    assert!(Desk::new().run(&line.replace('"', "'")).out.starts_with("57 moves, optimal\n"));
 }

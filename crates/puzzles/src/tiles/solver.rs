@@ -121,7 +121,8 @@ impl Solver {
         self
     }
 
-    /// Finds a shortest way from `board` to `goal`. An unsolvable board is
+    /// Finds a way from `board` to `goal`: a shortest, unless the algorithm is
+    /// [`Fast`](Algorithm::Fast). An unsolvable board is
     /// [`Exhausted`](search_core::Outcome::Exhausted) at once, by its parity.
     ///
     /// With the feature `rayon`, it uses as many threads as the current pool has.

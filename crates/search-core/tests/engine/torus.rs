@@ -169,3 +169,19 @@ fn learning_stops_at_a_limit() {
     let learned = MovePruning::learn(&Torus, 99, &Limits::new().memory(1 << 20));
     assert!(matches!(learned, Err(search_core::Error::Stopped(StopReason::Memory))));
 }
+
+#[test]
+fn a_restarted_beam_answers_as_a_new_one() {
+    let pattern = Pattern::new();
+    let problem =
+        |seed| Problem::new(&Torus, scrambled(seed)).goal_states([HOME]).with_heuristic(&pattern);
+    let mut reused = problem(0).beam(300);
+    for seed in 1..5 {
+        assert!(matches!(reused.run_within(&Limits::new().nodes(2)), Ok(Outcome::Stopped(_))));
+        reused.restart(problem(seed));
+        let (again, fresh) = (reused.run().unwrap(), problem(seed).beam(300).run().unwrap());
+        assert!(fresh.path().is_some());
+        assert_eq!((again.path(), again.stats().expanded), (fresh.path(), fresh.stats().expanded));
+        reused.restart(problem(0));
+    }
+}

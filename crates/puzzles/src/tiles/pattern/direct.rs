@@ -1,6 +1,6 @@
 //! Small tables for boards of up to 16 cells, indexed by the tiles' cells at four bits each.
 //!
-//! They waste two thirds of their bytes and forget where the blank is. In return a look-up is a
+//! They waste half of their bytes or more and forget where the blank is. In return a look-up is a
 //! shift and a mask, which more than pays for the extra nodes.
 
 use memmap2::MmapMut;
