@@ -19,9 +19,11 @@ const UNBROKEN_BYTES: usize = 4 << 20;
 /// About what a step takes in a line, besides its vertex's name.
 pub(super) const STEP_BYTES: usize = 4;
 
+/// A line of a query's answer, unless it is a [`LongRouteJson`].
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 pub(super) enum RouteJson<'a, 'g> {
+    /// A route. `--costs-only` leaves out its lists.
     Solved {
         query: u64,
         rank: u64,
@@ -33,6 +35,7 @@ pub(super) enum RouteJson<'a, 'g> {
         #[serde(skip_serializing_if = "Option::is_none")]
         edges: Option<Edges<'a, 'g>>,
     },
+    /// The end of a list that a limit stopped.
     Stopped {
         query: u64,
         /// That of the route which was being looked for.
@@ -40,9 +43,8 @@ pub(super) enum RouteJson<'a, 'g> {
         reason: &'static str,
         lower_bound: Number,
     },
-    Unsolvable {
-        query: u64,
-    },
+    /// There is no route, or under `--kth` there are fewer than k.
+    Unsolvable { query: u64 },
 }
 
 /// The line of a long route. Its `status` follows the lists, as only then is it known.
@@ -56,16 +58,20 @@ pub(super) struct LongRouteJson<'a, 'g> {
     pub(super) ending: Ending<'a>,
 }
 
+/// The last fields of a [`LongRouteJson`].
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 enum EndingJson<'a> {
+    /// Both lists are whole.
     Solved { cost: &'a Number, optimal: bool },
+    /// The lists are only the start of the route, whose cost is the `lower_bound`.
     Stopped { reason: &'static str, lower_bound: &'a Number, truncated: bool },
 }
 
 /// Turns into an [`EndingJson`] once the lists are written.
 pub(super) struct Ending<'a> {
     pub(super) cost: Number,
+    /// The one that the lists were written under.
     pub(super) meter: &'a Meter<'a>,
 }
 
@@ -84,8 +90,11 @@ impl Serialize for Ending<'_> {
 }
 
 /// Holds the printing of one route to the limits.
+///
+/// Its state is in cells, since `serde` writes the lists through shared references.
 pub(super) struct Meter<'a> {
     budget: &'a Budget,
+    /// How much has been admitted since the limits were last looked at.
     unchecked_bytes: Cell<usize>,
     /// What cut the route short.
     pub(super) stop: Cell<Option<StopReason>>,
@@ -100,6 +109,7 @@ impl<'a> Meter<'a> {
     pub(super) fn admits(&self, bytes: usize) -> bool {
         if self.unchecked_bytes.get() > UNBROKEN_BYTES {
             if let Err(reason) = self.budget.check() {
+                // The count stays high, so each later step is checked and refused too.
                 self.stop.set(Some(reason));
                 return false;
             }
@@ -110,7 +120,8 @@ impl<'a> Meter<'a> {
     }
 }
 
-/// A buffer that refuses to grow past [`UNBROKEN_BYTES`].
+/// A buffer that refuses to grow past [`UNBROKEN_BYTES`]. Writing a line into it tells whether the
+/// line is short, in bounded time even if the route has billions of steps.
 #[derive(Default)]
 pub(super) struct ShortLine(pub(super) Vec<u8>);
 
@@ -137,12 +148,14 @@ impl Write for ShortLine {
 /// The steps of a route.
 #[derive(Clone, Copy)]
 pub(super) enum Steps<'a, 'g> {
+    /// A route, with the network that names its vertices.
     InGraph(&'a Network, &'a Route<'g, u64>),
     /// The empty route at a vertex that the graph leaves out, by that vertex's name.
     Isolated(&'a str),
 }
 
 impl<'a> Steps<'a, '_> {
+    /// Returns the names from the source to the target, as the file spells them.
     pub(super) fn vertex_names(self) -> impl Iterator<Item = Cow<'a, str>> {
         match self {
             Self::InGraph(network, route) => {
@@ -161,7 +174,7 @@ impl<'a> Steps<'a, '_> {
     }
 }
 
-/// With a meter, the list ends where that stops it.
+/// The list `vertices`, written as the route unfolds. With a meter, it ends where that stops it.
 pub(super) struct Vertices<'a, 'g>(pub(super) Steps<'a, 'g>, pub(super) Option<&'a Meter<'a>>);
 
 impl Serialize for Vertices<'_, '_> {
@@ -176,7 +189,7 @@ impl Serialize for Vertices<'_, '_> {
     }
 }
 
-/// With a meter, the list ends where that stops it.
+/// The list `edges`, written as the route unfolds. With a meter, it ends where that stops it.
 pub(super) struct Edges<'a, 'g>(pub(super) Steps<'a, 'g>, pub(super) Option<&'a Meter<'a>>);
 
 impl Serialize for Edges<'_, '_> {
