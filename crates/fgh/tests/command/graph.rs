@@ -32,6 +32,25 @@ fn answers() {
 }
 
 #[test]
+fn a_step_names_its_edge_only_if_there_are_several() {
+    let workdir = Workdir::new()
+        .with("edges", "a b 1\nb c 1\na b 2\nc b 5\nc c 7\nc c 8\n")
+        .with("streets", "source,target,cost,reverse_cost\na,b,1,1\na,b,2,-1\n");
+    let check = |line: &str, routes: &[&str]| {
+        let run = workdir.run(&format!("graph {line}"));
+        let printed =
+            Vec::from_iter(run.stdout.lines().map(|line| line.split_once("  ").unwrap().1));
+        assert_eq!(printed, routes, "{line}: {}", run.stderr);
+    };
+    check("paths edges --from a --to c -k 9", &["a >[1] b > c", "a >[3] b > c"]);
+    check("paths edges --from c --to b -k 9", &["c > b"]);
+    check("paths edges --from c --to b -k 9 --undirected", &["c >[2] b", "c >[4] b"]);
+    check("walks edges --from c --to c -k 4", &["c", "c > b > c", "c >[5] c", "c >[6] c"]);
+    // The second street is one-way, so only one edge leads back.
+    check("walks streets --from a --to a -k 3", &["a", "a >[1] b > a", "a >[2] b > a"]);
+}
+
+#[test]
 fn errors() {
     let whole = gzip(&"a,b,1\n".repeat(9));
     let workdir = Workdir::new().with("roads.csv", ROADS).with("cut.gz", &whole[..whole.len() - 6]);

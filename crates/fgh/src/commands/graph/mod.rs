@@ -3,6 +3,7 @@
 mod args;
 mod command;
 mod file_options;
+mod parallel_edges;
 mod queries;
 mod route_line;
 mod routes;

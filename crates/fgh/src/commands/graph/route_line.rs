@@ -2,15 +2,17 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use graphs::Route;
 use graphs::read::Network;
-use itertools::Either;
+use graphs::{EdgeId, Route};
+use itertools::{Either, Itertools};
 use search_core::{Budget, StopReason};
 use serde::{Serialize, Serializer};
 use serde_json::Number;
 
+use super::parallel_edges::ParallelEdges;
 use crate::json::stop_reason_name;
 
 /// A route's line of up to this size is always printed whole. In a longer one, the limits are looked
@@ -165,11 +167,46 @@ impl<'a> Steps<'a, '_> {
         }
     }
 
-    /// Returns the positions among the file's edges, from 1.
+    /// Returns the link that stands before each of the [names](Self::vertex_names) in words.
+    pub(super) fn links(self, parallel: &ParallelEdges<'_>) -> impl Iterator<Item = Link> {
+        let source = std::iter::once(Link::Start);
+        let Self::InGraph(_, route) = self else { return Either::Right(source) };
+        let steps = route.vertices().tuple_windows().zip(route.edges());
+        Either::Left(source.chain(steps.map(|((tail, head), edge)| {
+            if parallel.contains(tail, edge, head) { Link::Parallel(edge) } else { Link::Only }
+        })))
+    }
+
+    /// Returns the [number](edge_number) of each edge.
     fn edge_numbers(self) -> impl Iterator<Item = u64> {
         match self {
-            Self::InGraph(_, route) => Either::Left(route.edges().map(|edge| u64::from(edge) + 1)),
+            Self::InGraph(_, route) => Either::Left(route.edges().map(edge_number)),
             Self::Isolated(_) => Either::Right(std::iter::empty()),
+        }
+    }
+}
+
+/// Returns an edge's position among those of the file, from 1.
+fn edge_number(edge: EdgeId) -> u64 {
+    u64::from(edge) + 1
+}
+
+/// How a route in words comes to a vertex.
+pub(super) enum Link {
+    /// It starts there.
+    Start,
+    /// By the only edge that leads there from the vertex before.
+    Only,
+    /// By this one of several.
+    Parallel(EdgeId),
+}
+
+impl Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Start => f.write_str("  "),
+            Self::Only => f.write_str(" > "),
+            Self::Parallel(edge) => write!(f, " >[{}] ", edge_number(edge)),
         }
     }
 }

@@ -8,6 +8,7 @@ use graphs::{Routes, Vertex};
 use search_core::{Limits, Outcome};
 
 use super::args::RouteArgs;
+use super::parallel_edges::ParallelEdges;
 use super::queries::{self, Ends};
 use super::writer::RouteWriter;
 use crate::io::batch::{self, EntryOutput};
@@ -47,7 +48,8 @@ pub(super) fn run(args: &RouteArgs, method: Method) -> Result<Status> {
     let searches_at_once = if queries_file.is_some() { threads } else { 1 };
     let limits = args.limits.for_one_of(searches_at_once);
 
-    let router = Router { args, method, network, limits };
+    let parallel_edges = ParallelEdges::new(network.graph());
+    let router = Router { args, method, network: &network, parallel_edges, limits };
     console::with_progress(
         |elapsed| args.limits.describe_progress(elapsed),
         || match queries_file {
@@ -61,7 +63,8 @@ pub(super) fn run(args: &RouteArgs, method: Method) -> Result<Status> {
 struct Router<'a> {
     args: &'a RouteArgs,
     method: Method,
-    network: Network,
+    network: &'a Network,
+    parallel_edges: ParallelEdges<'a>,
     /// For each query.
     limits: Limits,
 }
@@ -74,7 +77,7 @@ impl Router<'_> {
     }
 
     fn answer_file(&self, name: &str, text: impl BufRead + Send) -> Result<Status> {
-        let mut entries = queries::read(text, &self.network).peekable();
+        let mut entries = queries::read(text, self.network).peekable();
         ensure!(entries.peek().is_some(), "{name} holds no query");
         let numbered = entries.zip(1..).map(|(entry, query)| {
             let entry = entry.with_context(|| name.to_owned())?;
@@ -97,7 +100,8 @@ impl Router<'_> {
     fn answer(&self, query: u64, ends: &Ends, output: &mut EntryOutput<'_>) -> Result<Status> {
         let from = self.network.vertex(&ends.from)?;
         let to = self.network.vertex(&ends.to)?;
-        let mut writer = RouteWriter::new(self.args, &self.network, query, output);
+        let mut writer =
+            RouteWriter::new(self.args, self.network, &self.parallel_edges, query, output);
         let status = match (from, to) {
             (Some(from), Some(to)) => self.list_routes(from, to, &mut writer)?,
             _ => self.list_routes_of_isolated_vertex(ends, &mut writer)?,

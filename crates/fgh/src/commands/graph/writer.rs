@@ -12,6 +12,7 @@ use search_core::{Budget, Limits, StopReason};
 use serde_json::Number;
 
 use super::args::RouteArgs;
+use super::parallel_edges::ParallelEdges;
 use super::route_line::{
     Edges, Ending, LongRouteJson, Meter, RouteJson, STEP_BYTES, ShortLine, Steps, Vertices,
 };
@@ -26,6 +27,7 @@ use crate::status::Status;
 pub(super) struct RouteWriter<'a, 'p> {
     args: &'a RouteArgs,
     network: &'a Network,
+    parallel_edges: &'a ParallelEdges<'a>,
     query: u64,
     /// What starts each line in words.
     label: String,
@@ -39,12 +41,14 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
     pub(super) fn new(
         args: &'a RouteArgs,
         network: &'a Network,
+        parallel_edges: &'a ParallelEdges<'a>,
         query: u64,
         output: &'a mut EntryOutput<'p>,
     ) -> Self {
         let label = if args.queries.is_some() { format!("query {query}: ") } else { String::new() };
         let chart = Chart::default();
-        Self { args, network, query, label, output, chart, short_line: ShortLine::default() }
+        let short_line = ShortLine::default();
+        Self { args, network, parallel_edges, query, label, output, chart, short_line }
     }
 
     fn is_shown(&self, rank: u64) -> bool {
@@ -104,12 +108,11 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         let cost = self.network.decimal(cost);
         write!(self.output, "{}{rank:>rank_width$}. cost {cost}", self.label)?;
         if let Some(steps) = steps {
-            let mut separator = "  ";
-            for name in
-                steps.vertex_names().take_while(|name| meter.admits(name.len() + STEP_BYTES))
-            {
-                write!(self.output, "{separator}{}", console::escape_controls(&name))?;
-                separator = " > ";
+            for (link, name) in steps.links(self.parallel_edges).zip(steps.vertex_names()) {
+                if !meter.admits(name.len() + STEP_BYTES) {
+                    break;
+                }
+                write!(self.output, "{link}{}", console::escape_controls(&name))?;
             }
         }
         let Some(reason) = meter.stop.get() else { return self.output.line("") };
