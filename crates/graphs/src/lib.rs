@@ -18,14 +18,17 @@
 //! | Routes in order of cost, which may repeat vertices | [`Graph::walks`] |
 //! | The same with no vertex repeated | [`Graph::paths`] |
 //! | One shortest path | any search of [`search_core`], with [`ReverseDijkstra`] for many sources |
+//! | Distances from one source, nearest first | [`Graph::distances`] |
 //! | Distances under negative weights | [`spfa`], [`difference_constraints`] |
 //! | An order in which all edges lead forwards | [`topological_order`] |
 //! | How many walks or strings there are | [`count_walks`], [`count_avoiding`] |
 //! | A stable matching | [`stable_marriage`] |
 
 // Each folder uses only those before it: `model`, and then any of `classic`, `routes` and `read`.
+// `distances` uses only `model`.
 
 mod classic;
+mod distances;
 mod model;
 pub mod read;
 mod routes;
@@ -35,6 +38,7 @@ pub use classic::cycle::OrCycle;
 pub use classic::marriage::stable_marriage;
 pub use classic::spfa::{difference_constraints, spfa};
 pub use classic::topological::topological_order;
+pub use distances::{Distance, Distances};
 pub use model::error::Error;
 pub use model::graph::Graph;
 pub use model::ids::{EdgeId, Vertex};
