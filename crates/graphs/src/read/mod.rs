@@ -15,6 +15,7 @@
 // `tables`. Those ask `headings` what a column or attribute means, and fill a `draft` with `names`
 // and `weights`, which becomes the `network`.
 
+mod cost_limit;
 mod counts;
 mod draft;
 mod error;
@@ -31,6 +32,7 @@ mod spelling;
 mod tables;
 mod weights;
 
+pub use cost_limit::{BadCostLimit, CostLimit};
 pub use error::{Cause, ReadError, UnknownVertex, Warning};
 pub use headings::end_columns;
 pub use network::Network;

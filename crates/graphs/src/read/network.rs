@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::sync::OnceLock;
 
+use super::cost_limit::CostLimit;
 use super::error::{UnknownVertex, Warning};
 use super::names::Names;
 use super::scale::SATURATED;
@@ -83,6 +84,23 @@ impl Network {
     /// [`overflows`](Self::overflows) is only a lower bound.
     pub fn decimal(&self, cost: u64) -> impl Display + use<> {
         Decimal { cost, places: self.decimals as usize }
+    }
+
+    /// Returns the greatest cost in the graph that is within a limit in the file's units. It
+    /// undoes [`decimal`](Self::decimal), and rounds down.
+    ///
+    /// A limit too large for 64 bits gives `u64::MAX`, which limits nothing.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let network = graphs::read::Reader::new().read("a b 0.1\nb c 0.25\n".as_bytes())?;
+    /// assert_eq!(network.max_cost(&"0.35".parse()?), 35);
+    /// assert_eq!(network.max_cost(&"0.3499".parse()?), 34);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn max_cost(&self, limit: &CostLimit) -> u64 {
+        limit.scaled(self.decimals).unwrap_or(u64::MAX)
     }
 
     /// Returns what the reader decided that a user should hear of.

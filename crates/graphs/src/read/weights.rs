@@ -44,7 +44,7 @@ fn without_grouping(text: &str) -> Cow<'_, str> {
 }
 
 /// A number as written, without its sign: `whole.fraction` times ten to the `exponent`.
-struct Numeral<'a> {
+pub(super) struct Numeral<'a> {
     whole: &'a str,
     fraction: &'a str,
     exponent: i32,
@@ -59,7 +59,7 @@ struct Scaled {
 }
 
 impl<'a> Numeral<'a> {
-    fn parse(text: &'a str) -> Result<Self, Cause> {
+    pub(super) fn parse(text: &'a str) -> Result<Self, Cause> {
         let unreadable = || Cause::UnreadableWeight(excerpt(text));
         let unsigned = text.strip_prefix(|c| c == '+' || MINUS_SIGNS.contains(&c)).unwrap_or(text);
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
@@ -78,8 +78,13 @@ impl<'a> Numeral<'a> {
         Ok(numeral)
     }
 
-    fn digits(&self) -> impl Iterator<Item = u8> {
+    pub(super) fn digits(&self) -> impl Iterator<Item = u8> {
         self.whole.bytes().chain(self.fraction.bytes())
+    }
+
+    /// Returns how many digits stand before the point, once the exponent has moved it.
+    pub(super) fn whole_digits(&self) -> i64 {
+        self.whole.len() as i64 + i64::from(self.exponent)
     }
 
     /// Returns whether it is like `1.500`, whose mark might as well group thousands.

@@ -1,6 +1,7 @@
 //! The graph algorithms and readers through their public API.
 
 mod classics;
+mod cost_limits;
 mod distances;
 mod listings;
 mod reading;
