@@ -4,8 +4,11 @@
 //! names and the order of its fields are a promise to scripts: `docs/commands.md` lists them, and
 //! the `json` snapshots pin them.
 
+use std::fmt::Display;
+
 use search_core::{Cost, Outcome, StopReason};
 use serde::Serialize;
+use serde_json::Number;
 
 /// The first fields of a search's result. `N` is the number that a cost is written as.
 #[derive(Serialize)]
@@ -52,6 +55,11 @@ pub(crate) struct WithLineJson<T> {
     pub(crate) result: T,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u64>,
+}
+
+/// Keeps every digit, as an `f64` would not. This needs `serde_json`'s `arbitrary_precision`.
+pub(crate) fn exact_number(decimal: impl Display) -> serde_json::Result<Number> {
+    decimal.to_string().parse()
 }
 
 /// Returns the `reason` of a stopped search.

@@ -79,8 +79,12 @@ impl From<FileFormat> for read::Format {
 }
 
 impl FileOptions {
-    /// Reads a graph, and prints the reader's warnings.
+    /// Reads a graph under a line of progress, and prints the reader's warnings.
     pub(super) fn read(&self, path: &Path) -> Result<Network> {
+        console::with_progress(|_| "reading the graph".to_owned(), || self.read_and_warn(path))
+    }
+
+    fn read_and_warn(&self, path: &Path) -> Result<Network> {
         let name = input::name(path);
         let network = self.reader(path).read(input::open(path)?).map_err(|error| {
             let message = report::in_file(&name, &error, error.line.is_some());

@@ -41,10 +41,7 @@ pub(super) fn run(args: &RouteArgs, method: Method) -> Result<Status> {
         Some(path) => Some((input::name(path), input::open(path)?)),
         None => None,
     };
-    let network = console::with_progress(
-        |_| "reading the graph".to_owned(),
-        || args.file_options.read(&args.file),
-    )?;
+    let network = args.file_options.read(&args.file)?;
     let searches_at_once = if queries_file.is_some() { threads } else { 1 };
     let limits = args.limits.for_one_of(searches_at_once);
 

@@ -18,7 +18,7 @@ use super::route_line::{
 };
 use crate::io::batch::EntryOutput;
 use crate::io::console;
-use crate::json::stop_reason_name;
+use crate::json::{exact_number, stop_reason_name};
 use crate::picture::routes::Chart;
 use crate::report::counted;
 use crate::status::Status;
@@ -149,9 +149,8 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         self.output.json(&LongRouteJson { query, rank, vertices, edges, ending })
     }
 
-    /// Keeps every digit, as an `f64` would not. This needs `serde_json`'s `arbitrary_precision`.
     fn json_cost(&self, cost: u64) -> Result<Number> {
-        Ok(self.network.decimal(cost).to_string().parse()?)
+        Ok(exact_number(self.network.decimal(cost))?)
     }
 
     /// Ends a list that a limit stopped before the route of this rank.
