@@ -55,7 +55,7 @@ enum Command {
     Tables(tables::Command),
     /// Search the units that 'tiles solve --workers' sends, from standard input
     Work(work::Command),
-    /// The k shortest routes in a network
+    /// The k shortest routes and the distances in a network
     #[command(
         subcommand,
         after_help = "Example:\n  fgh graph paths roads.csv --from Aix --to Gap -k 3"

@@ -92,6 +92,13 @@ fn graph() {
 }
 
 #[test]
+fn graph_distances() {
+    let workdir = Workdir::new().with("edges", "a\tb\t0.0000001\nb\tq\\\u{1}é\t12.5\n");
+    let lines = ["graph distances edges --from a", "graph distances edges --from a --node-limit 1"];
+    check(&workdir, "json_graph_distances", &lines);
+}
+
+#[test]
 fn grid() {
     let scenario =
         "version 1\n0 m 5 2 0 0 2 1 2.41421356\n0 m 5 2 0 0 2 0 3\n0 m 5 2 0 0 4 0 4\n0 m\n";

@@ -3,6 +3,7 @@
 mod classics;
 mod docs;
 mod graph;
+mod graph_distances;
 mod graph_files;
 mod grid;
 mod input;

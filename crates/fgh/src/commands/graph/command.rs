@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
 
 use super::args::RouteArgs;
+use super::distances::{self, DistanceArgs};
 use super::routes::{self, Method};
 use crate::status::Status;
 
@@ -31,6 +32,11 @@ pub(crate) enum Command {
         #[arg(long, default_value = "auto", ignore_case = true)]
         algorithm: PathAlgorithm,
     },
+    /// The cost of reaching each vertex from one source, nearest first
+    #[command(after_help = "Examples:
+  fgh graph distances roads.csv --from Aix --max-cost 12.5
+  fgh graph distances roads.gr --from 1 --json")]
+    Distances(DistanceArgs),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -56,6 +62,7 @@ impl Command {
                 PathAlgorithm::Auto => routes::run(&args, Method::Paths),
                 PathAlgorithm::Yen => routes::run(&args, Method::PathsByYen),
             },
+            Self::Distances(args) => distances::run(&args),
         }
     }
 }
