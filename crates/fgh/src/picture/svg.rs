@@ -13,11 +13,11 @@ use svg::node::element::{Element, Group, Rectangle, Text, Title};
 use crate::io::console;
 
 pub(super) const BLACK: &str = "#22272e";
+pub(super) const DARK_GREY: &str = "#656d76";
 pub(super) const GREY: &str = "#8b949e";
 pub(super) const PALE_GREY: &str = "#eaeef2";
 pub(super) const WHITE: &str = "#ffffff";
 pub(super) const RED: &str = "#d1242f";
-pub(super) const PALE_RED: &str = "#ffd8d3";
 pub(super) const BLUE: &str = "#2f81f7";
 pub(super) const PALE_BLUE: &str = "#b6d7fb";
 

@@ -11,6 +11,7 @@ mod json;
 mod limits;
 mod long_searches;
 mod pictures;
+mod route_pictures;
 mod support;
 mod tables;
 mod tiles;
