@@ -62,6 +62,7 @@ fn terrain_and_other_maps() {
                 "grid path hills --from 0,0 --to 2,0",
                 "grid path hills --from 0,0 --to 2,0 --moves 4 --terrain numbers",
                 "grid path hills --from 0,0 --to 2,0 --terrain numbers --prepare",
+                "grid path hills --from 0,0 --to 2,0 --terrain numbers --algorithm jps",
                 "grid path lake --moves 4 --terrain '.=1,~=4,*=wall'",
                 "grid path crosses --moves 4",
                 "grid path picture --from 0,0 --to 2,1",

@@ -6,34 +6,27 @@
 //! heuristics for explicit state spaces", IJCAI 2009).
 
 use search_core::parts::memory::HugeArray;
-use search_core::{Budget, Heuristic, max_cost};
+use search_core::{Budget, Heuristic};
 
 use super::flood::Flood;
+use super::lines::{LINE_LEN, Line, bits_beyond_float, largest_of};
 use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::regions::Regions;
 
-/// As many as fill one cache line, so that an estimate costs one miss.
-const LANDMARKS: usize = 16;
-
-/// The floats that every processor can work on at once.
-const VECTOR_WIDTH: usize = 4;
-
-/// A cell's distance from each landmark. They are whole numbers below 2^24, held as floats because
-/// the vector instructions that every processor has can take the larger of those.
-type Distances = [f32; LANDMARKS];
+const LANDMARKS: usize = LINE_LEN;
 
 #[derive(Debug)]
 pub(crate) struct Landmarks {
     /// By [`Grid::index`]. Outside the largest region they are zero, which gives a bound of zero.
-    distances: HugeArray<Distances>,
+    distances: HugeArray<Line>,
     /// The low bits that each cost has lost to fit a float.
     dropped_bits: u32,
 }
 
 impl Landmarks {
-    pub(crate) const CELL_BYTES: usize = size_of::<Distances>();
+    pub(crate) const CELL_BYTES: usize = size_of::<Line>();
 
     /// Places each landmark in the largest region, as far as can be from those before it. A
     /// landmark gives an exact bound for paths that lead straight away from it, so outlying ones
@@ -42,7 +35,7 @@ impl Landmarks {
         let grid = regions.grid;
         let mut landmarks =
             Self { distances: HugeArray::zeroed(grid.cell_count())?, dropped_bits: 0 };
-        let largest = (0..regions.count()).max_by_key(|&region| regions.size(region)).unwrap_or(0);
+        let largest = regions.largest();
         let region_cells = || regions.cells(largest).map(Cell::at);
         let Some(mut landmark) = region_cells().next() else { return Ok(landmarks) };
 
@@ -100,20 +93,14 @@ impl Landmarks {
     }
 }
 
-/// Returns how many low bits must go for a float to hold every number up to `largest` exactly.
-fn bits_beyond_float(largest: u64) -> u32 {
-    let bits = u64::BITS - largest.leading_zeros();
-    bits.saturating_sub(f32::MANTISSA_DIGITS)
-}
-
 /// The best of the landmarks' bounds and the distance without walls. It is admissible, but the
 /// dropped bits make it slightly inconsistent.
 pub(crate) struct DifferentialHeuristic<'a> {
-    distances: &'a [Distances],
+    distances: &'a [Line],
     dropped_bits: u32,
     grid: &'a Grid,
     goal: Cell,
-    at_goal: &'a Distances,
+    at_goal: &'a Line,
 }
 
 impl Heuristic<Cell, ()> for DifferentialHeuristic<'_> {
@@ -123,21 +110,11 @@ impl Heuristic<Cell, ()> for DifferentialHeuristic<'_> {
     #[inline(always)]
     fn evaluate(&self, &cell: &Cell) -> (u64, ()) {
         let at_cell = &self.distances[self.grid.index(cell)];
+        let difference = largest_of(at_cell, self.at_goal, |here, there| (here - there).abs());
         // Rounded down, two distances can differ by up to one unit more than they really do.
-        let units = (largest_difference(at_cell, self.at_goal) as u32).saturating_sub(1);
+        let units = difference.saturating_sub(1);
         let by_landmarks = u64::from(units) << self.dropped_bits;
         let without_walls = self.grid.moves().distance(cell.offset_to(self.goal));
         (by_landmarks.max(without_walls), ())
     }
-}
-
-/// It has the shape of the vector code that it compiles to. `f32::max` would not do that, since it
-/// must treat NaN apart.
-#[inline(always)]
-fn largest_difference(here: &Distances, there: &Distances) -> f32 {
-    let mut largest = [0.0; VECTOR_WIDTH];
-    for (here, there) in here.chunks_exact(VECTOR_WIDTH).zip(there.chunks_exact(VECTOR_WIDTH)) {
-        largest = std::array::from_fn(|i| max_cost((here[i] - there[i]).abs(), largest[i]));
-    }
-    max_cost(max_cost(largest[3], largest[1]), max_cost(largest[2], largest[0]))
 }

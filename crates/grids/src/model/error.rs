@@ -42,7 +42,7 @@ pub enum Error {
     /// A breadth-first search was asked for where the fewest steps need not be the shortest path.
     #[error("breadth-first search counts steps, so it needs 4-way moves and cells of equal cost")]
     UnequalSteps,
-    /// Jump points or a preparation were asked for on a grid with cell costs.
+    /// Jump points were asked for on a grid with cell costs.
     #[error("jump points need cells of equal cost")]
     UnequalCells,
     /// A limit stopped a preparation or a distance field, or the system had no more memory.

@@ -238,7 +238,8 @@ impl Grid {
         self.locate(point).ok().map(|cell| self.entry_cost(cell))
     }
 
-    /// Sets the [cost](Self::cost) of a cell. While any is above 1, paths are found by plain A*.
+    /// Sets the [cost](Self::cost) of a cell. While any is above 1, paths are found by A* over
+    /// single steps, which a [`Prepared`](crate::Prepared) grid guides by landmarks.
     ///
     /// # Errors
     ///

@@ -212,6 +212,11 @@ impl<'g> Regions<'g> {
         self.labels.sizes.get(region).copied().unwrap_or(0) as usize
     }
 
+    /// Returns the region with the most cells. If no cell is open, that region has none.
+    pub(crate) fn largest(&self) -> usize {
+        (0..self.count()).max_by_key(|&region| self.size(region)).unwrap_or(0)
+    }
+
     /// Returns the cells of a region, row by row.
     pub fn cells(&self, region: usize) -> impl Iterator<Item = Point> {
         (0..self.grid.height())

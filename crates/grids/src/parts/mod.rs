@@ -1,5 +1,6 @@
-//! What the grids give the engine beside a space: goals, an open list and a store.
+//! What the grids give the engine beside a space: goals, an open list and stores.
 
+pub(crate) mod distance_store;
 pub(crate) mod footprint;
 pub(crate) mod goals;
 pub(crate) mod memory;

@@ -5,7 +5,7 @@ use search_core::{Heuristic, Problem, Space, Stats};
 
 use super::algorithm::{Algorithm, Method};
 use super::map::Map;
-use super::prepared::Prepared;
+use super::prepared::{Prepared, Tables};
 use super::race::Race;
 use super::search::{Doubt, Engine, Outcome, Search};
 use crate::model::cell::Cell;
@@ -124,9 +124,9 @@ fn engine<'a>(
     goals: &'a Goals,
 ) -> Result<Engine<'a>, Error> {
     let grid = map.grid;
-    // Stored jumps and landmarks both work towards one goal.
-    let tables = map.prepared.zip(goals.single());
-    let method = algorithm.method(grid, tables.is_some())?;
+    let tables = map.prepared.map(|prepared| &prepared.tables);
+    // Stored jumps work towards one goal.
+    let method = algorithm.method(grid, tables.is_some() && goals.single().is_some())?;
     if goals.cells().is_empty() {
         return Ok(Engine::Unreachable(Stats::default()));
     }
@@ -157,7 +157,13 @@ fn engine<'a>(
             let search = problem.bidirectional().with_sets(forward_set, backward_set);
             Engine::Bidirectional(Box::new(search))
         }
-        Method::AllSteps => Engine::AllSteps(astar(steps, start, goals, goals, tiles, open_steps)),
+        Method::AllSteps => match tables {
+            Some(Tables::Terrain(landmarks)) if algorithm == Algorithm::Auto => {
+                let heuristic = landmarks.towards(grid, goals);
+                Engine::GuidedSteps(astar(steps, start, goals, heuristic, tiles, open_steps))
+            }
+            _ => Engine::AllSteps(astar(steps, start, goals, goals, tiles, open_steps)),
+        },
         Method::CanonicalSteps => {
             Engine::CanonicalSteps(astar(canonical, start, goals, goals, tiles, open_steps))
         }
@@ -167,9 +173,11 @@ fn engine<'a>(
                 Algorithm::Auto => Some(astar(canonical, start, goals, goals, tiles, open_steps)),
                 _ => None,
             };
-            if let Some((prepared, goal)) = tables {
-                let space = JumpPoints { grid, goals, jumper: prepared.jumps.towards(grid, goal) };
-                let heuristic = prepared.landmarks.towards(grid, goal);
+            if let Some(Tables::Uniform { jumps, landmarks }) = tables
+                && let Some(goal) = goals.single()
+            {
+                let space = JumpPoints { grid, goals, jumper: jumps.towards(grid, goal) };
+                let heuristic = landmarks.towards(grid, goal);
                 let jumps = astar(space, start, goals, heuristic, jump_points, open_jumps);
                 Engine::StoredJumps(Race::new(jumps, rival, footprint, start))
             } else {

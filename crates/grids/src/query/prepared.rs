@@ -1,17 +1,23 @@
 //! What can be known of a map before any query.
 
-use search_core::{Limits, StopReason};
+use search_core::{Budget, Limits, StopReason};
 
+use crate::distances::directed_landmarks::DirectedLandmarks;
 use crate::distances::landmarks::Landmarks;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::regions::Regions;
 use crate::spaces::jump_table::JumpTable;
 
-/// A grid with its regions, jump distances and landmarks: 80 bytes a cell, for queries several
-/// times faster. Threads may share it, each with a [`Finder`](crate::Finder) of its own.
+/// A grid with its regions and tables, for queries several times faster. Threads may share it, each
+/// with a [`Finder`](crate::Finder) of its own.
 ///
-/// The tables serve queries for one goal by jump points. Any other gains from the regions alone.
+/// | Cells | Tables | Bytes a cell | Which serve |
+/// | --- | --- | --- | --- |
+/// | Of equal cost | Jump distances and 16 landmarks | 80 | Queries for one goal by jump points |
+/// | With costs | 8 landmarks, both ways | 64 | All queries by the default [`Algorithm`](crate::Algorithm) |
+///
+/// Any other query gains from the regions alone.
 ///
 /// # Examples
 ///
@@ -39,30 +45,40 @@ use crate::spaces::jump_table::JumpTable;
 #[doc(alias("JPS+", "ALT", "landmarks", "differential_heuristic"))]
 pub struct Prepared<'g> {
     regions: Regions<'g>,
-    pub(super) jumps: JumpTable,
-    pub(super) landmarks: Landmarks,
+    pub(super) tables: Tables,
+}
+
+#[derive(Debug)]
+pub(super) enum Tables {
+    Uniform { jumps: JumpTable, landmarks: Landmarks },
+    Terrain(DirectedLandmarks),
+}
+
+impl Tables {
+    fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
+        if !regions.grid.is_uniform() {
+            return Ok(Self::Terrain(DirectedLandmarks::build(regions, budget)?));
+        }
+        let landmarks = Landmarks::build(regions, budget)?;
+        Ok(Self::Uniform { jumps: JumpTable::new(regions.grid)?, landmarks })
+    }
 }
 
 impl<'g> Prepared<'g> {
-    /// Prepares a grid whose cells cost the same. It takes a search of the largest region for each
-    /// of 16 landmarks.
+    /// Prepares a grid. It takes about 16 searches of the whole of its largest region.
     ///
     /// # Errors
     ///
-    /// [`Error::UnequalCells`], or [`Error::Stopped`].
+    /// [`Error::Stopped`].
     pub fn build(grid: &'g Grid, limits: &Limits) -> Result<Self, Error> {
-        if !grid.is_uniform() {
-            return Err(Error::UnequalCells);
-        }
         let mut budget = limits.start();
         let regions = Regions::try_new(grid)?;
         let bytes = prepared_bytes(&regions);
         if !budget.fits(bytes) {
             return Err(StopReason::Memory.into());
         }
-        let landmarks = budget.with_held(bytes, |budget| Landmarks::build(&regions, budget))?;
-        let jumps = JumpTable::new(grid)?;
-        Ok(Self { regions, jumps, landmarks })
+        let tables = budget.with_held(bytes, |budget| Tables::build(&regions, budget))?;
+        Ok(Self { regions, tables })
     }
 
     /// Returns the grid's regions.
@@ -78,6 +94,10 @@ impl<'g> Prepared<'g> {
 
 /// Returns the size of a preparation, which is known before its tables are built.
 fn prepared_bytes(regions: &Regions<'_>) -> usize {
-    regions.labels.bytes()
-        + regions.grid.cell_count() * (JumpTable::CELL_BYTES + Landmarks::CELL_BYTES)
+    let cell_bytes = if regions.grid.is_uniform() {
+        JumpTable::CELL_BYTES + Landmarks::CELL_BYTES
+    } else {
+        DirectedLandmarks::CELL_BYTES
+    };
+    regions.labels.bytes() + regions.grid.cell_count() * cell_bytes
 }

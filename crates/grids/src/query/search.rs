@@ -7,6 +7,7 @@ use search_core::{
 
 use super::lazy_regions::LazyRegions;
 use super::race::{Race, StepSearch};
+use crate::distances::directed_landmarks::DirectedHeuristic;
 use crate::distances::landmarks::DifferentialHeuristic;
 use crate::model::cell::Cell;
 use crate::model::error::Error;
@@ -31,6 +32,7 @@ pub(super) enum Engine<'a> {
     /// There is no goal, or none in the start's region. It took this much work to find that out.
     Unreachable(Stats),
     AllSteps(AStar<'a, Steps<'a>, &'a Goals, TiledStore>),
+    GuidedSteps(AStar<'a, Steps<'a>, DirectedHeuristic<'a>, TiledStore>),
     CanonicalSteps(StepSearch<'a>),
     ScannedJumps(Race<'a, Scanner<'a>, &'a Goals>),
     StoredJumps(Race<'a, StoredJumps<'a>, DifferentialHeuristic<'a>>),
@@ -184,6 +186,7 @@ impl Engine<'_> {
         match self {
             Self::Unreachable(stats) => Ok(Outcome::Exhausted(*stats)),
             Self::AllSteps(search) => run_astar(search, moves, budget, observer),
+            Self::GuidedSteps(search) => run_astar(search, moves, budget, observer),
             Self::CanonicalSteps(search) => run_astar(search, moves, budget, observer),
             Self::ScannedJumps(race) => Ok(race.run(budget, observer)?.map(|path| path, to_length)),
             Self::StoredJumps(race) => Ok(race.run(budget, observer)?.map(|path| path, to_length)),

@@ -1,6 +1,8 @@
 //! The grid as the engine sees it. Each space does less work than the one before: all `steps`,
 //! only the canonical ones, `jump_points` found by a `scanner`, and those in a `jump_table`.
+//! `coarse_steps` serve only to measure distances for landmarks.
 
+pub(crate) mod coarse_steps;
 pub(crate) mod jump_points;
 pub(crate) mod jump_table;
 pub(crate) mod scanner;

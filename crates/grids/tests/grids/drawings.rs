@@ -184,7 +184,6 @@ fn every_error_message() {
         ("a cost of 0", grid.clone().set_cost(origin, 0).err()),
         ("breadth first with diagonals", find(Algorithm::Bfs, &grid, 1, 1)),
         ("jumps over costs", find(Algorithm::JumpPoints, &costly, 1, 1)),
-        ("preparing costs", Prepared::build(&costly, &Limits::new()).err()),
         ("preparing in 9 bytes", Prepared::build(&grid, &Limits::new().memory(9)).err()),
         ("a field in one expansion", DistanceField::build(&grid, &[origin], &one_node).err()),
     ];

@@ -5,3 +5,4 @@ mod forms;
 mod oracle;
 mod paths;
 mod reading;
+mod terrain;

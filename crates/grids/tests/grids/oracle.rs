@@ -10,7 +10,17 @@ pub(crate) const RULES: [Moves; 3] = [Moves::Four, Moves::Eight, Moves::EightCut
 
 #[track_caller]
 pub(crate) fn assert_close(found: f64, expected: f64) {
-    assert!((found - expected).abs() < 1e-7, "found {found}, but expected {expected}");
+    // The oracle's floats drift by a little of the sum.
+    let tolerance = 1e-7 + 1e-13 * expected;
+    assert!((found - expected).abs() < tolerance, "found {found}, but expected {expected}");
+}
+
+/// Returns maps under each rule in turn, each with the generator that made it.
+pub(crate) fn models(count: u64) -> impl Iterator<Item = (Model, Rng)> {
+    (0..count).map(|seed| {
+        let mut rng = Rng::with_seed(seed);
+        (Model::random(&mut rng, RULES[seed as usize % 3]), rng)
+    })
 }
 
 /// A cost for each cell, with 0 for a blocked one.
@@ -34,11 +44,27 @@ impl Model {
         Self { rows: rows.collect(), moves }
     }
 
+    /// Gives the open cells costs, in squares of one size. Some maps have the highest cost there is.
+    pub(crate) fn with_terrain(mut self, rng: &mut Rng) -> Self {
+        let side = rng.choice([1, 2, 4, 7, 20]).unwrap();
+        let costs = rng.choice([&[1, 2][..], &[1, 2, 3, 9], &[3], &[1, 5, u16::MAX]]).unwrap();
+        let mut squares = HashMap::new();
+        for Point { x, y } in self.points() {
+            let cost = squares.entry((x / side, y / side));
+            self.rows[y as usize][x as usize] *= *cost.or_insert(*rng.choice(costs).unwrap());
+        }
+        self
+    }
+
     pub(crate) fn grid(&self) -> Grid {
         let grid = Grid::from_fn(self.rows[0].len() as u32, self.rows.len() as u32, |point| {
             self.cost(point) > 0
         });
-        grid.unwrap().with_moves(self.moves)
+        let mut grid = grid.unwrap().with_moves(self.moves);
+        for point in self.points().filter(|&point| self.cost(point) > 1) {
+            grid.set_cost(point, self.cost(point)).unwrap();
+        }
+        grid
     }
 
     pub(crate) fn points(&self) -> impl Iterator<Item = Point> + use<> {

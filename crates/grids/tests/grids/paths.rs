@@ -9,14 +9,7 @@ use grids::{
 };
 use search_core::{Limits, StopReason};
 
-use crate::oracle::{Model, RULES, assert_close};
-
-fn models(count: u64) -> impl Iterator<Item = (Model, Rng)> {
-    (0..count).map(|seed| {
-        let mut rng = Rng::with_seed(seed);
-        (Model::random(&mut rng, RULES[seed as usize % 3]), rng)
-    })
-}
+use crate::oracle::{Model, RULES, assert_close, models};
 
 /// The first three suit every rule.
 fn finders() -> [Finder; 5] {

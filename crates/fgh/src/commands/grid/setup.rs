@@ -45,7 +45,7 @@ pub(super) struct Setup {
     /// How to search; each gives a shortest path. bfs and bidirectional need --moves 4
     #[arg(long, default_value = "auto", ignore_case = true)]
     algorithm: Algorithm,
-    /// Store jump distances and landmarks first, which pays over many queries
+    /// Build tables for the map first, which pays over many queries
     #[arg(long)]
     prepare: bool,
     /// Leave out the path
@@ -74,11 +74,10 @@ impl Setup {
         );
         let mut maze = self.read_map()?;
         maze.grid = maze.grid.with_moves(moves);
-        let needs_equal_cells =
-            self.prepare || !matches!(self.algorithm, Algorithm::Auto | Algorithm::Astar);
+        let needs_equal_cells = !matches!(self.algorithm, Algorithm::Auto | Algorithm::Astar);
         ensure!(
             maze.grid.is_uniform() || !needs_equal_cells,
-            "the costs from --terrain need --algorithm auto or astar, without --prepare"
+            "the costs from --terrain need --algorithm auto or astar"
         );
         Ok(maze)
     }
