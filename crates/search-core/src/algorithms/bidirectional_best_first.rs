@@ -19,54 +19,47 @@
 use std::hash::Hash;
 
 use crate::base::{Cost, Error, Number, StopReason, max_cost, min_cost};
-use crate::parts::{AdaptiveQueue, Arena, NodeId, Numbering, Queue};
+use crate::parts::{AdaptiveQueue, HashedLabels, NodeId, Queue, RankedLabels, TwoWayStore};
 use crate::problem::{Blind, FnHeuristic, GoalSet, Heuristic, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
 use crate::space::path::{ancestors, root_first};
-use crate::space::{Reversed, Reversible, Space, expand};
+use crate::space::{Ranked, Reversed, Reversible, Space, expand};
 
 /// Indices of the two sides.
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
 /// A [`Searcher`] from both ends that minds the costs. `H` estimates the cost to a goal, and `B` the
-/// cost from a start.
+/// cost from a start. `L` is how states are looked up; see [`ranked`](Self::ranked).
 pub struct BidirectionalBestFirst<
     S: Space,
     H = Blind<<S as Space>::Cost>,
     B = Blind<<S as Space>::Cost>,
+    L = HashedLabels<<S as Space>::State, <S as Space>::Cost>,
 > {
     problem: Problem<S, GoalSet<S::State>, H>,
     from_start: B,
     /// Whether the keys and the bound are MM's.
     is_informed: bool,
     is_started: bool,
-    table: Table<S::State, S::Cost>,
+    table: Table<L, S::Cost>,
     lower_bound: S::Cost,
     stats: Stats,
     fault: Fault,
 }
 
 /// All that an expansion changes.
-struct Table<State, C> {
-    states: Numbering<State>,
+struct Table<L, C> {
     /// What each side knows of each state.
-    labels: Arena<[Label<C>; 2]>,
+    labels: L,
     sides: [Side<C>; 2],
     /// The cheapest path joined so far, and the node at which its halves meet.
     best_cost: C,
     meeting: Option<NodeId>,
-    /// Whether two halves have met that together do not fit the type.
+    /// See [`BidirectionalBestFirst::skipping_overflows`].
+    skips_overflows: bool,
+    /// Whether a way has been dropped, or two halves have met, whose cost does not fit the type.
     has_overflowed: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Label<C> {
-    /// Infinite if this side has not reached the state.
-    g: C,
-    /// The next node towards this side's end. An end is its own parent.
-    parent: NodeId,
-    is_open: bool,
 }
 
 struct Side<C> {
@@ -139,28 +132,39 @@ impl<S: Space<State: Eq + Hash>, H> Problem<S, GoalSet<S::State>, H> {
     }
 }
 
-impl<State: Clone + Eq + Hash, C: Cost> Table<State, C> {
+impl<L, C: Cost> Table<L, C> {
+    fn new(labels: L) -> Self {
+        let new_side = |_| Side { open: AdaptiveQueue::default(), queued: 0, first: None };
+        Self {
+            labels,
+            sides: [FORWARD, BACKWARD].map(new_side),
+            best_cost: C::INFINITE,
+            meeting: None,
+            skips_overflows: false,
+            has_overflowed: false,
+        }
+    }
+
     /// Records a way from this side's end to `state`, if it is the cheapest yet.
     #[inline(always)]
-    fn relax(
+    fn relax<S: Space<Cost = C>>(
         &mut self,
-        space: &impl Space<State = State>,
+        space: &S,
         side: usize,
-        state: &State,
+        state: &S::State,
         g: C,
         parent: Option<NodeId>,
-        key: impl Fn(&State, C) -> Result<Option<C>, Error>,
-    ) -> Result<(), Error> {
-        let node = self.states.number(space, state)?;
-        if node as usize == self.labels.len() {
-            self.labels.push([Label { g: C::INFINITE, parent: node, is_open: false }; 2]);
-        }
-        let labels = &mut self.labels[node as usize];
-        if g >= labels[side].g {
+        key: impl Fn(&S::State, C) -> Result<Option<C>, Error>,
+    ) -> Result<(), Error>
+    where
+        L: TwoWayStore<S>,
+    {
+        let node = self.labels.node(space, state)?;
+        if g >= self.labels.g(node, side) {
             return Ok(());
         }
-        labels[side] = Label { g, parent: parent.unwrap_or(node), is_open: true };
-        let other_g = labels[1 - side].g;
+        self.labels.open(node, side, g, parent.unwrap_or(node));
+        let other_g = self.labels.g(node, 1 - side);
         if other_g != C::INFINITE {
             match g.try_add(other_g) {
                 Some(joined) if joined < self.best_cost => {
@@ -180,38 +184,44 @@ impl<State: Clone + Eq + Hash, C: Cost> Table<State, C> {
 
     /// Returns the least key of a side, with its node, or `None` if that side is finished.
     #[inline(always)]
-    fn first(&mut self, side: usize) -> Option<(C, NodeId)> {
+    fn first<S: Space>(&mut self, side: usize) -> Option<(C, NodeId)>
+    where
+        L: TwoWayStore<S>,
+    {
         let Side { open, queued, first } = &mut self.sides[side];
         while first.is_none() {
             let (key, node) = open.pop()?;
             *queued -= 1;
             // A node that was queued again has left a stale entry.
-            if std::mem::take(&mut self.labels[node as usize][side].is_open) {
+            if self.labels.close(node, side) {
                 *first = Some((key, node));
             }
         }
         *first
     }
 
-    /// Returns the states from `node` to this side's end.
-    fn trail(&self, side: usize, node: NodeId) -> impl Iterator<Item = State> {
-        let parent_of = move |node: NodeId| {
-            Some(self.labels[node as usize][side].parent).filter(|&parent| parent != node)
-        };
-        ancestors(node, parent_of).map(|node| self.states.state(node).clone())
-    }
-
-    fn best_path(&self) -> Option<Vec<State>> {
+    fn best_path<S: Space>(&self, space: &S) -> Option<Vec<S::State>>
+    where
+        L: TwoWayStore<S>,
+    {
         let meeting = self.meeting?;
-        let mut states = root_first(self.trail(FORWARD, meeting));
-        states.extend(self.trail(BACKWARD, meeting).skip(1));
+        let to_end = |side| {
+            let parent_of =
+                move |node| Some(self.labels.parent(node, side)).filter(|&parent| parent != node);
+            ancestors(meeting, parent_of).map(|node| self.labels.state(space, node))
+        };
+        let mut states = root_first(to_end(FORWARD));
+        states.extend(to_end(BACKWARD).skip(1));
         Some(states)
     }
 
     /// Returns the bytes that it would hold with `extra` more states.
-    fn bytes(&self, extra: usize) -> usize {
+    fn bytes<S: Space>(&self, space: &S, extra: usize) -> usize
+    where
+        L: TwoWayStore<S>,
+    {
         let queues: usize = self.sides.iter().map(|side| side.open.bytes(extra)).sum();
-        self.states.bytes(extra).saturating_add(self.labels.bytes(extra)).saturating_add(queues)
+        self.labels.bytes(space, extra).saturating_add(queues)
     }
 }
 
@@ -235,25 +245,36 @@ fn key_of<State, Action, C: Cost>(
 }
 
 impl<S: Space, H, B> BidirectionalBestFirst<S, H, B> {
-    fn new(problem: Problem<S, GoalSet<S::State>, H>, from_start: B, is_informed: bool) -> Self {
-        let table = Table {
-            states: Numbering::new(),
-            labels: Arena::default(),
-            sides: [FORWARD, BACKWARD].map(|_| Side {
-                open: AdaptiveQueue::default(),
-                queued: 0,
-                first: None,
-            }),
-            best_cost: S::Cost::INFINITE,
-            meeting: None,
-            has_overflowed: false,
-        };
+    /// Indexes states by rank instead of hashing them. The search starts afresh.
+    pub fn ranked(self) -> BidirectionalBestFirst<S, H, B, RankedLabels<S::Cost>>
+    where
+        S: Ranked,
+    {
+        let mut ranked =
+            BidirectionalBestFirst::new(self.problem, self.from_start, self.is_informed);
+        ranked.table.skips_overflows = self.table.skips_overflows;
+        ranked
+    }
+}
+
+impl<S: Space, H, B, L> BidirectionalBestFirst<S, H, B, L> {
+    /// Drops each way whose cost overflows, which suits spaces where a huge cost means "closed". The
+    /// search then fails with [`Error::Overflow`] only if it has dropped one and finds no path.
+    pub fn skipping_overflows(mut self) -> Self {
+        self.table.skips_overflows = true;
+        self
+    }
+
+    fn new(problem: Problem<S, GoalSet<S::State>, H>, from_start: B, is_informed: bool) -> Self
+    where
+        L: Default,
+    {
         Self {
             problem,
             from_start,
             is_informed,
             is_started: false,
-            table,
+            table: Table::new(L::default()),
             lower_bound: S::Cost::ZERO,
             stats: Stats::default(),
             fault: Fault::default(),
@@ -261,14 +282,20 @@ impl<S: Space, H, B> BidirectionalBestFirst<S, H, B> {
     }
 }
 
-impl<S, H, B> BidirectionalBestFirst<S, H, B>
+impl<S, H, B, L> BidirectionalBestFirst<S, H, B, L>
 where
+    L: TwoWayStore<S>,
     S: Reversible<State: Eq + Hash>,
     H: Heuristic<S::State, S::Action, Cost = S::Cost>,
     B: Heuristic<S::State, S::Action, Cost = S::Cost>,
 {
-    fn start(&mut self) -> Result<(), Error> {
+    fn start(&mut self, budget: &Budget) -> Result<(), Error> {
         let Problem { space, starts, goal, heuristic } = &self.problem;
+        // Ranked labels are allocated all at once.
+        if !budget.fits(self.table.bytes(space, 0)) {
+            return Err(StopReason::Memory.into());
+        }
+        self.table.labels.start(space)?;
         for start in starts {
             let key = |state: &S::State, g| key_of(heuristic, self.is_informed, state, g);
             self.table.relax(space, FORWARD, start, S::Cost::ZERO, None, key)?;
@@ -288,7 +315,7 @@ where
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<Option<Vec<S::State>>, Error> {
         if !self.is_started {
-            self.start()?;
+            self.start(budget)?;
         }
         let cost_limit = budget.max_cost();
         // A side that is finished has reached the other's end by a cheapest path, if there is any.
@@ -314,29 +341,28 @@ where
             if self.lower_bound > cost_limit {
                 return Err(StopReason::Cost.into());
             }
-            let bytes_after =
-                |expansions| self.table.bytes(self.stats.forecast_successors(expansions));
+            let bytes_after = |expansions| {
+                self.table.bytes(&self.problem.space, self.stats.forecast_successors(expansions))
+            };
             budget.spend(self.lower_bound, bytes_after)?;
 
             let Self { problem, from_start, is_informed, table, stats, .. } = self;
             let space = &problem.space;
+            let side = if goes_forward { FORWARD } else { BACKWARD };
+            let node = if goes_forward { forward_node } else { backward_node };
+            let state = table.labels.state(space, node);
+            observer.expanded(&state);
+            stats.expanded += 1;
+            let first = First { side, node, state };
             if goes_forward {
                 let key = |state: &S::State, g| key_of(&problem.heuristic, *is_informed, state, g);
-                expand_first(space, FORWARD, forward_node, key, table, stats, observer)?;
+                first.expand(space, space, key, table, stats)?;
             } else {
                 let key = |state: &S::State, g| key_of(from_start, *is_informed, state, g);
-                expand_first(
-                    &Reversed(space),
-                    BACKWARD,
-                    backward_node,
-                    key,
-                    table,
-                    stats,
-                    observer,
-                )?;
+                first.expand(space, &Reversed(space), key, table, stats)?;
             }
         }
-        let states = self.table.best_path();
+        let states = self.table.best_path(&self.problem.space);
         if states.is_none() && self.table.has_overflowed {
             return Err(Error::Overflow);
         }
@@ -348,39 +374,52 @@ where
     }
 }
 
-/// Expands the first node of a side, by the moves of `direction`.
-#[inline(always)]
-fn expand_first<D: Space<State: Eq + Hash>>(
-    direction: &D,
+/// The node of least key on one side.
+struct First<State> {
     side: usize,
     node: NodeId,
-    key: impl Fn(&D::State, D::Cost) -> Result<Option<D::Cost>, Error>,
-    table: &mut Table<D::State, D::Cost>,
-    stats: &mut Stats,
-    observer: &mut impl Observer<D::State, D::Cost>,
-) -> Result<(), Error> {
-    let state = table.states.state(node).clone();
-    let g = table.labels[node as usize][side].g;
-    observer.expanded(&state);
-    stats.expanded += 1;
-    // No parent is told: a space that skips moves by it keeps one shortest path to each state, and the
-    // two sides might keep different ones.
-    expand(
-        direction,
-        &state,
-        None,
-        #[inline(always)]
-        |_, child, cost| {
-            stats.generated += 1;
-            table.relax(direction, side, &child, g.plus(cost)?, Some(node), &key)
-        },
-    )?;
-    table.sides[side].first = None;
-    Ok(())
+    state: State,
 }
 
-impl<S, H, B> Searcher<S> for BidirectionalBestFirst<S, H, B>
+impl<State> First<State> {
+    /// Expands the node by the moves of `direction`, which is `space` or its reverse.
+    #[inline(always)]
+    fn expand<S: Space<State = State>>(
+        &self,
+        space: &S,
+        direction: &impl Space<State = State, Cost = S::Cost>,
+        key: impl Fn(&State, S::Cost) -> Result<Option<S::Cost>, Error>,
+        table: &mut Table<impl TwoWayStore<S>, S::Cost>,
+        stats: &mut Stats,
+    ) -> Result<(), Error> {
+        let g = table.labels.g(self.node, self.side);
+        // No parent is told: a space that skips moves by it keeps one shortest path to each state, and
+        // the two sides might keep different ones.
+        expand(
+            direction,
+            &self.state,
+            None,
+            #[inline(always)]
+            |_, child, cost| {
+                stats.generated += 1;
+                match g.plus(cost) {
+                    Ok(g) => table.relax(space, self.side, &child, g, Some(self.node), &key),
+                    Err(Error::Overflow) if table.skips_overflows => {
+                        table.has_overflowed = true;
+                        Ok(())
+                    }
+                    Err(error) => Err(error),
+                }
+            },
+        )?;
+        table.sides[self.side].first = None;
+        Ok(())
+    }
+}
+
+impl<S, H, B, L> Searcher<S> for BidirectionalBestFirst<S, H, B, L>
 where
+    L: TwoWayStore<S>,
     S: Reversible<State: Eq + Hash>,
     H: Heuristic<S::State, S::Action, Cost = S::Cost>,
     B: Heuristic<S::State, S::Action, Cost = S::Cost>,
@@ -397,7 +436,9 @@ where
         self.fault.check()?;
         let end = self.search(budget, observer);
         let end = self.fault.keep(end);
-        self.stats.peak_memory = self.table.bytes(0);
+        if self.is_started {
+            self.stats.peak_memory = self.table.bytes(&self.problem.space, 0);
+        }
         conclude(&self.problem.space, end, self.lower_bound, self.stats, budget)
     }
 }

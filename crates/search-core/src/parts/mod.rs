@@ -29,6 +29,7 @@ mod ranked_store;
 mod state_set;
 mod store;
 mod tree_store;
+mod two_way_store;
 
 pub(crate) use arena::Arena;
 pub use bucket_queue::AdaptiveQueue;
@@ -43,3 +44,5 @@ pub use ranked_store::RankedStore;
 pub use state_set::StateSet;
 pub use store::{Arrival, NodeId, Store};
 pub use tree_store::TreeStore;
+pub(crate) use two_way_store::TwoWayStore;
+pub use two_way_store::{HashedLabels, RankedLabels};

@@ -141,6 +141,10 @@ fn overflows_can_be_skipped() {
     assert_eq!(search.run().unwrap().cost(), Some(12));
     assert!(search.has_skipped_overflow());
 
+    let both_ways = || Problem::new(&graph, 0).goal_states([3]).bidirectional_dijkstra();
+    assert!(matches!(both_ways().run(), Err(Error::Overflow)));
+    assert_eq!(both_ways().skipping_overflows().ranked().run().unwrap().cost(), Some(12));
+
     let also_negative = from_fn(|&n: &u8| [((), n + 1, i8::MAX), ((), n + 2, -1)]);
     let result = Problem::new(also_negative, 0).dijkstra().skipping_overflows().run();
     assert!(matches!(result, Err(Error::NegativeCost)));

@@ -236,6 +236,7 @@ pub(crate) fn exact<'a>(task: &Task<'a>) -> Vec<AnySearcher<'a>> {
         Box::new(task().astar().with_queue(search_core::parts::HeapQueue::default())),
         Box::new(task().dijkstra()),
         Box::new(task().bidirectional_dijkstra()),
+        Box::new(task().bidirectional_dijkstra().ranked()),
         Box::new(task().bidirectional_astar(|_| 0)),
         Box::new(task().idastar()),
         Box::new(task().idastar().batched()),
