@@ -7,13 +7,14 @@
 //! - `walks` and `paths`: the methods, a textbook one and a fast one for each.
 //! - `census`: whether a list that has met an overflow is complete.
 //! - `route` and `iterator`: the public face of a running method.
-//! - `queries`: the methods of [`Graph`](crate::Graph) that start one.
+//! - `shorthands`: the methods of [`Graph`](crate::Graph) that start one.
 
 mod census;
 pub(crate) mod iterator;
 mod paths;
-mod queries;
+
 pub(crate) mod route;
 mod search;
+mod shorthands;
 pub(crate) mod tree;
 mod walks;
