@@ -50,4 +50,12 @@ pub enum Error {
     /// The engine failed, as it does when a cost overflows.
     #[error(transparent)]
     Search(#[from] search_core::Error),
+    /// A query names an edge that the graph does not have.
+    #[error("edge {edge} is outside 0..{edges}")]
+    NoSuchEdge {
+        /// The edge as given.
+        edge: EdgeId,
+        /// How many the graph has.
+        edges: usize,
+    },
 }

@@ -113,7 +113,12 @@ impl<W: Cost> Graph<W> {
     }
 
     #[inline(always)]
-    fn backward(&self) -> &Adjacency<W> {
+    pub(super) fn forward(&self) -> &Adjacency<W> {
+        &self.forward
+    }
+
+    #[inline(always)]
+    pub(super) fn backward(&self) -> &Adjacency<W> {
         self.backward.as_ref().unwrap_or(&self.forward)
     }
 

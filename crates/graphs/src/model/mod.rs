@@ -1,7 +1,9 @@
 //! The graph, and what can be wrong with one.
 
 pub(crate) mod adjacency;
+pub(crate) mod avoided;
 pub(crate) mod error;
 pub(crate) mod graph;
 pub(crate) mod ids;
 pub(crate) mod numbered;
+pub(crate) mod subgraph;

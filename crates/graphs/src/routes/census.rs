@@ -10,8 +10,8 @@ use super::paths::postponed::Postponed;
 use super::search::RouteSearch;
 use super::tree::shortest_path_tree::ShortestPathTree;
 use super::walks::eppstein::Eppstein;
-use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
+use crate::model::subgraph::Subgraph;
 
 #[derive(Clone, Copy)]
 pub(super) enum RouteKind {
@@ -21,7 +21,7 @@ pub(super) enum RouteKind {
 
 /// What a list of routes is a list of.
 pub(super) struct Census<'g, W> {
-    pub(super) graph: &'g Graph<W>,
+    pub(super) graph: Subgraph<'g, W>,
     pub(super) source: Vertex,
     pub(super) target: Vertex,
     pub(super) kind: RouteKind,
@@ -30,8 +30,8 @@ pub(super) struct Census<'g, W> {
 impl<W: Cost> Census<'_, W> {
     /// Returns whether there are more than `count` routes, whatever they cost.
     pub(super) fn exceeds(&self, count: usize, budget: &Budget) -> Result<bool, Error> {
-        let graph = self.graph.without_weights();
-        let tree = ShortestPathTree::new(&graph, self.target);
+        let whole = self.graph.whole.without_weights();
+        let tree = ShortestPathTree::new(Subgraph { whole: &whole, ..self.graph }, self.target);
         let mut search: Box<dyn RouteSearch<'_, W>> = match self.kind {
             // Any type of cost subtracts zeros exactly.
             RouteKind::Walk => Box::new(Eppstein::new(tree, self.source)),

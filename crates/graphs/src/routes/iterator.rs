@@ -5,7 +5,7 @@ use std::sync;
 use search_core::{Budget, Cost, Limits, Outcome, Solution, StopReason, Stopped, max_cost};
 
 use super::census::Census;
-use super::route::{Query, Route};
+use super::route::{Route, SharedSearch};
 use super::search::FoundRoute;
 use crate::model::error::Error;
 
@@ -16,7 +16,7 @@ use crate::model::error::Error;
 /// ends after an error; [`next_with`](Self::next_with) takes limits.
 #[doc(alias("k_shortest_paths", "KSP"))]
 pub struct Routes<'g, W> {
-    query: sync::Arc<Query<'g, W>>,
+    shared: sync::Arc<SharedSearch<'g, W>>,
     census: Census<'g, W>,
     /// How many routes have been found.
     count: usize,
@@ -27,9 +27,9 @@ pub struct Routes<'g, W> {
 }
 
 impl<'g, W: Cost> Routes<'g, W> {
-    pub(super) fn new(query: Query<'g, W>, census: Census<'g, W>) -> Self {
+    pub(super) fn new(shared: SharedSearch<'g, W>, census: Census<'g, W>) -> Self {
         Self {
-            query: sync::Arc::new(query),
+            shared: sync::Arc::new(shared),
             census,
             count: 0,
             last_cost: W::ZERO,
@@ -60,7 +60,7 @@ impl<'g, W: Cost> Routes<'g, W> {
     /// # Ok::<(), graphs::Error>(())
     /// ```
     pub fn next_with(&mut self, budget: &mut Budget) -> Result<Outcome<Route<'g, W>, W>, Error> {
-        let mut search = self.query.lock_search();
+        let mut search = self.shared.lock();
         let mut next = search.next_route(budget);
         if matches!(next, Ok(None)) && search.has_skipped_overflow() {
             next = self.explain_end(budget).map(|()| None);
@@ -71,7 +71,7 @@ impl<'g, W: Cost> Routes<'g, W> {
                 let cost = max_cost(self.last_cost, cost);
                 self.last_cost = cost;
                 self.count += 1;
-                let route = Route::new(sync::Arc::clone(&self.query), id, cost);
+                let route = Route::new(sync::Arc::clone(&self.shared), id, cost);
                 Ok(Outcome::Found(Solution::new(route, cost, cost, search.stats())))
             }
             Ok(None) => Ok(Outcome::Exhausted(search.stats())),

@@ -7,12 +7,13 @@
 //! - `walks` and `paths`: the methods, a textbook one and a fast one for each.
 //! - `census`: whether a list that has met an overflow is complete.
 //! - `route` and `iterator`: the public face of a running method.
-//! - `shorthands`: the methods of [`Graph`](crate::Graph) that start one.
+//! - `query`: the request that starts one, and `shorthands` for the plainest requests.
 
 mod census;
 pub(crate) mod iterator;
+mod listed;
 mod paths;
-
+pub(crate) mod query;
 pub(crate) mod route;
 mod search;
 mod shorthands;

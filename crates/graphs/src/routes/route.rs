@@ -16,13 +16,13 @@ use crate::model::ids::{ArcId, EdgeId, Vertex};
 const STEPS_PER_LOCK: usize = 1024;
 
 /// A running method, shared with the routes that it has found: only it can unfold them.
-pub(super) struct Query<'g, W> {
+pub(super) struct SharedSearch<'g, W> {
     graph: &'g Graph<W>,
     source: Vertex,
     search: Mutex<Box<dyn RouteSearch<'g, W> + 'g>>,
 }
 
-impl<'g, W: Cost> Query<'g, W> {
+impl<'g, W: Cost> SharedSearch<'g, W> {
     pub(super) fn new(
         graph: &'g Graph<W>,
         source: Vertex,
@@ -31,7 +31,7 @@ impl<'g, W: Cost> Query<'g, W> {
         Self { graph, source, search: Mutex::new(Box::new(search)) }
     }
 
-    pub(super) fn lock_search(&self) -> MutexGuard<'_, Box<dyn RouteSearch<'g, W> + 'g>> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Box<dyn RouteSearch<'g, W> + 'g>> {
         // A panic in the search for one route leaves those before it readable.
         self.search.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -43,14 +43,14 @@ impl<'g, W: Cost> Query<'g, W> {
 #[derive(Clone)]
 #[doc(alias("Path", "Walk"))]
 pub struct Route<'g, W> {
-    query: sync::Arc<Query<'g, W>>,
+    shared: sync::Arc<SharedSearch<'g, W>>,
     id: RouteId,
     cost: W,
 }
 
 impl<'g, W: Cost> Route<'g, W> {
-    pub(super) fn new(query: sync::Arc<Query<'g, W>>, id: RouteId, cost: W) -> Self {
-        Self { query, id, cost }
+    pub(super) fn new(shared: sync::Arc<SharedSearch<'g, W>>, id: RouteId, cost: W) -> Self {
+        Self { shared, id, cost }
     }
 
     /// Returns the sum of the weights.
@@ -62,7 +62,7 @@ impl<'g, W: Cost> Route<'g, W> {
     /// Returns the vertices from the source to the target, both included.
     #[doc(alias = "nodes")]
     pub fn vertices(&self) -> impl Iterator<Item = Vertex> {
-        iter::once(self.query.source).chain(self.steps().map(|step| step.head))
+        iter::once(self.shared.source).chain(self.steps().map(|step| step.head))
     }
 
     /// Returns the edges from the source to the target.
@@ -71,10 +71,10 @@ impl<'g, W: Cost> Route<'g, W> {
     }
 
     fn steps(&self) -> impl Iterator<Item = Step> {
-        let query = &*self.query;
-        let listed = query.lock_search().listed_arcs(self.id);
-        let mut cursor = Cursor { at: query.source, listed: listed.into_iter().peekable() };
-        iter::from_fn(move || cursor.next_batch(query)).flatten()
+        let shared = &*self.shared;
+        let listed = shared.lock().listed_arcs(self.id);
+        let mut cursor = Cursor { at: shared.source, listed: listed.into_iter().peekable() };
+        iter::from_fn(move || cursor.next_batch(shared)).flatten()
     }
 }
 
@@ -98,13 +98,13 @@ struct Cursor {
 
 impl Cursor {
     /// Returns the next steps, or `None` at the end of the route.
-    fn next_batch<W: Cost>(&mut self, query: &Query<'_, W>) -> Option<Vec<Step>> {
-        let mut search = query.lock_search();
+    fn next_batch<W: Cost>(&mut self, shared: &SharedSearch<'_, W>) -> Option<Vec<Step>> {
+        let mut search = shared.lock();
         let mut tree = search.completing_tree();
         let mut batch = Vec::new();
         while batch.len() < STEPS_PER_LOCK {
             // The tree passes a vertex once at most, so a listed arc is due at the first chance.
-            let mut next = self.listed.next_if(|&arc| query.graph.leaves(arc, self.at));
+            let mut next = self.listed.next_if(|&arc| shared.graph.leaves(arc, self.at));
             if next.is_none()
                 && let Some(tree) = &mut tree
             {
@@ -114,7 +114,7 @@ impl Cursor {
                 debug_assert!(self.listed.peek().is_none(), "a listed arc was never reached");
                 break;
             };
-            let arc = query.graph.arc(next);
+            let arc = shared.graph.arc(next);
             self.at = arc.to;
             batch.push(Step { edge: arc.edge, head: arc.to });
         }

@@ -1,25 +1,12 @@
-//! The methods of a graph that start a search for routes.
+//! The methods of a graph that ask for routes by their ends alone.
 
 use search_core::Cost;
-use search_core::parts::memory;
 
-use super::census::{Census, RouteKind};
 use super::iterator::Routes;
-use super::paths::postponed::Postponed;
-use super::paths::yen::Yen;
-use super::route::{Query, Route};
-use super::search::RouteSearch;
-use super::tree::shortest_path_tree::ShortestPathTree;
-use super::walks::astar::AStarWalks;
-use super::walks::eppstein::Eppstein;
+use super::route::Route;
 use crate::model::error::Error;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
-
-/// The most that a method allocates for each vertex as it is made, before a budget can stop it.
-const BYTES_PER_VERTEX: usize = 16;
-/// A small query is not worth a system call.
-const UNASKED_BYTES: usize = 1 << 20;
 
 impl<W: Cost> Graph<W> {
     /// Returns the walks from `source` to `target`, cheapest first, by a lazy form of Eppstein's
@@ -47,15 +34,7 @@ impl<W: Cost> Graph<W> {
     /// ```
     #[doc(alias("eppstein", "k_shortest_walks"))]
     pub fn walks(&self, source: Vertex, target: Vertex) -> Result<Routes<'_, W>, Error> {
-        if !W::EXACT_MINUS {
-            let need = "exact differences of costs (`walks_by_astar` does not)";
-            return Err(
-                search_core::Error::UnsuitableCost { method: "Eppstein's method", need }.into()
-            );
-        }
-        self.routes(source, target, RouteKind::Walk, || {
-            Eppstein::new(ShortestPathTree::new(self, target), source)
-        })
+        self.between(source, target).walks()
     }
 
     /// Returns the first `k` walks by the textbook method: A* that expands no vertex more than `k`
@@ -82,9 +61,7 @@ impl<W: Cost> Graph<W> {
         target: Vertex,
         k: usize,
     ) -> Result<Routes<'_, W>, Error> {
-        self.routes(source, target, RouteKind::Walk, || {
-            AStarWalks::new(ShortestPathTree::new(self, target), source, k)
-        })
+        self.between(source, target).walks_by_astar(k)
     }
 
     /// Returns the simple paths from `source` to `target`, cheapest first, by Yen's method with
@@ -108,9 +85,7 @@ impl<W: Cost> Graph<W> {
     /// ```
     #[doc(alias("k_shortest_simple_paths", "loopless", "PNC"))]
     pub fn paths(&self, source: Vertex, target: Vertex) -> Result<Routes<'_, W>, Error> {
-        self.routes(source, target, RouteKind::SimplePath, || {
-            Postponed::new(ShortestPathTree::new(self, target), source)
-        })
+        self.between(source, target).paths()
     }
 
     /// Returns the simple paths by plain Yen: one run of Dijkstra's algorithm for each vertex of
@@ -132,7 +107,7 @@ impl<W: Cost> Graph<W> {
     /// ```
     #[doc(alias = "yen")]
     pub fn paths_by_yen(&self, source: Vertex, target: Vertex) -> Result<Routes<'_, W>, Error> {
-        self.routes(source, target, RouteKind::SimplePath, || Yen::new(self, source, target))
+        self.between(source, target).paths_by_yen()
     }
 
     /// Returns the `k`-th shortest walk, counting from 1, or `None` if there are fewer. It costs as
@@ -163,24 +138,6 @@ impl<W: Cost> Graph<W> {
         k: usize,
     ) -> Result<Option<Route<'_, W>>, Error> {
         kth(self.paths(source, target)?, k)
-    }
-
-    /// Checks both ends, and only then sets up the search, which may take them for granted.
-    fn routes<'g, S: RouteSearch<'g, W> + 'g>(
-        &'g self,
-        source: Vertex,
-        target: Vertex,
-        kind: RouteKind,
-        new_search: impl FnOnce() -> S,
-    ) -> Result<Routes<'g, W>, Error> {
-        self.check(source)?;
-        self.check(target)?;
-        let bytes = self.vertex_count().saturating_mul(BYTES_PER_VERTEX);
-        if bytes > UNASKED_BYTES && !memory::is_available(bytes) {
-            return Err(search_core::Error::TooManyStates { states: self.vertex_count() }.into());
-        }
-        let census = Census { graph: self, source, target, kind };
-        Ok(Routes::new(Query::new(self, source, new_search()), census))
     }
 }
 

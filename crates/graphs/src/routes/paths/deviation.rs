@@ -25,8 +25,8 @@ use search_core::{Cost, Error};
 
 use super::cheapest_first::CheapestFirst;
 use super::spur_graph::{Positions, RootPath, SpurGraph};
-use crate::model::graph::Graph;
 use crate::model::ids::{ArcId, Vertex};
+use crate::model::subgraph::Subgraph;
 use crate::routes::search::{FoundRoute, RouteId};
 
 /// Stands first among the accepted paths, though it is no route and has no arcs. Its one deviation,
@@ -95,7 +95,7 @@ struct Waypoint<W> {
 /// The accepted paths and the candidates. One path at a time is *marked* on the graph, and only
 /// its deviations can be searched.
 pub(super) struct Deviations<'g, W> {
-    graph: &'g Graph<W>,
+    graph: Subgraph<'g, W>,
     source: Vertex,
     /// By [`RouteId`].
     accepted: Vec<AcceptedPath>,
@@ -109,7 +109,7 @@ pub(super) struct Deviations<'g, W> {
 }
 
 impl<'g, W: Cost> Deviations<'g, W> {
-    pub(super) fn new(graph: &'g Graph<W>, source: Vertex) -> Self {
+    pub(super) fn new(graph: Subgraph<'g, W>, source: Vertex) -> Self {
         let mut positions = Positions::new(graph.vertex_count());
         positions.set(source, 0);
         Self {

@@ -12,16 +12,16 @@ use search_core::parts::memory::vec_bytes;
 use search_core::{Budget, Cost, Error};
 
 use super::spur_graph::SpurGraph;
-use crate::model::graph::Graph;
 use crate::model::ids::{ArcId, Vertex};
+use crate::model::subgraph::Subgraph;
 use crate::routes::search::Overflows;
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
 /// Up to this degree, reading every arc costs about as much as a repair does anyway.
 const MAX_ORDINARY_DEGREE: usize = 64;
 
-pub(super) fn is_hub<W: Cost>(graph: &Graph<W>, vertex: Vertex) -> bool {
-    graph.arc_ids(vertex).len() > MAX_ORDINARY_DEGREE
+pub(super) fn is_hub<W: Cost>(graph: Subgraph<'_, W>, vertex: Vertex) -> bool {
+    graph.whole.arc_ids(vertex).len() > MAX_ORDINARY_DEGREE
 }
 
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@
 use search_core::{Cost, Ranked, Space, Successors};
 
 use crate::model::adjacency::{Arc, lightest};
-use crate::model::graph::Graph;
 use crate::model::ids::{ArcId, Vertex};
+use crate::model::subgraph::Subgraph;
 
 /// Where each vertex lies on one path. That tells, for every spur on the path at once and in
 /// constant time, whether a vertex is on the root path.
@@ -60,7 +60,7 @@ impl RootPath<'_> {
 /// The graph as one deviation sees it.
 #[derive(Clone, Copy)]
 pub(super) struct SpurGraph<'a, W> {
-    pub(super) graph: &'a Graph<W>,
+    pub(super) graph: Subgraph<'a, W>,
     pub(super) root_path: RootPath<'a>,
     pub(super) spur_vertex: Vertex,
     /// The arc by which the path that is deviated from leaves the spur vertex.
@@ -77,9 +77,9 @@ impl<W: Cost> SpurGraph<'_, W> {
     pub(super) fn arcs(&self, vertex: Vertex) -> impl Iterator<Item = (ArcId, Arc<W>)> {
         let ids = match self.only_arc {
             Some(id) if vertex == self.spur_vertex => id..id + 1,
-            _ => self.graph.arc_ids(vertex),
+            _ => self.graph.whole.arc_ids(vertex),
         };
-        self.graph.arcs_in(ids).filter(move |&(id, arc)| self.allows(vertex, id, arc))
+        self.graph.whole.arcs_in(ids).filter(move |&(id, arc)| self.allows(vertex, id, arc))
     }
 
     /// Returns whether a spur path may leave `vertex` by this arc.
@@ -87,7 +87,7 @@ impl<W: Cost> SpurGraph<'_, W> {
     pub(super) fn allows(&self, vertex: Vertex, id: ArcId, arc: Arc<W>) -> bool {
         let is_banned = vertex == self.spur_vertex
             && (self.own_arc == Some(id) || self.banned_arcs.binary_search(&id).is_ok());
-        !is_banned && !self.root_path.contains(arc.to)
+        !is_banned && !self.root_path.contains(arc.to) && self.graph.allows(arc)
     }
 
     /// Returns the arcs along a search's `trail`, which runs back to the spur vertex.

@@ -11,13 +11,13 @@ use search_core::{Budget, Cost, Error, Outcome, Problem, Space, Stats, Successor
 
 use super::spur_graph::RootPath;
 use crate::model::adjacency::Arc;
-use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
+use crate::model::subgraph::Subgraph;
 use crate::routes::search::Overflows;
 
 /// The distance from each vertex to the target, through the vertices that are shown.
 pub(super) struct Sweep<'g, W> {
-    graph: &'g Graph<W>,
+    graph: Subgraph<'g, W>,
     target: Vertex,
     labels: Labels<W>,
     queue: HeapQueue<W>,
@@ -27,7 +27,7 @@ pub(super) struct Sweep<'g, W> {
 
 impl<'g, W: Cost> Sweep<'g, W> {
     /// Begins with no distance known, as it is while the target is hidden.
-    pub(super) fn new(graph: &'g Graph<W>, target: Vertex) -> Self {
+    pub(super) fn new(graph: Subgraph<'g, W>, target: Vertex) -> Self {
         let slots = graph.vertex_count() + 1;
         let labels = Labels { distances: vec![W::INFINITE; slots], is_open: vec![false; slots] };
         Self {
@@ -41,7 +41,7 @@ impl<'g, W: Cost> Sweep<'g, W> {
     }
 
     /// Returns the bytes that a sweep of `graph` starts with.
-    pub(super) fn initial_bytes(graph: &Graph<W>) -> usize {
+    pub(super) fn initial_bytes(graph: Subgraph<'_, W>) -> usize {
         (graph.vertex_count() + 1) * (size_of::<W>() + size_of::<bool>())
     }
 
@@ -65,7 +65,7 @@ impl<'g, W: Cost> Sweep<'g, W> {
             distance = min_cost(distance, self.cost_by(arc).unwrap_or(W::INFINITE));
         }
         // Most vertices of a path improve nobody, and to see that is cheaper than to start a search.
-        let mut tails = graph.edges_into(vertex).map(|(_, tail, _)| tail);
+        let mut tails = graph.arcs_into(vertex).map(|arc| arc.to);
         if distance == W::INFINITE
             || tails.all(|tail| {
                 hidden.contains(tail) || self.labels.distances[tail as usize] <= distance
@@ -93,7 +93,7 @@ impl<'g, W: Cost> Sweep<'g, W> {
 /// extra vertex, the *origin*, whose one arc costs the distance of the vertex just shown.
 #[derive(Clone, Copy)]
 struct Improvements<'a, W> {
-    graph: &'a Graph<W>,
+    graph: Subgraph<'a, W>,
     hidden: RootPath<'a>,
     shown: Vertex,
     distance: W,
@@ -115,7 +115,7 @@ impl<W: Cost> Space for Improvements<'_, W> {
         if vertex == self.origin() {
             return next.push((), self.shown, self.distance);
         }
-        for (_, tail, weight) in self.graph.edges_into(vertex) {
+        for Arc { to: tail, weight, .. } in self.graph.arcs_into(vertex) {
             if !self.hidden.contains(tail) {
                 next.push((), tail, weight);
             }

@@ -8,8 +8,8 @@ use search_core::parts::{AdaptiveQueue, RankedStore};
 use search_core::{Budget, Cost, Error, Outcome, Paused, Problem, Stats, StopReason};
 
 use super::deviation::{Deviations, RestAtSpur};
-use crate::model::graph::Graph;
 use crate::model::ids::{ArcId, Vertex};
+use crate::model::subgraph::Subgraph;
 use crate::routes::search::{FoundRoute, Overflows, RouteId, RouteSearch, work_since};
 
 pub(crate) struct Yen<'g, W> {
@@ -27,7 +27,7 @@ pub(crate) struct Yen<'g, W> {
 }
 
 impl<'g, W: Cost> Yen<'g, W> {
-    pub(crate) fn new(graph: &'g Graph<W>, source: Vertex, target: Vertex) -> Self {
+    pub(crate) fn new(graph: Subgraph<'g, W>, source: Vertex, target: Vertex) -> Self {
         Self {
             deviations: Deviations::new(graph, source),
             target,

@@ -8,6 +8,7 @@ use super::shortest_path_tree::ShortestPathTree;
 use crate::model::error::Error;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
+use crate::model::subgraph::Subgraph;
 
 /// Exact distances to one target, found only as far as they are asked for.
 ///
@@ -47,7 +48,7 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
     ///
     /// [`Error::NoSuchVertex`].
     pub fn new(graph: &'g Graph<W>, target: Vertex) -> Result<Self, Error> {
-        let tree = ShortestPathTree::new(graph, graph.check(target)?);
+        let tree = ShortestPathTree::new(Subgraph::all_of(graph), graph.check(target)?);
         let unlimited = Limits::new().start();
         Ok(Self { growing: RefCell::new(GrowingTree { tree, unlimited }) })
     }
@@ -59,7 +60,7 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
     /// [`Error::NoSuchVertex`], or a cost overflows.
     pub fn distance(&self, vertex: Vertex) -> Result<Option<W>, Error> {
         let GrowingTree { tree, unlimited } = &mut *self.growing.borrow_mut();
-        let vertex = tree.graph().check(vertex)?;
+        let vertex = tree.graph().whole.check(vertex)?;
         match tree.distance(vertex, unlimited)? {
             None if tree.has_skipped_overflow() => Err(search_core::Error::Overflow.into()),
             distance => Ok(distance),

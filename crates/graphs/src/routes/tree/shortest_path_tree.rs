@@ -4,9 +4,8 @@
 use search_core::parts::RankedStore;
 use search_core::{BestFirst, Blind, Budget, Cost, Error, Goal, Outcome, Problem, Reversed, Stats};
 
-use crate::model::adjacency::lightest;
-use crate::model::graph::Graph;
 use crate::model::ids::{ArcId, Vertex};
+use crate::model::subgraph::Subgraph;
 
 /// The vertex at which the backward search is next to pause.
 struct Wanted(Vertex);
@@ -20,10 +19,10 @@ impl Goal<Vertex> for Wanted {
 
 /// The shortest-path tree towards one target. A vertex is *in* it once its distance is final.
 pub(crate) struct ShortestPathTree<'g, W: Cost> {
-    graph: &'g Graph<W>,
+    graph: Subgraph<'g, W>,
     target: Vertex,
     /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
-    search: BestFirst<Reversed<&'g Graph<W>>, Wanted, Blind<W>, RankedStore<W>>,
+    search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, Blind<W>, RankedStore<W>>,
     /// No vertex outside the tree is nearer than this; infinite once it is complete.
     radius: W,
     /// One more than each vertex's tree arc, or zero until that has been asked for. The system
@@ -32,7 +31,7 @@ pub(crate) struct ShortestPathTree<'g, W: Cost> {
 }
 
 impl<'g, W: Cost> ShortestPathTree<'g, W> {
-    pub(crate) fn new(graph: &'g Graph<W>, target: Vertex) -> Self {
+    pub(crate) fn new(graph: Subgraph<'g, W>, target: Vertex) -> Self {
         let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
         Self {
             graph,
@@ -44,7 +43,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     }
 
     #[inline(always)]
-    pub(crate) fn graph(&self) -> &'g Graph<W> {
+    pub(crate) fn graph(&self) -> Subgraph<'g, W> {
         self.graph
     }
 
@@ -133,8 +132,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     pub(crate) fn tree_arc(&mut self, vertex: Vertex) -> Option<ArcId> {
         if self.tree_arcs[vertex as usize] == 0 {
             let parent = self.parent(vertex)?;
-            let to_parent = self.graph.arcs(vertex).filter(|(_, arc)| arc.to == parent);
-            self.tree_arcs[vertex as usize] = lightest(to_parent)? + 1;
+            self.tree_arcs[vertex as usize] = self.graph.lightest_arc(vertex, parent)? + 1;
         }
         Some(self.tree_arcs[vertex as usize] - 1)
     }

@@ -1,0 +1,103 @@
+//! A graph as one query sees it: without what that avoids, and with nothing copied.
+
+use search_core::{Cost, Ranked, Reversible, Space, Successors};
+
+use super::adjacency::{Arc, lightest};
+use super::avoided::Avoided;
+use super::graph::Graph;
+use super::ids::{ArcId, Vertex};
+
+/// Hides the arcs of avoided edges, and those that lead to an avoided vertex. So a search that
+/// starts at a vertex which is not avoided never meets one. Vertices and arcs keep their numbers.
+#[derive(Clone, Copy)]
+pub(crate) struct Subgraph<'g, W> {
+    pub(crate) whole: &'g Graph<W>,
+    /// `None` rather than empty, so that most queries pay one predictable branch for it.
+    pub(crate) avoided: Option<&'g Avoided>,
+}
+
+impl<'g, W: Cost> Subgraph<'g, W> {
+    pub(crate) fn all_of(whole: &'g Graph<W>) -> Self {
+        Self { whole, avoided: None }
+    }
+
+    pub(crate) fn vertex_count(self) -> usize {
+        self.whole.vertex_count()
+    }
+
+    pub(crate) fn avoids(self, vertex: Vertex) -> bool {
+        self.avoided.is_some_and(|avoided| avoided.has_vertex(vertex))
+    }
+
+    /// Returns whether a route may take `arc`, which may be seen from either of its ends.
+    #[inline(always)]
+    pub(crate) fn allows(self, arc: Arc<W>) -> bool {
+        match self.avoided {
+            Some(avoided) => !avoided.has_vertex(arc.to) && !avoided.has_edge(arc.edge),
+            None => true,
+        }
+    }
+
+    /// Returns the allowed arcs that leave `vertex`.
+    #[inline(always)]
+    pub(crate) fn arcs(self, vertex: Vertex) -> impl Iterator<Item = (ArcId, Arc<W>)> + 'g {
+        self.whole.arcs(vertex).filter(move |&(_, arc)| self.allows(arc))
+    }
+
+    /// Returns the allowed arcs that enter `vertex`. Each leads `to` its tail.
+    #[inline(always)]
+    pub(crate) fn arcs_into(self, vertex: Vertex) -> impl Iterator<Item = Arc<W>> + 'g {
+        self.whole.backward().row(vertex).iter().copied().filter(move |&arc| self.allows(arc))
+    }
+
+    #[inline(always)]
+    pub(crate) fn arc(self, id: ArcId) -> Arc<W> {
+        self.whole.arc(id)
+    }
+
+    /// Returns the first of the lightest allowed arcs from `tail` to `head`.
+    #[inline]
+    pub(crate) fn lightest_arc(self, tail: Vertex, head: Vertex) -> Option<ArcId> {
+        lightest(self.arcs(tail).filter(|(_, arc)| arc.to == head))
+    }
+}
+
+impl<W: Cost> Space for Subgraph<'_, W> {
+    type State = Vertex;
+    type Action = ();
+    type Cost = W;
+
+    #[inline(always)]
+    fn successors(&self, &vertex: &Vertex, next: &mut impl Successors<Self>) {
+        for (_, arc) in self.arcs(vertex) {
+            self.whole.forward().prefetch_row(arc.to);
+            next.push((), arc.to, arc.weight);
+        }
+    }
+}
+
+impl<W: Cost> Reversible for Subgraph<'_, W> {
+    #[inline(always)]
+    fn predecessors(&self, &vertex: &Vertex, previous: &mut impl Successors<Self>) {
+        for arc in self.arcs_into(vertex) {
+            self.whole.backward().prefetch_row(arc.to);
+            previous.push((), arc.to, arc.weight);
+        }
+    }
+}
+
+impl<W: Cost> Ranked for Subgraph<'_, W> {
+    fn size(&self) -> usize {
+        self.vertex_count()
+    }
+
+    #[inline(always)]
+    fn rank(&self, &vertex: &Vertex) -> usize {
+        vertex as usize
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: usize) -> Vertex {
+        rank as Vertex
+    }
+}
