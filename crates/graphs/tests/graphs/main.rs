@@ -1,5 +1,6 @@
 //! The graph algorithms and readers through their public API.
 
+mod case;
 mod classics;
 mod cost_limits;
 mod distances;
