@@ -272,6 +272,11 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         &mut self.problem.goal
     }
 
+    /// Returns the heuristic.
+    pub fn heuristic(&self) -> &H {
+        &self.problem.heuristic
+    }
+
     /// Returns the heuristic, for one that improves as the search goes. Nodes in the queue keep the
     /// estimates that they were given.
     pub fn heuristic_mut(&mut self) -> &mut H {
