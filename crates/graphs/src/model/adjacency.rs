@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use search_core::{Cost, prefetch};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::error::Error;
 use super::ids::{ArcId, EdgeId, MAX_COUNT, Vertex};
@@ -86,6 +87,35 @@ impl<W: Cost> Adjacency<W> {
 
     pub(super) fn vertex_count(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    pub(super) fn arc_count(&self) -> usize {
+        self.arcs.len()
+    }
+
+    /// Hashes the starts of the rows, and then the head and weight of each arc. Stored hierarchies hold
+    /// the result, so it must never change.
+    pub(super) fn fingerprint(&self) -> u64 {
+        /// The hasher is slow on a few bytes at a time.
+        const PIECE: usize = 1024;
+
+        debug_assert!(W::WHOLE, "only a whole number is its own key");
+        let mut hasher = Xxh3Default::new();
+        let mut bytes = Vec::new();
+        for starts in self.starts.chunks(PIECE) {
+            bytes.clear();
+            bytes.extend(starts.iter().flat_map(|start| start.to_le_bytes()));
+            hasher.update(&bytes);
+        }
+        for arcs in self.arcs.chunks(PIECE) {
+            bytes.clear();
+            for arc in arcs {
+                bytes.extend(arc.to.to_le_bytes());
+                bytes.extend(arc.weight.key().to_le_bytes());
+            }
+            hasher.update(&bytes);
+        }
+        hasher.digest()
     }
 
     /// Returns the arcs in the row of `vertex`. A vertex out of range has none.

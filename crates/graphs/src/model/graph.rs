@@ -1,6 +1,7 @@
 //! A multigraph that can be followed forwards and backwards.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use search_core::{Cost, Ranked, Reversible, Space, Successors};
 
@@ -35,6 +36,8 @@ pub struct Graph<W> {
     /// The arcs by head, or `None` if the graph is undirected and they would be the same.
     backward: Option<Adjacency<W>>,
     edge_count: usize,
+    /// Worked out on first use, since every prepared query compares it.
+    fingerprint: OnceLock<u64>,
 }
 
 impl<W: Cost> Graph<W> {
@@ -52,7 +55,7 @@ impl<W: Cost> Graph<W> {
         let edges = check_edges(vertices, edges)?;
         let backward = Adjacency::new(vertices, arcs_by_tail(&edges).map(reversed))?;
         let forward = Adjacency::new(vertices, arcs_by_tail(&edges))?;
-        Ok(Self { forward, backward: Some(backward), edge_count: edges.len() })
+        Ok(Self::new(forward, Some(backward), edges.len()))
     }
 
     /// Builds a graph whose edges lead both ways, each under one id.
@@ -71,7 +74,7 @@ impl<W: Cost> Graph<W> {
             [(tail, arc), reversed((tail, arc))].into_iter().take(directions)
         });
         let forward = Adjacency::new(vertices, both_ways)?;
-        Ok(Self { forward, backward: None, edge_count: edges.len() })
+        Ok(Self::new(forward, None, edges.len()))
     }
 
     /// Builds a graph from valid arcs, each with its tail, in order of edge. An edge may have no
@@ -87,7 +90,11 @@ impl<W: Cost> Graph<W> {
         if !are_symmetric {
             backward = Some(Adjacency::new(vertices, arcs.clone().map(reversed))?);
         }
-        Ok(Self { forward: Adjacency::new(vertices, arcs)?, backward, edge_count })
+        Ok(Self::new(Adjacency::new(vertices, arcs)?, backward, edge_count))
+    }
+
+    fn new(forward: Adjacency<W>, backward: Option<Adjacency<W>>, edge_count: usize) -> Self {
+        Self { forward, backward, edge_count, fingerprint: OnceLock::new() }
     }
 
     /// Returns the number of vertices.
@@ -152,12 +159,22 @@ impl<W: Cost> Graph<W> {
 
     /// Returns a copy in which every edge is free.
     pub(crate) fn without_weights(&self) -> Self {
-        let mut copy = self.clone();
+        let mut copy = Self::new(self.forward.clone(), self.backward.clone(), self.edge_count);
         copy.forward.clear_weights();
         if let Some(backward) = &mut copy.backward {
             backward.clear_weights();
         }
         copy
+    }
+
+    /// Returns the number of arcs: one for each way in which an edge leads.
+    pub(crate) fn arc_count(&self) -> usize {
+        self.forward.arc_count()
+    }
+
+    /// Returns a hash of the ends and the weight of every arc, in order. The weights must be whole.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| self.forward.fingerprint())
     }
 
     /// Returns `vertex` if the graph has it.
