@@ -24,11 +24,12 @@
 //! | How many walks or strings there are | [`count_walks`], [`count_avoiding`] |
 //! | A stable matching | [`stable_marriage`] |
 
-// Each folder uses only those before it: `model`, and then any of `classic`, `routes` and `read`.
-// `distances` uses only `model`.
+// Each module uses only those before it: `model`, `hierarchy`, and then any of `classic`, `distances`,
+// `routes` and `read`.
 
 mod classic;
 mod distances;
+mod hierarchy;
 mod model;
 pub mod read;
 mod routes;
@@ -39,6 +40,8 @@ pub use classic::marriage::stable_marriage;
 pub use classic::spfa::{difference_constraints, spfa};
 pub use classic::topological::topological_order;
 pub use distances::{Distance, Distances};
+pub use hierarchy::Hierarchy;
+pub use hierarchy::error::{PrepareError, StoredHierarchyError};
 pub use model::avoided::Avoided;
 pub use model::error::Error;
 pub use model::graph::Graph;

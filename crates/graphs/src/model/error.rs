@@ -58,4 +58,19 @@ pub enum Error {
         /// How many the graph has.
         edges: usize,
     },
+    /// A [stretch](crate::RouteQuery::max_stretch) that not even the shortest route has.
+    #[error("a stretch is a number of at least 1, not {stretch}")]
+    BadStretch {
+        /// The stretch as given.
+        stretch: f64,
+    },
+    /// An [overlap](crate::RouteQuery::alternatives) that is no share.
+    #[error("an overlap is a number from 0 to 1, not {overlap}")]
+    BadOverlap {
+        /// The overlap as given.
+        overlap: f64,
+    },
+    /// A query was given the [`Hierarchy`](crate::Hierarchy) of another graph.
+    #[error("the hierarchy was made for another graph")]
+    ForeignHierarchy,
 }

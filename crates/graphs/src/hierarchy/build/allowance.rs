@@ -1,0 +1,73 @@
+//! When to give up. A graph without small separators, such as a social network, has no good hierarchy:
+//! what is left of it grows dense, and contraction would take cubic time.
+//!
+//! Work is counted in *scans*, the links looked at, so the verdict is the same on every machine.
+
+use search_core::Cost;
+
+use crate::hierarchy::error::PrepareError;
+use crate::model::graph::Graph;
+use crate::model::ids::Vertex;
+
+/// Roads take a few hundred scans for each arc, and social networks many thousands.
+const SCANS_PER_ARC: u64 = 1000;
+/// A fraction of a second's work, which a small graph may take however dense it is.
+const MIN_SCANS: u64 = 20_000_000;
+
+/// On roads, the first priorities take a twentieth of all the work or less. A graph that is sure to spend
+/// more than a tenth of its allowance on them is not begun.
+const FIRST_PRIORITIES_DIVISOR: u64 = 10;
+
+/// The rest of the work is forecast this many times on the way.
+const FORECASTS: usize = 32;
+
+pub(super) struct Allowance {
+    max_scans: u64,
+    vertices_per_forecast: usize,
+    scans_at_last_forecast: u64,
+}
+
+impl Allowance {
+    pub(super) fn for_graph<W: Cost>(graph: &Graph<W>) -> Result<Self, PrepareError> {
+        let max_scans = MIN_SCANS.max(SCANS_PER_ARC * graph.arc_count() as u64);
+        // For each of its neighbours, a vertex starts a witness search that reads all of its own links.
+        let mut least_scans: u64 = 0;
+        let mut heads = Vec::new();
+        for vertex in 0..graph.vertex_count() as Vertex {
+            heads.clear();
+            heads.extend(graph.arcs(vertex).map(|(_, arc)| arc.to));
+            heads.sort_unstable();
+            heads.dedup();
+            least_scans += (heads.len() as u64).pow(2);
+        }
+        if least_scans > max_scans / FIRST_PRIORITIES_DIVISOR {
+            return Err(PrepareError::TooDense);
+        }
+        let vertices_per_forecast = graph.vertex_count().div_ceil(FORECASTS);
+        Ok(Self { max_scans, vertices_per_forecast, scans_at_last_forecast: 0 })
+    }
+
+    pub(super) fn check(&self, scans: u64) -> Result<(), PrepareError> {
+        if scans > self.max_scans { Err(PrepareError::TooDense) } else { Ok(()) }
+    }
+
+    /// Leaves the work so far out of the first forecast.
+    pub(super) fn begin_contracting(&mut self, scans: u64) {
+        self.scans_at_last_forecast = scans;
+    }
+
+    /// Gives up early if the vertices that are left would pass the allowance at the rate of the latest
+    /// ones. The rate rises as the graph grows denser, so that errs on the side of going on.
+    pub(super) fn check_forecast(
+        &mut self,
+        scans: u64,
+        vertices_left: usize,
+    ) -> Result<(), PrepareError> {
+        if !vertices_left.is_multiple_of(self.vertices_per_forecast) {
+            return Ok(());
+        }
+        let latest = scans - self.scans_at_last_forecast;
+        self.scans_at_last_forecast = scans;
+        self.check(scans + latest * (vertices_left / self.vertices_per_forecast) as u64)
+    }
+}

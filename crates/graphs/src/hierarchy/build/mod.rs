@@ -1,0 +1,232 @@
+//! Contraction: which vertex is next, and when to give up.
+//!
+//! The next vertex is the one of least *priority*, which is low if contracting it adds few and short
+//! shortcuts, and high if much has been contracted beneath it. Contracting a vertex changes the priorities
+//! of its neighbours, but they are worked out anew only when they come up (*lazy update*).
+
+mod allowance;
+mod overlay;
+mod witness;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use search_core::parts::memory::{self, binary_heap_bytes, vec_bytes};
+use search_core::{Budget, Cost, StopReason};
+
+use self::allowance::Allowance;
+use self::overlay::{Overlay, OverlayLink};
+use self::witness::{Shortcut, WitnessSearch};
+use super::error::PrepareError;
+use super::skeleton::{MAX_LINKS, NO_VIA, Rank, Skeleton, SkeletonLink, SkeletonRow};
+use crate::model::graph::Graph;
+use crate::model::ids::Vertex;
+
+/// Priorities are whole numbers, in thousandths.
+const PRIORITY_UNIT: u64 = 1000;
+/// What each level beneath a vertex adds. It spreads the contraction evenly, which keeps climbs short.
+const PRIORITY_PER_LEVEL: u64 = 300;
+
+/// A vertex with more links is not even tried, since it might need a shortcut for each pair of them.
+const MAX_CONTRACTED_LINKS: usize = 500;
+/// The priority of such a vertex. It waits for its neighbours to go.
+const HUB_PRIORITY: u32 = u32::MAX;
+
+/// The clock and the memory are looked at once in this many priorities.
+const PRIORITIES_PER_CHECK: u64 = 64;
+
+/// Contracts every vertex of `graph`.
+pub(super) fn contract<W: Cost>(
+    graph: &Graph<W>,
+    budget: &mut Budget,
+) -> Result<Skeleton, PrepareError> {
+    if graph.arc_count() > MAX_LINKS {
+        return Err(PrepareError::TooLarge);
+    }
+    let allowance = Allowance::for_graph(graph)?;
+    check_room(Contraction::initial_bytes(graph), budget)?;
+    let mut contraction = Contraction {
+        overlay: Overlay::new(graph),
+        witnesses: WitnessSearch::new(),
+        shortcuts: Vec::new(),
+        queue: BinaryHeap::with_capacity(graph.vertex_count()),
+        levels: vec![0; graph.vertex_count()],
+        contracted: Skeleton { rows: Vec::with_capacity(graph.vertex_count()), links: Vec::new() },
+        allowance,
+        priorities: 0,
+    };
+    contraction.run(budget)?;
+    // The peak of memory is here.
+    drop(contraction.overlay);
+    drop(contraction.witnesses);
+    Ok(rank_by_level(&contraction.contracted, &contraction.levels))
+}
+
+/// Fails unless both the limit and the system have room for `bytes`.
+pub(super) fn check_room(bytes: usize, budget: &Budget) -> Result<(), StopReason> {
+    /// Less than this is not worth a system call.
+    const UNASKED_BYTES: usize = 1 << 20;
+
+    if !budget.fits(bytes) || (bytes > UNASKED_BYTES && !memory::is_available(bytes)) {
+        return Err(StopReason::Memory);
+    }
+    Ok(())
+}
+
+struct Contraction {
+    overlay: Overlay,
+    witnesses: WitnessSearch,
+    /// Those needed by the vertex whose priority was worked out last.
+    shortcuts: Vec<Shortcut>,
+    /// The vertices that are left, each under its priority as it last was.
+    queue: BinaryHeap<Reverse<(u32, Vertex)>>,
+    /// For each vertex, the longest chain of contracted neighbours beneath it.
+    levels: Vec<u32>,
+    /// The rows so far, in the order of contraction. Their links still name vertices, not ranks.
+    contracted: Skeleton,
+    allowance: Allowance,
+    /// How many priorities have been worked out.
+    priorities: u64,
+}
+
+impl Contraction {
+    fn initial_bytes<W: Cost>(graph: &Graph<W>) -> usize {
+        let for_each_vertex =
+            size_of::<(u32, Vertex)>() + size_of::<u32>() + size_of::<SkeletonRow>();
+        Overlay::initial_bytes(graph)
+            + graph.vertex_count() * (for_each_vertex + WitnessSearch::BYTES_PER_VERTEX)
+    }
+
+    fn bytes(&self) -> usize {
+        self.overlay.bytes()
+            + self.levels.len() * WitnessSearch::BYTES_PER_VERTEX
+            + binary_heap_bytes(&self.queue, 0)
+            + vec_bytes(&self.levels, 0)
+            + self.contracted.bytes()
+    }
+
+    fn run(&mut self, budget: &Budget) -> Result<(), PrepareError> {
+        for vertex in 0..self.levels.len() as Vertex {
+            let priority = self.priority(vertex, budget)?;
+            self.queue.push(Reverse((priority, vertex)));
+        }
+        self.allowance.begin_contracting(self.scans());
+        while let Some(Reverse((old_priority, vertex))) = self.queue.pop() {
+            let priority = self.priority(vertex, budget)?;
+            let next_priority = self.queue.peek().map_or(u32::MAX, |&Reverse((next, _))| next);
+            if priority > old_priority && priority > next_priority {
+                self.queue.push(Reverse((priority, vertex)));
+                continue;
+            }
+            if priority == HUB_PRIORITY {
+                // Only hubs are left, and this one's neighbours are among them.
+                return Err(PrepareError::TooDense);
+            }
+            self.contract(vertex)?;
+            self.allowance.check_forecast(self.scans(), self.queue.len())?;
+        }
+        Ok(())
+    }
+
+    /// Returns the work so far, in links looked at.
+    fn scans(&self) -> u64 {
+        self.witnesses.scans() + self.overlay.scans()
+    }
+
+    /// Finds the shortcuts that `vertex` would need now, and returns its priority: a term for its level,
+    /// plus arcs added over arcs removed, plus the same ratio of their lengths in arcs of the graph
+    /// (after Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths",
+    /// ESA 2012).
+    fn priority(&mut self, vertex: Vertex, budget: &Budget) -> Result<u32, PrepareError> {
+        self.allowance.check(self.scans())?;
+        self.priorities += 1;
+        if self.priorities.is_multiple_of(PRIORITIES_PER_CHECK) {
+            budget.check()?;
+            if !budget.fits(self.bytes()) {
+                return Err(StopReason::Memory.into());
+            }
+        }
+        let links = self.overlay.links(vertex);
+        if links.len() > MAX_CONTRACTED_LINKS {
+            return Ok(HUB_PRIORITY);
+        }
+        self.witnesses.find_shortcuts(&self.overlay, vertex, &mut self.shortcuts)?;
+
+        let removed = Size::of(links.iter());
+        let added = Size::of(self.shortcuts.iter().map(|shortcut| &shortcut.link));
+        let priority = PRIORITY_PER_LEVEL * u64::from(self.levels[vertex as usize])
+            + PRIORITY_UNIT * added.arcs / removed.arcs.max(1)
+            + PRIORITY_UNIT * added.hops / removed.hops.max(1);
+        Ok(priority.min(u64::from(HUB_PRIORITY - 1)) as u32)
+    }
+
+    /// Takes out the vertex whose priority was worked out last.
+    fn contract(&mut self, vertex: Vertex) -> Result<(), PrepareError> {
+        let mut links = self.overlay.remove(vertex);
+        for shortcut in &self.shortcuts {
+            self.overlay.insert(shortcut.from, shortcut.link);
+        }
+
+        let level_above = self.levels[vertex as usize] + 1;
+        let mut row = SkeletonRow { vertex, up_only: 0, two_way: 0, down_only: 0 };
+        links.sort_by_key(|link| link.ways);
+        for link in links {
+            let level = &mut self.levels[link.to as usize];
+            *level = level_above.max(*level);
+            match (link.ways.leads_out(), link.ways.leads_in()) {
+                (true, false) => row.up_only += 1,
+                (true, true) => row.two_way += 1,
+                (false, _) => row.down_only += 1,
+            }
+            self.contracted.links.push(SkeletonLink { higher: link.to, via: link.via });
+        }
+        self.contracted.rows.push(row);
+        if self.contracted.links.len() > MAX_LINKS {
+            return Err(PrepareError::TooLarge);
+        }
+        Ok(())
+    }
+}
+
+/// How much of the overlay some links are. One that leads both ways counts twice.
+struct Size {
+    arcs: u64,
+    hops: u64,
+}
+
+impl Size {
+    fn of<'a>(links: impl Iterator<Item = &'a OverlayLink>) -> Self {
+        let mut size = Self { arcs: 0, hops: 0 };
+        for link in links {
+            let arcs = u64::from(link.ways.leads_out()) + u64::from(link.ways.leads_in());
+            size.arcs += arcs;
+            size.hops += arcs * u64::from(link.hops);
+        }
+        size
+    }
+}
+
+/// Ranks the vertices by level, and within one by number. Every link leads to a higher level, so that
+/// order is as valid as the one of contraction; and it keeps near vertices near in memory.
+fn rank_by_level(contracted: &Skeleton, levels: &[u32]) -> Skeleton {
+    let mut first_link = 0;
+    let mut order = Vec::with_capacity(contracted.rows.len());
+    for &row in &contracted.rows {
+        order.push((row, first_link));
+        first_link += row.link_count() as u32;
+    }
+    order.sort_unstable_by_key(|(row, _)| (levels[row.vertex as usize], row.vertex));
+
+    let mut rank_of: Vec<Rank> = vec![0; order.len()];
+    for ((row, _), rank) in order.iter().zip(0..) {
+        rank_of[row.vertex as usize] = rank;
+    }
+    let mut links = Vec::with_capacity(contracted.links.len());
+    for &(row, first_link) in &order {
+        for link in &contracted.links[first_link as usize..][..row.link_count()] {
+            let via = if link.via == NO_VIA { NO_VIA } else { rank_of[link.via as usize] };
+            links.push(SkeletonLink { higher: rank_of[link.higher as usize], via });
+        }
+    }
+    Skeleton { rows: order.iter().map(|&(row, _)| row).collect(), links }
+}

@@ -1,0 +1,165 @@
+//! Which shortcuts a vertex needs. The way u -> v -> w needs none if there is a *witness*: a way from u
+//! to w round v that is no dearer. One run of Dijkstra's algorithm from u looks for all of its witnesses.
+//!
+//! The search is cut short. A witness that it misses costs a needless shortcut, never a wrong distance.
+
+use search_core::parts::{HeapQueue, RankedStore};
+use search_core::{Budget, Cost, Limits, Problem, Ranked, Space, StopReason, Successors};
+
+use super::overlay::{Overlay, OverlayLink, Ways};
+use crate::hierarchy::Weight;
+use crate::model::ids::Vertex;
+
+/// A longer search finds hardly any more witnesses.
+const MAX_SETTLED: usize = 200;
+
+pub(super) struct Shortcut {
+    pub(super) from: Vertex,
+    pub(super) link: OverlayLink,
+}
+
+/// The overlay without the vertex that is to be contracted.
+struct Detours<'a> {
+    overlay: &'a Overlay,
+    hidden: Vertex,
+    /// No dearer move can be part of a witness. It falls as the search goes on.
+    max_step: Weight,
+}
+
+impl Space for Detours<'_> {
+    type State = Vertex;
+    type Action = ();
+    type Cost = Weight;
+
+    #[inline(always)]
+    fn successors(&self, &vertex: &Vertex, next: &mut impl Successors<Self>) {
+        for link in self.overlay.links(vertex) {
+            if link.weight <= self.max_step && link.ways.leads_out() && link.to != self.hidden {
+                next.push((), link.to, link.weight);
+            }
+        }
+    }
+}
+
+impl Ranked for Detours<'_> {
+    fn size(&self) -> usize {
+        self.overlay.vertex_count()
+    }
+
+    #[inline(always)]
+    fn rank(&self, &vertex: &Vertex) -> usize {
+        vertex as usize
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: usize) -> Vertex {
+        rank as Vertex
+    }
+}
+
+/// What one search after another uses.
+pub(super) struct WitnessSearch {
+    store: RankedStore<Weight>,
+    queue: HeapQueue<Weight>,
+    /// The shortcuts from one neighbour that have no witness yet, lightest first.
+    unwitnessed: Vec<OverlayLink>,
+    /// The caller looks at its own limits between searches.
+    unlimited: Budget,
+    scans: u64,
+}
+
+impl WitnessSearch {
+    /// A slot of the store.
+    pub(super) const BYTES_PER_VERTEX: usize = 16;
+
+    pub(super) fn new() -> Self {
+        Self {
+            store: RankedStore::default(),
+            queue: HeapQueue::default(),
+            unwitnessed: Vec::new(),
+            unlimited: Limits::new().start(),
+            scans: 0,
+        }
+    }
+
+    /// Returns how many links all searches have looked at.
+    pub(super) fn scans(&self) -> u64 {
+        self.scans
+    }
+
+    /// Replaces `shortcuts` with those that contracting `via` would need.
+    pub(super) fn find_shortcuts(
+        &mut self,
+        overlay: &Overlay,
+        via: Vertex,
+        shortcuts: &mut Vec<Shortcut>,
+    ) -> Result<(), StopReason> {
+        shortcuts.clear();
+        let links = overlay.links(via);
+        for (position, first) in links.iter().enumerate() {
+            if !first.ways.leads_in() {
+                continue;
+            }
+            // Where all is symmetric, each pair of neighbours is settled by the search from its first.
+            let seconds = if overlay.is_symmetric() { &links[position + 1..] } else { links };
+            let ways = if overlay.is_symmetric() { Ways::Both } else { Ways::Out };
+            self.scans += seconds.len() as u64;
+            self.unwitnessed.clear();
+            for second in seconds {
+                // A sum that overflows is no distance, and needs no shortcut.
+                if second.ways.leads_out()
+                    && second.to != first.to
+                    && let Ok(weight) = { first.weight }.plus(second.weight)
+                {
+                    let hops = { first.hops }.saturating_add(second.hops);
+                    let can_mirror = first.ways == Ways::Both && second.ways == Ways::Both;
+                    let to = second.to;
+                    self.unwitnessed.push(OverlayLink { weight, to, via, hops, ways, can_mirror });
+                }
+            }
+            self.unwitnessed.sort_unstable_by_key(|link| link.weight);
+            self.drop_witnessed(overlay, first.to, via)?;
+            shortcuts
+                .extend(self.unwitnessed.iter().map(|&link| Shortcut { from: first.to, link }));
+        }
+        Ok(())
+    }
+
+    /// Searches from `start` round `via`, and drops each shortcut for which it finds a witness.
+    fn drop_witnessed(
+        &mut self,
+        overlay: &Overlay,
+        start: Vertex,
+        via: Vertex,
+    ) -> Result<(), StopReason> {
+        if self.unwitnessed.is_empty() {
+            return Ok(());
+        }
+        let detours = Detours { overlay, hidden: via, max_step: Weight::INFINITE };
+        let search = Problem::new(detours, start).dijkstra().skipping_overflows();
+        let mut search = search.with_store(&mut self.store).with_queue(&mut self.queue);
+        for _ in 0..MAX_SETTLED {
+            // With valid weights and no limits, only the allocation of the store can fail.
+            let settled =
+                search.settle_next(&mut self.unlimited).map_err(|_| StopReason::Memory)?;
+            let Some(settled) = settled else { break };
+            // A witness is noticed at its last link, long before its end would be settled. So no shortcut
+            // ever replaces a link that is as light.
+            let links = overlay.links(settled.state);
+            self.scans += links.len() as u64;
+            for link in links {
+                if link.ways.leads_out() {
+                    let cost = settled.cost.saturating_add(link.weight);
+                    self.unwitnessed.retain(|wanted| wanted.to != link.to || wanted.weight < cost);
+                }
+            }
+            match self.unwitnessed.last() {
+                Some(heaviest) if heaviest.weight >= settled.cost => {
+                    search.space_mut().max_step = heaviest.weight - settled.cost;
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+}

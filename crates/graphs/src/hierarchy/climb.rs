@@ -1,0 +1,100 @@
+//! Dijkstra's algorithm from one vertex to the higher ranks.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use search_core::parts::{HeapQueue, RankedStore};
+use search_core::{BestFirst, Blind, NoGoal, Problem, Ranked, Space, Successors};
+
+use super::Weight;
+use super::links::Links;
+use super::skeleton::{Direction, Rank};
+
+/// The links as a space in which every move leads to a higher rank.
+pub(super) struct Ascent<'h> {
+    links: &'h Links,
+    /// A climb from a source takes the links that lead up. One from a target takes those that lead down,
+    /// backwards.
+    pub(super) direction: Direction,
+    /// Set to have the next expansion yield nothing.
+    pub(super) is_stalled: bool,
+}
+
+impl Space for Ascent<'_> {
+    type State = Rank;
+    type Action = ();
+    type Cost = Weight;
+
+    #[inline(always)]
+    fn successors(&self, &rank: &Rank, next: &mut impl Successors<Self>) {
+        if self.is_stalled {
+            return;
+        }
+        for link in self.links.leading(rank, self.direction) {
+            next.push((), link.higher, link.weight);
+        }
+    }
+}
+
+impl Ranked for Ascent<'_> {
+    fn size(&self) -> usize {
+        self.links.vertex_count()
+    }
+
+    #[inline(always)]
+    fn rank(&self, &rank: &Rank) -> usize {
+        rank as usize
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: usize) -> Rank {
+        rank as Rank
+    }
+}
+
+/// A rank is its own node in the search.
+pub(super) type Climb<'a> = BestFirst<
+    Ascent<'a>,
+    NoGoal,
+    Blind<Weight>,
+    &'a mut RankedStore<Weight>,
+    &'a mut HeapQueue<Weight>,
+>;
+
+/// The memory of one climb. To allocate it would take far longer than the climb does.
+#[derive(Default)]
+pub(super) struct Scratch {
+    store: RankedStore<Weight>,
+    /// Shortcuts differ so much in weight that a queue of buckets would be mostly empty.
+    queue: HeapQueue<Weight>,
+}
+
+impl Scratch {
+    pub(super) fn climb<'a>(
+        &'a mut self,
+        links: &'a Links,
+        start: Rank,
+        direction: Direction,
+    ) -> Climb<'a> {
+        let ascent = Ascent { links, direction, is_stalled: false };
+        let search = Problem::new(ascent, start).dijkstra().skipping_overflows();
+        search.with_store(&mut self.store).with_queue(&mut self.queue)
+    }
+}
+
+/// The memory of climbs that have ended: a pair for each thread that has climbed at the same time.
+#[derive(Default)]
+pub(super) struct ScratchPool(Mutex<Vec<[Scratch; 2]>>);
+
+impl ScratchPool {
+    pub(super) fn lend<T>(&self, work: impl FnOnce(&mut [Scratch; 2]) -> T) -> T {
+        let mut pair = self.lock().pop().unwrap_or_default();
+        let result = work(&mut pair);
+        self.lock().push(pair);
+        result
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<[Scratch; 2]>> {
+        // The lock is held only to push or pop, so a panic cannot leave the list broken.
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

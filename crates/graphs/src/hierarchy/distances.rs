@@ -1,0 +1,134 @@
+//! Exact distances between one end and any vertex, each worked out when it is first asked for (Strasser
+//! and Zeitz, "A Fast and Tight Heuristic for A* in Road Networks", SEA 2021).
+//!
+//! Take the end for a target. One climb from it gives b(v), the cost of the best way that only descends
+//! from v. A shortest path from v either is that way, or begins with a link up to some u, so
+//!
+//! ```text
+//! d(v) = min(b(v), weight(v, u) + d(u) for each such u)
+//! ```
+//!
+//! The first question visits the few hundred vertices above v. Its neighbours share nearly all of those,
+//! so each later one costs a few steps. Distances from a source are the same with the directions swapped.
+
+use std::cmp::Reverse;
+
+use search_core::parts::memory::vec_bytes;
+use search_core::{Cost, Error, Limits};
+
+use super::links::Links;
+use super::skeleton::{Direction, Rank};
+use super::{Hierarchy, Weight};
+use crate::model::ids::Vertex;
+
+/// A distance as it is remembered: one more than it is, so that zero can mean "not known yet". The system
+/// supplies zeroed pages only when they are touched, so a short query pays for few of them.
+type Memo = u64;
+const UNKNOWN: Memo = 0;
+/// Every distance is well below this, and saturating sums keep it.
+const NO_ROUTE: Memo = Memo::MAX;
+
+pub(crate) struct LazyDistances<'h> {
+    links: &'h Links,
+    /// That of the links by which a vertex asks the higher ones.
+    direction: Direction,
+    /// By rank.
+    memos: Vec<Memo>,
+    /// The vertices that wait for higher ones. A hierarchy may be too deep for recursion.
+    stack: Vec<Frame>,
+}
+
+/// A vertex whose distance is being worked out.
+struct Frame {
+    rank: Rank,
+    /// How many of its links have been looked at, and the best that they and b(v) give.
+    links_done: u32,
+    best: Memo,
+}
+
+impl<'h> LazyDistances<'h> {
+    pub(crate) fn to_target(hierarchy: &'h Hierarchy, target: Vertex) -> Result<Self, Error> {
+        Self::new(hierarchy, target, Direction::Up)
+    }
+
+    pub(crate) fn from_source(hierarchy: &'h Hierarchy, source: Vertex) -> Result<Self, Error> {
+        Self::new(hierarchy, source, Direction::Down)
+    }
+
+    fn new(hierarchy: &'h Hierarchy, end: Vertex, direction: Direction) -> Result<Self, Error> {
+        let links = &hierarchy.links;
+        let mut above_end = Vec::new();
+        hierarchy.scratch.lend(|[scratch, _]| {
+            let mut climb = scratch.climb(links, links.rank(end), direction.opposite());
+            let unlimited = &mut Limits::new().start();
+            while let Some(settled) = climb.settle_next(unlimited)? {
+                above_end.push(settled);
+            }
+            Ok::<(), Error>(())
+        })?;
+        // Only these have a b(v). A vertex asks only higher ones, so if they are finished now, from the
+        // top down, no table of b need be kept.
+        above_end.sort_unstable_by_key(|settled| Reverse(settled.state));
+        let memos = vec![UNKNOWN; links.vertex_count()];
+        let mut distances = Self { links, direction, memos, stack: Vec::new() };
+        for settled in above_end {
+            distances.work_out(settled.state, settled.cost + 1);
+        }
+        Ok(distances)
+    }
+
+    /// Returns the distance of `vertex`, which is [infinite](Cost::INFINITE) if there is no route.
+    #[inline(always)]
+    pub(crate) fn distance(&mut self, vertex: Vertex) -> Weight {
+        let rank = self.links.rank(vertex);
+        if self.memos[rank as usize] == UNKNOWN {
+            self.work_out(rank, NO_ROUTE);
+        }
+        decode(self.memos[rank as usize])
+    }
+
+    /// Returns the [`distance`](Self::distance) if that takes no work.
+    #[inline(always)]
+    pub(crate) fn known(&self, vertex: Vertex) -> Option<Weight> {
+        match self.memos[self.links.rank(vertex) as usize] {
+            UNKNOWN => None,
+            memo => Some(decode(memo)),
+        }
+    }
+
+    /// Applies the recurrence to `rank`, whose b(v) is `descending`, and first to the ranks that it needs.
+    #[inline(never)]
+    fn work_out(&mut self, rank: Rank, descending: Memo) {
+        let mut frame = Frame { rank, links_done: 0, best: descending };
+        loop {
+            let links = self.links.leading(frame.rank, self.direction);
+            let mut needed = None;
+            for link in &links[frame.links_done as usize..] {
+                let memo = self.memos[link.higher as usize];
+                if memo == UNKNOWN {
+                    needed = Some(link.higher);
+                    break;
+                }
+                frame.best = frame.best.min(memo.saturating_add(link.weight));
+                frame.links_done += 1;
+            }
+            if let Some(higher) = needed {
+                self.stack.push(frame);
+                frame = Frame { rank: higher, links_done: 0, best: NO_ROUTE };
+                continue;
+            }
+            self.memos[frame.rank as usize] = frame.best;
+            let Some(waiting) = self.stack.pop() else { return };
+            frame = waiting;
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        vec_bytes(&self.memos, 0) + vec_bytes(&self.stack, 0)
+    }
+}
+
+#[inline(always)]
+fn decode(memo: Memo) -> Weight {
+    if memo == NO_ROUTE { Weight::INFINITE } else { memo - 1 }
+}

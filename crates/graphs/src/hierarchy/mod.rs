@@ -1,0 +1,166 @@
+//! Contraction hierarchies (Geisberger, Sanders, Schultes and Delling, "Contraction Hierarchies: Faster
+//! and Simpler Hierarchical Routing in Road Networks", WEA 2008).
+//!
+//! The vertices are *contracted* one by one, least important first: each leaves the graph, and where it
+//! lay on the only shortest way between two neighbours, a *shortcut* joins them. A vertex's place in that
+//! order is its *rank*, and the arcs and shortcuts that it had when it left are its *links*. All of them
+//! join it to higher ranks. Between any two vertices some shortest path then only climbs by links, and
+//! then only descends; and on roads, climbing from a vertex reaches just a few hundred others.
+//!
+//! ```text
+//! rank 2                  (b)            Contracting v leaves the shortcut a -> b, of weight 5.
+//! rank 1       (a) - 5 -> /              Its *halves* are the links a -> v and v -> b,
+//!                 2 \    / 3             which both belong to v, its *via* vertex.
+//! rank 0             (v)
+//! ```
+//!
+//! Each module uses only those above it:
+//!
+//! - `skeleton`: the order and the shortcuts, without weights. `build` finds one, and `file` stores it.
+//! - `links`: a skeleton and its graph put together for searching.
+//! - `climb`: Dijkstra's algorithm up the links.
+//! - `path` answers for one pair of vertices, and `distances` for any vertex and one end.
+
+mod build;
+mod climb;
+pub(crate) mod distances;
+pub(crate) mod error;
+mod file;
+mod links;
+pub(crate) mod path;
+mod skeleton;
+
+use std::fmt;
+use std::io::{self, Read, Write};
+
+use search_core::{Cost, Limits};
+
+use self::climb::ScratchPool;
+use self::error::{PrepareError, StoredHierarchyError};
+use self::links::Links;
+use crate::model::graph::Graph;
+
+/// A graph prepared for many queries: a contraction hierarchy.
+///
+/// Give it to [`RouteQuery::with_hierarchy`](crate::RouteQuery::with_hierarchy), and routes of the same
+/// costs come sooner. It pays on roads and networks like them, from some hundreds of queries on, or at
+/// once if it is [stored](Self::write). It borrows nothing, and threads can share it.
+///
+/// # Examples
+///
+/// ```
+/// use graphs::{Graph, Hierarchy};
+/// use search_core::Limits;
+///
+/// let road = Graph::undirected(100, (1..100).map(|town| (town - 1, town, 7u32)))?;
+/// // Not every graph has a hierarchy. Without one, the queries run as before.
+/// let hierarchy = Hierarchy::new(&road, &Limits::new()).ok();
+/// let route = road.between(3, 90).with_hierarchy(hierarchy.as_ref()).shortest()?;
+/// assert_eq!(route.unwrap().cost(), 609);
+/// # Ok::<(), graphs::Error>(())
+/// ```
+#[doc(alias("CH", "contraction hierarchy", "Prepared", "FastGraph"))]
+pub struct Hierarchy {
+    links: Links,
+    /// That of the graph which it was made for.
+    fingerprint: u64,
+    scratch: ScratchPool,
+}
+
+impl Hierarchy {
+    /// Prepares `graph`, within the time and memory of `limits`. Their nodes and cost do not apply.
+    ///
+    /// # Errors
+    ///
+    /// The weights are not whole numbers or are too large, the graph has no hierarchy worth the work, or
+    /// a limit is reached. The work before giving up is linear in the size of the graph.
+    pub fn new<W: Cost>(graph: &Graph<W>, limits: &Limits) -> Result<Self, PrepareError> {
+        check_weights(graph)?;
+        let mut budget = limits.start().for_preparation().start();
+        let skeleton = build::contract(graph, &mut budget)?;
+        build::check_room(skeleton.bytes() + Links::bytes_for(&skeleton), &budget)?;
+        let links = Links::assemble(&skeleton, graph).expect("a skeleton fits its own graph");
+        Ok(Self::from_links(links, graph))
+    }
+
+    /// Reads what [`write`](Self::write) stored for this very graph: the same edges and weights, in the
+    /// same order.
+    ///
+    /// # Errors
+    ///
+    /// The bytes are of another kind, damaged, for another graph, or from a later version.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use graphs::{Graph, Hierarchy, StoredHierarchyError};
+    ///
+    /// let graph = Graph::directed(3, [(0, 1, 2), (1, 2, 2)])?;
+    /// let mut stored = Vec::new();
+    /// Hierarchy::new(&graph, &Default::default())?.write(&mut stored)?;
+    /// assert!(Hierarchy::read(&graph, &stored[..])?.is_for(&graph));
+    ///
+    /// let slower = Graph::directed(3, [(0, 1, 2), (1, 2, 3)])?;
+    /// assert!(matches!(Hierarchy::read(&slower, &stored[..]), Err(StoredHierarchyError::OtherGraph)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "load")]
+    pub fn read<W: Cost>(graph: &Graph<W>, from: impl Read) -> Result<Self, StoredHierarchyError> {
+        let skeleton = file::read(from, W::WHOLE.then(|| graph.fingerprint()))?;
+        let links = Links::assemble(&skeleton, graph).ok_or(StoredHierarchyError::Damaged)?;
+        Ok(Self::from_links(links, graph))
+    }
+
+    /// Stores it, with a version, a checksum and the fingerprint of its graph, but not the graph itself.
+    ///
+    /// # Errors
+    ///
+    /// The writer fails.
+    #[doc(alias = "save")]
+    pub fn write(&self, to: impl Write) -> io::Result<()> {
+        file::write(&self.links.skeleton(), self.fingerprint, to)
+    }
+
+    /// Returns whether it was made for a graph with the same edges and weights as this one.
+    pub fn is_for<W: Cost>(&self, graph: &Graph<W>) -> bool {
+        W::WHOLE && graph.fingerprint() == self.fingerprint
+    }
+
+    /// Returns the bytes that it holds. Each thread that has used it at once adds 32 for each vertex.
+    pub fn bytes(&self) -> usize {
+        self.links.bytes()
+    }
+
+    fn from_links<W: Cost>(links: Links, graph: &Graph<W>) -> Self {
+        Self { links, fingerprint: graph.fingerprint(), scratch: ScratchPool::default() }
+    }
+}
+
+impl fmt::Debug for Hierarchy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hierarchy").field("bytes", &self.bytes()).finish_non_exhaustive()
+    }
+}
+
+/// The weight of a link, whatever the type of the graph's. A shortcut may outweigh every route that a
+/// narrower type can hold.
+type Weight = u64;
+
+/// Makes sure that the cost of every simple path is exact in a [`Weight`], with room for two marks. So a
+/// sum that overflows is never a distance, and can be dropped.
+fn check_weights<W: Cost>(graph: &Graph<W>) -> Result<(), PrepareError> {
+    // A sum of floats depends on its order, and a route is found by the equality of two sums.
+    if !W::WHOLE {
+        return Err(PrepareError::WeightsNotWhole);
+    }
+    // A simple path leaves each vertex once at most.
+    let mut dearest_path: Weight = 0;
+    for vertex in 0..graph.vertex_count() as u32 {
+        let heaviest = graph.arcs(vertex).map(|(_, arc)| arc.weight.key()).max();
+        dearest_path = dearest_path.saturating_add(heaviest.unwrap_or(0));
+    }
+    if dearest_path >= Weight::MAX - 1 {
+        return Err(PrepareError::WeightsTooLarge);
+    }
+    Ok(())
+}
