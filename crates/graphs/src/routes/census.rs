@@ -4,7 +4,7 @@
 //! list then ends, what was left out may have been a further route, or a way that leads nowhere. The
 //! number of routes does not depend on the weights, so listing them again without any settles it.
 
-use search_core::{Budget, Cost, Error};
+use search_core::{Budget, Cost, Error, StopReason};
 
 use super::paths::postponed::Postponed;
 use super::search::RouteSearch;
@@ -28,10 +28,22 @@ pub(super) struct Census<'g, W> {
 }
 
 impl<W: Cost> Census<'_, W> {
+    /// Fails if a list has ended after `count` routes only because the next one's cost overflows.
+    pub(super) fn confirm_end(&self, count: usize, budget: &Budget) -> Result<(), Error> {
+        if !self.exceeds(count, budget)? {
+            return Ok(());
+        }
+        if budget.max_cost::<W>() < W::INFINITE {
+            return Err(StopReason::Cost.into());
+        }
+        Err(Error::Overflow)
+    }
+
     /// Returns whether there are more than `count` routes, whatever they cost.
-    pub(super) fn exceeds(&self, count: usize, budget: &Budget) -> Result<bool, Error> {
+    fn exceeds(&self, count: usize, budget: &Budget) -> Result<bool, Error> {
         let whole = self.graph.whole.without_weights();
-        let tree = ShortestPathTree::new(Subgraph { whole: &whole, ..self.graph }, self.target);
+        let tree =
+            ShortestPathTree::searched(Subgraph { whole: &whole, ..self.graph }, self.target);
         let mut search: Box<dyn RouteSearch<'_, W>> = match self.kind {
             // Any type of cost subtracts zeros exactly.
             RouteKind::Walk => Box::new(Eppstein::new(tree, self.source)),

@@ -5,8 +5,9 @@ use std::sync;
 use search_core::{Budget, Cost, Limits, Outcome, Solution, StopReason, Stopped, max_cost};
 
 use super::census::Census;
+use super::cutoff::Cutoff;
 use super::route::{Route, SharedSearch};
-use super::search::FoundRoute;
+use super::search::{FoundRoute, RouteSearch};
 use crate::model::error::Error;
 
 /// The routes between two vertices, cheapest first, each found when it is asked for.
@@ -18,6 +19,8 @@ use crate::model::error::Error;
 pub struct Routes<'g, W> {
     shared: sync::Arc<SharedSearch<'g, W>>,
     census: Census<'g, W>,
+    /// From the first route on, its greatest cost includes its stretch.
+    cutoff: Cutoff<W>,
     /// How many routes have been found.
     count: usize,
     /// The cost of the route before.
@@ -27,10 +30,15 @@ pub struct Routes<'g, W> {
 }
 
 impl<'g, W: Cost> Routes<'g, W> {
-    pub(super) fn new(shared: SharedSearch<'g, W>, census: Census<'g, W>) -> Self {
+    pub(super) fn new(
+        shared: SharedSearch<'g, W>,
+        census: Census<'g, W>,
+        cutoff: Cutoff<W>,
+    ) -> Self {
         Self {
             shared: sync::Arc::new(shared),
             census,
+            cutoff,
             count: 0,
             last_cost: W::ZERO,
             unlimited: Some(Limits::new().start()),
@@ -61,15 +69,15 @@ impl<'g, W: Cost> Routes<'g, W> {
     /// ```
     pub fn next_with(&mut self, budget: &mut Budget) -> Result<Outcome<Route<'g, W>, W>, Error> {
         let mut search = self.shared.lock();
-        let mut next = search.next_route(budget);
-        if matches!(next, Ok(None)) && search.has_skipped_overflow() {
-            next = self.explain_end(budget).map(|()| None);
-        }
-        match next {
+        match self.next_wanted(&mut **search, budget) {
             Ok(Some(FoundRoute { id, cost })) => {
                 // Floats summed in another order may fall a little short of the route before.
                 let cost = max_cost(self.last_cost, cost);
                 self.last_cost = cost;
+                if self.count == 0 && self.cutoff.max_stretch.is_some() {
+                    self.cutoff.max_cost = self.cutoff.max_cost_given(cost);
+                    search.ignore_beyond(self.cutoff.max_cost);
+                }
                 self.count += 1;
                 let route = Route::new(sync::Arc::clone(&self.shared), id, cost);
                 Ok(Outcome::Found(Solution::new(route, cost, cost, search.stats())))
@@ -83,15 +91,29 @@ impl<'g, W: Cost> Routes<'g, W> {
         }
     }
 
-    /// Fails if the list has ended only because the next route's cost overflows.
-    fn explain_end(&self, budget: &Budget) -> Result<(), search_core::Error> {
-        if !self.census.exceeds(self.count, budget)? {
-            return Ok(());
+    /// Returns the next route that the query wants.
+    fn next_wanted(
+        &self,
+        search: &mut dyn RouteSearch<'g, W>,
+        budget: &mut Budget,
+    ) -> Result<Option<FoundRoute<W>>, search_core::Error> {
+        if self.count >= self.cutoff.max_routes {
+            return Ok(None);
         }
-        if budget.max_cost::<W>() < W::INFINITE {
-            return Err(StopReason::Cost.into());
+        let max_cost = self.cutoff.max_cost;
+        if max_cost < W::INFINITE && max_cost <= budget.max_cost() {
+            // To reach the query's own greatest cost is no stop, but the end of the list.
+            return match budget.with_max_cost(max_cost, |budget| search.next_route(budget)) {
+                Err(search_core::Error::Stopped(StopReason::Cost)) => Ok(None),
+                next => next,
+            };
         }
-        Err(search_core::Error::Overflow)
+        let next = search.next_route(budget)?;
+        // What has overflowed is beyond any greatest cost.
+        if next.is_none() && max_cost == W::INFINITE && search.has_skipped_overflow() {
+            self.census.confirm_end(self.count, budget)?;
+        }
+        Ok(next)
     }
 }
 

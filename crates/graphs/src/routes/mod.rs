@@ -5,17 +5,20 @@
 //! - `tree`: the shortest-path tree towards the target, grown on demand.
 //! - `search`: what every method of listing routes offers.
 //! - `walks` and `paths`: the methods, a textbook one and a fast one for each.
-//! - `census`: whether a list that has met an overflow is complete.
+//! - `shortest`: the method for one route alone. `listed` holds routes that are known already.
+//! - `cutoff`: where a list is to end, and `census`: whether one that has met an overflow is complete.
 //! - `route` and `iterator`: the public face of a running method.
 //! - `query`: the request that starts one, and `shorthands` for the plainest requests.
 
 mod census;
+mod cutoff;
 pub(crate) mod iterator;
 mod listed;
 mod paths;
 pub(crate) mod query;
 pub(crate) mod route;
 mod search;
+mod shortest;
 mod shorthands;
 pub(crate) mod tree;
 mod walks;

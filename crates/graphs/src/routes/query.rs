@@ -1,18 +1,21 @@
-//! A request for routes: its ends, what it avoids, and the choice of the method that answers it.
+//! A request for routes: its ends, what narrows it, and the choice of the method that answers it.
 
 use search_core::Cost;
 use search_core::parts::memory;
 
 use super::census::{Census, RouteKind};
+use super::cutoff::Cutoff;
 use super::iterator::Routes;
 use super::listed::Listed;
 use super::paths::postponed::Postponed;
 use super::paths::yen::Yen;
-use super::route::SharedSearch;
+use super::route::{Route, SharedSearch};
 use super::search::RouteSearch;
+use super::shortest::Shortest;
 use super::tree::shortest_path_tree::ShortestPathTree;
 use super::walks::astar::AStarWalks;
 use super::walks::eppstein::Eppstein;
+use crate::hierarchy::Hierarchy;
 use crate::model::avoided::Avoided;
 use crate::model::error::Error;
 use crate::model::graph::Graph;
@@ -20,20 +23,22 @@ use crate::model::ids::Vertex;
 use crate::model::subgraph::Subgraph;
 
 /// The most that a method allocates for each vertex as it is made, before a budget can stop it.
-const BYTES_PER_VERTEX: usize = 16;
+const BYTES_PER_VERTEX: usize = 24;
 /// A small query is not worth a system call.
 const UNASKED_BYTES: usize = 1 << 20;
 
 /// A request for routes between two vertices; see [`Graph::between`].
 ///
-/// Narrow it, and then ask for [`walks`](Self::walks) or [`paths`](Self::paths). Nothing is checked
-/// or searched until then.
+/// Narrow it, and then ask for the [`shortest`](Self::shortest) route, [`walks`](Self::walks),
+/// [`paths`](Self::paths) or [`alternatives`](Self::alternatives). Nothing is checked or searched until then.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct RouteQuery<'g, W> {
     pub(super) graph: Subgraph<'g, W>,
     pub(super) source: Vertex,
     pub(super) target: Vertex,
+    pub(super) cutoff: Cutoff<W>,
+    pub(super) hierarchy: Option<&'g Hierarchy>,
 }
 
 impl<W: Cost> Graph<W> {
@@ -46,13 +51,14 @@ impl<W: Cost> Graph<W> {
     ///
     /// let square = Graph::undirected(4, [(0, 1, 1), (1, 3, 1), (0, 2, 2), (2, 3, 2)])?;
     /// let closed = Avoided::new(&square, [1], [])?;
-    /// let detour = square.between(0, 3).avoiding(&closed).paths()?.next().unwrap()?;
+    /// let detour = square.between(0, 3).avoiding(&closed).shortest()?.unwrap();
     /// assert!(detour.vertices().eq([0, 2, 3]));
     /// # Ok::<(), graphs::Error>(())
     /// ```
     #[doc(alias("query", "route"))]
     pub fn between(&self, source: Vertex, target: Vertex) -> RouteQuery<'_, W> {
-        RouteQuery { graph: Subgraph::all_of(self), source, target }
+        let graph = Subgraph::all_of(self);
+        RouteQuery { graph, source, target, cutoff: Cutoff::NONE, hierarchy: None }
     }
 }
 
@@ -64,18 +70,75 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         self
     }
 
-    /// Lists the walks, as [`Graph::walks`] does.
+    /// Ends the list after the last route that costs at most this. That is a complete answer, where
+    /// [`Limits::cost`](search_core::Limits::cost) gives a stop; and nothing further away is searched.
+    pub fn max_cost(mut self, cost: W) -> Self {
+        self.cutoff.max_cost = cost;
+        self
+    }
+
+    /// Ends the list after the last route that costs at most `stretch` times the shortest. A stretch of 1
+    /// lists all shortest routes.
+    ///
+    /// With whole weights it is exact for the decimal as written, so 1.15 times 100 includes 115. With
+    /// floats, a route that ties only up to rounding may fall on either side.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let square = graphs::Graph::undirected(4, [(0, 1, 1), (1, 3, 2), (0, 2, 2), (2, 3, 1), (0, 3, 4)])?;
+    /// assert_eq!(square.between(0, 3).max_stretch(1.0).paths()?.count(), 2);
+    /// assert_eq!(square.between(0, 3).max_stretch(1.5).paths()?.count(), 3);
+    /// # Ok::<(), graphs::Error>(())
+    /// ```
+    #[doc(alias("all_shortest_paths", "ties"))]
+    pub fn max_stretch(mut self, stretch: f64) -> Self {
+        self.cutoff.max_stretch = Some(stretch);
+        self
+    }
+
+    /// Ends the list after `k` routes. Unlike [`take`](Iterator::take), it tells the search in advance,
+    /// and a single route is found by a faster method. That may choose another of several that tie.
+    pub fn max_routes(mut self, k: usize) -> Self {
+        self.cutoff.max_routes = k;
+        self
+    }
+
+    /// Searches with the help of the graph's hierarchy, or given `None` without one. The costs are the same
+    /// either way, though ties may come in another order.
+    pub fn with_hierarchy(mut self, hierarchy: impl Into<Option<&'g Hierarchy>>) -> Self {
+        self.hierarchy = hierarchy.into();
+        self
+    }
+
+    /// Returns a shortest route, which repeats no vertex, or `None` if there is none. To set limits, call
+    /// [`Routes::next_with`] on `max_routes(1).paths()`, which is the same search.
     ///
     /// # Errors
     ///
-    /// [`Error::NoSuchVertex`].
+    /// As for [`walks`](Self::walks), or the route's cost overflows.
+    #[doc(alias("shortest_path", "dijkstra", "calc_path"))]
+    pub fn shortest(self) -> Result<Option<Route<'g, W>>, Error> {
+        self.max_routes(1).paths()?.next().transpose()
+    }
+
+    /// Lists the walks, as [`Graph::walks`] does. Round a cycle of zero cost, there are endlessly many within
+    /// any greatest cost.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchVertex`], [`Error::BadStretch`], [`Error::ForeignHierarchy`], or a greatest cost that is
+    /// not a number.
     pub fn walks(self) -> Result<Routes<'g, W>, Error> {
         if !W::EXACT_MINUS {
             let method = "Eppstein's method";
             let need = "exact differences of costs (`walks_by_astar` does not)";
             return Err(search_core::Error::UnsuitableCost { method, need }.into());
         }
-        self.list(RouteKind::Walk, || Eppstein::new(self.tree(), self.source))
+        if self.needs_no_tree() {
+            return self.list_shortest();
+        }
+        self.list(RouteKind::Walk, || Ok(Eppstein::new(self.tree()?, self.source)))
     }
 
     /// Lists the first `k` walks by the textbook method, as [`Graph::walks_by_astar`] does.
@@ -84,7 +147,7 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     ///
     /// As for [`walks`](Self::walks).
     pub fn walks_by_astar(self, k: usize) -> Result<Routes<'g, W>, Error> {
-        self.list(RouteKind::Walk, || AStarWalks::new(self.tree(), self.source, k))
+        self.list(RouteKind::Walk, || Ok(AStarWalks::new(self.tree()?, self.source, k)))
     }
 
     /// Lists the simple paths, as [`Graph::paths`] does.
@@ -93,37 +156,67 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     ///
     /// As for [`walks`](Self::walks).
     pub fn paths(self) -> Result<Routes<'g, W>, Error> {
-        self.list(RouteKind::SimplePath, || Postponed::new(self.tree(), self.source))
+        if self.needs_no_tree() {
+            return self.list_shortest();
+        }
+        self.list(RouteKind::SimplePath, || Ok(Postponed::new(self.tree()?, self.source)))
     }
 
-    /// Lists the simple paths by the textbook method, as [`Graph::paths_by_yen`] does.
+    /// Lists the simple paths by the textbook method, as [`Graph::paths_by_yen`] does. It has no use for a
+    /// hierarchy.
     ///
     /// # Errors
     ///
     /// As for [`walks`](Self::walks).
     pub fn paths_by_yen(self) -> Result<Routes<'g, W>, Error> {
-        self.list(RouteKind::SimplePath, || Yen::new(self.graph, self.source, self.target))
+        self.list(RouteKind::SimplePath, || {
+            self.check_memory()?;
+            Ok(Yen::new(self.graph, self.source, self.target))
+        })
     }
 
-    fn tree(self) -> ShortestPathTree<'g, W> {
-        ShortestPathTree::new(self.graph, self.target)
+    /// Returns whether a search from both ends is the best. It cannot use a hierarchy and avoid something too.
+    fn needs_no_tree(self) -> bool {
+        self.cutoff.max_routes == 1 && (self.hierarchy.is_none() || self.graph.avoided.is_none())
+    }
+
+    fn list_shortest(self) -> Result<Routes<'g, W>, Error> {
+        let Self { graph, source, target, hierarchy, .. } = self;
+        self.list(RouteKind::SimplePath, || Ok(Shortest::new(graph, source, target, hierarchy)))
+    }
+
+    /// Makes the tree from the best source of distances at hand.
+    pub(super) fn tree(self) -> Result<ShortestPathTree<'g, W>, search_core::Error> {
+        self.check_memory()?;
+        let Self { graph, source, target, .. } = self;
+        let mut tree = match (self.hierarchy, graph.avoided) {
+            (None, _) => ShortestPathTree::searched(graph, target),
+            (Some(hierarchy), None) => ShortestPathTree::prepared(graph, target, hierarchy)?,
+            (Some(hierarchy), Some(_)) => {
+                ShortestPathTree::guided(graph, source, target, hierarchy)?
+            }
+        };
+        tree.ignore_beyond(self.cutoff.max_cost);
+        Ok(tree)
     }
 
     /// Checks the request, and only then sets up the search, which may take it for granted.
     fn list<S: RouteSearch<'g, W> + 'g>(
         self,
         kind: RouteKind,
-        new_search: impl FnOnce() -> S,
+        new_search: impl FnOnce() -> Result<S, search_core::Error>,
     ) -> Result<Routes<'g, W>, Error> {
         self.check()?;
-        self.check_memory()?;
-        let Self { graph, source, target, .. } = self;
         let search = if self.avoids_an_end() {
-            SharedSearch::new(graph.whole, source, Listed(Vec::new()))
+            SharedSearch::new(self.graph.whole, self.source, Listed(Vec::new()))
         } else {
-            SharedSearch::new(graph.whole, source, new_search())
+            SharedSearch::new(self.graph.whole, self.source, new_search()?)
         };
-        Ok(Routes::new(search, Census { graph, source, target, kind }))
+        Ok(Routes::new(search, self.census(kind), self.cutoff))
+    }
+
+    pub(super) fn census(self, kind: RouteKind) -> Census<'g, W> {
+        Census { graph: self.graph, source: self.source, target: self.target, kind }
     }
 
     pub(super) fn avoids_an_end(self) -> bool {
@@ -133,14 +226,17 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     pub(super) fn check(self) -> Result<(), Error> {
         self.graph.whole.check(self.source)?;
         self.graph.whole.check(self.target)?;
-        Ok(())
+        if self.hierarchy.is_some_and(|hierarchy| !hierarchy.is_for(self.graph.whole)) {
+            return Err(Error::ForeignHierarchy);
+        }
+        self.cutoff.check()
     }
 
-    pub(super) fn check_memory(self) -> Result<(), Error> {
+    fn check_memory(self) -> Result<(), search_core::Error> {
         let states = self.graph.vertex_count();
         let bytes = states.saturating_mul(BYTES_PER_VERTEX);
         if bytes > UNASKED_BYTES && !memory::is_available(bytes) {
-            return Err(search_core::Error::TooManyStates { states }.into());
+            return Err(search_core::Error::TooManyStates { states });
         }
         Ok(())
     }

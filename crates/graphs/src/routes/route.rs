@@ -103,13 +103,14 @@ impl Cursor {
         let mut tree = search.completing_tree();
         let mut batch = Vec::new();
         while batch.len() < STEPS_PER_LOCK {
-            // The tree passes a vertex once at most, so a listed arc is due at the first chance.
-            let mut next = self.listed.next_if(|&arc| shared.graph.leaves(arc, self.at));
-            if next.is_none()
-                && let Some(tree) = &mut tree
-            {
-                next = tree.tree_arc(self.at);
-            }
+            let next = match &mut tree {
+                // The tree passes a vertex once at most, so a listed arc is due at the first chance.
+                Some(tree) => {
+                    let listed = self.listed.next_if(|&arc| shared.graph.leaves(arc, self.at));
+                    listed.or_else(|| tree.tree_arc(self.at))
+                }
+                None => self.listed.next(),
+            };
             let Some(next) = next else {
                 debug_assert!(self.listed.peek().is_none(), "a listed arc was never reached");
                 break;

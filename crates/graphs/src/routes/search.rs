@@ -45,6 +45,9 @@ pub(super) trait RouteSearch<'g, W: Cost>: Send {
     /// [`completing_tree`](Self::completing_tree) leaves out those that follow it.
     fn listed_arcs(&self, route: RouteId) -> Vec<ArcId>;
 
+    /// Lets the method lose or misplace the routes that cost more than this, from now on.
+    fn ignore_beyond(&mut self, _max_cost: W) {}
+
     /// Returns the tree that routes follow wherever they take none of their listed arcs.
     fn completing_tree(&mut self) -> Option<&mut ShortestPathTree<'g, W>> {
         None

@@ -122,7 +122,7 @@ impl<W: Cost> Graph<W> {
         target: Vertex,
         k: usize,
     ) -> Result<Option<Route<'_, W>>, Error> {
-        kth(self.walks(source, target)?, k)
+        kth(self.between(source, target).max_routes(k).walks()?, k)
     }
 
     /// Returns the `k`-th shortest simple path, counting from 1, or `None` if there are fewer. It
@@ -137,7 +137,7 @@ impl<W: Cost> Graph<W> {
         target: Vertex,
         k: usize,
     ) -> Result<Option<Route<'_, W>>, Error> {
-        kth(self.paths(source, target)?, k)
+        kth(self.between(source, target).max_routes(k).paths()?, k)
     }
 }
 

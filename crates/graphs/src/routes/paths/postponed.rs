@@ -422,6 +422,10 @@ impl<'g, W: Cost> RouteSearch<'g, W> for Postponed<'g, W> {
         self.deviations.arcs(route).to_vec()
     }
 
+    fn ignore_beyond(&mut self, max_cost: W) {
+        self.tree.ignore_beyond(max_cost);
+    }
+
     fn has_skipped_overflow(&self) -> bool {
         self.overflows.happened || self.tree.has_skipped_overflow()
     }

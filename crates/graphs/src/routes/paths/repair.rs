@@ -66,7 +66,7 @@ impl NodeClassifier {
     fn is_clear<W: Cost>(
         &mut self,
         mut vertex: Vertex,
-        tree: &ShortestPathTree<'_, W>,
+        tree: &mut ShortestPathTree<'_, W>,
         root_path: RootPath<'_>,
         steps: &mut usize,
     ) -> bool {
@@ -220,7 +220,7 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
         while let Some(settled) = self.search.settle_next(budget)? {
             self.place.steps += 1;
             let vertex = settled.state;
-            let tree = &*self.search.heuristic_mut().tree;
+            let tree = &mut *self.search.heuristic_mut().tree;
             if self.classifier.is_clear(
                 vertex,
                 tree,

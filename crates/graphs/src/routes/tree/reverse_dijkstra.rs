@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use search_core::{Budget, Cost, Heuristic, Limits};
 
 use super::shortest_path_tree::ShortestPathTree;
+use crate::hierarchy::Hierarchy;
 use crate::model::error::Error;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
@@ -48,9 +49,30 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
     ///
     /// [`Error::NoSuchVertex`].
     pub fn new(graph: &'g Graph<W>, target: Vertex) -> Result<Self, Error> {
-        let tree = ShortestPathTree::new(Subgraph::all_of(graph), graph.check(target)?);
+        Ok(Self::of(ShortestPathTree::searched(Subgraph::all_of(graph), graph.check(target)?)))
+    }
+
+    /// Gives the same distances from the graph's `hierarchy`. Each then takes microseconds, however far
+    /// from the target it is.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchVertex`] or [`Error::ForeignHierarchy`].
+    pub fn with_hierarchy(
+        graph: &'g Graph<W>,
+        target: Vertex,
+        hierarchy: &'g Hierarchy,
+    ) -> Result<Self, Error> {
+        if !hierarchy.is_for(graph) {
+            return Err(Error::ForeignHierarchy);
+        }
+        let target = graph.check(target)?;
+        Ok(Self::of(ShortestPathTree::prepared(Subgraph::all_of(graph), target, hierarchy)?))
+    }
+
+    fn of(tree: ShortestPathTree<'g, W>) -> Self {
         let unlimited = Limits::new().start();
-        Ok(Self { growing: RefCell::new(GrowingTree { tree, unlimited }) })
+        Self { growing: RefCell::new(GrowingTree { tree, unlimited }) }
     }
 
     /// Returns the distance from `vertex` to the target, or `None` if no route leads there.

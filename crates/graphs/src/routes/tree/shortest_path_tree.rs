@@ -1,45 +1,65 @@
-//! Dijkstra's algorithm backwards from a target, resumed only as far as each question needs. Its
-//! distances are a perfect heuristic, and its tree completes any route.
+//! The shortest paths to one target, found only as far as each question needs. Their costs are a perfect
+//! heuristic, and their tree completes any route. No method of listing routes knows where they come from.
 
-use search_core::parts::RankedStore;
-use search_core::{BestFirst, Blind, Budget, Cost, Error, Goal, Outcome, Problem, Reversed, Stats};
+use search_core::{Budget, Cost, Error, Stats};
 
+use super::backward_search::BackwardSearch;
+use super::prepared::PreparedDistances;
+use super::tight_arcs::{TightArcs, TreeArcs};
+use crate::hierarchy::Hierarchy;
+use crate::hierarchy::distances::LazyDistances;
 use crate::model::ids::{ArcId, Vertex};
 use crate::model::subgraph::Subgraph;
 
-/// The vertex at which the backward search is next to pause.
-struct Wanted(Vertex);
-
-impl Goal<Vertex> for Wanted {
-    #[inline(always)]
-    fn is_goal(&self, vertex: &Vertex) -> bool {
-        *vertex == self.0
-    }
+// There is one for each query, and the larger is the more common.
+#[allow(clippy::large_enum_variant)]
+enum Distances<'g, W: Cost> {
+    Searched(BackwardSearch<'g, W>),
+    Prepared(PreparedDistances<'g, W>),
 }
 
-/// The shortest-path tree towards one target. A vertex is *in* it once its distance is final.
+/// The shortest-path tree towards one target. A vertex is *in* it once its distance is known.
 pub(crate) struct ShortestPathTree<'g, W: Cost> {
     graph: Subgraph<'g, W>,
     target: Vertex,
-    /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
-    search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, Blind<W>, RankedStore<W>>,
-    /// No vertex outside the tree is nearer than this; infinite once it is complete.
-    radius: W,
-    /// One more than each vertex's tree arc, or zero until that has been asked for. The system
-    /// supplies zeroed pages only when they are touched, so a short query pays for few of them.
-    tree_arcs: Vec<ArcId>,
+    distances: Distances<'g, W>,
+    /// Those that have been asked for. To find one reads the vertex's whole row, and most routes share
+    /// most of their way.
+    tree_arcs: TreeArcs,
 }
 
 impl<'g, W: Cost> ShortestPathTree<'g, W> {
-    pub(crate) fn new(graph: Subgraph<'g, W>, target: Vertex) -> Self {
-        let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
-        Self {
-            graph,
-            target,
-            search: problem.dijkstra().skipping_overflows().ranked(),
-            radius: W::ZERO,
-            tree_arcs: vec![0; graph.vertex_count()],
-        }
+    /// Makes the tree that Dijkstra's algorithm grows.
+    pub(crate) fn searched(graph: Subgraph<'g, W>, target: Vertex) -> Self {
+        Self::new(graph, target, Distances::Searched(BackwardSearch::new(graph, target, None)))
+    }
+
+    /// Makes the tree of a graph in which nothing is avoided, from its hierarchy.
+    pub(crate) fn prepared(
+        graph: Subgraph<'g, W>,
+        target: Vertex,
+        hierarchy: &'g Hierarchy,
+    ) -> Result<Self, Error> {
+        debug_assert!(graph.avoided.is_none(), "a hierarchy knows only the whole graph");
+        let to_target = PreparedDistances::new(LazyDistances::to_target(hierarchy, target)?);
+        Ok(Self::new(graph, target, Distances::Prepared(to_target)))
+    }
+
+    /// Makes a tree that grows towards `source`, guided by the whole graph's hierarchy. A vertex that
+    /// cannot be reached from there counts as a dead end.
+    pub(crate) fn guided(
+        graph: Subgraph<'g, W>,
+        source: Vertex,
+        target: Vertex,
+        hierarchy: &'g Hierarchy,
+    ) -> Result<Self, Error> {
+        let from_source = PreparedDistances::new(LazyDistances::from_source(hierarchy, source)?);
+        let search = BackwardSearch::new(graph, target, Some(from_source));
+        Ok(Self::new(graph, target, Distances::Searched(search)))
+    }
+
+    fn new(graph: Subgraph<'g, W>, target: Vertex, distances: Distances<'g, W>) -> Self {
+        Self { graph, target, distances, tree_arcs: TreeArcs::new(graph.vertex_count()) }
     }
 
     #[inline(always)]
@@ -51,26 +71,41 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
         self.target
     }
 
+    /// Lets a vertex count as a dead end if every route through it costs more than `max_cost`. So the tree
+    /// need not grow over the whole graph to learn that one is.
+    pub(crate) fn ignore_beyond(&mut self, max_cost: W) {
+        if let Distances::Searched(search) = &mut self.distances {
+            search.horizon = max_cost;
+        }
+    }
+
     /// Returns the distance of a vertex that is in the tree already.
     #[inline(always)]
     pub(crate) fn known_distance(&self, vertex: Vertex) -> Option<W> {
-        self.search.settled(&vertex).map(|(_, distance)| distance)
+        match &self.distances {
+            Distances::Searched(search) => search.known_distance(vertex),
+            Distances::Prepared(prepared) => prepared.known_distance(vertex),
+        }
     }
 
-    /// Returns the distance as far as it is known: exact in the tree, and never too much outside.
+    /// Returns the distance as far as it is known: exact in the tree, infinite for a known dead end, and
+    /// otherwise never too much.
     #[inline(always)]
     pub(crate) fn lower_bound(&self, vertex: Vertex) -> W {
-        self.known_distance(vertex).unwrap_or(self.radius)
+        match &self.distances {
+            Distances::Searched(search) => search.lower_bound(vertex),
+            Distances::Prepared(prepared) => prepared.lower_bound(vertex),
+        }
     }
 
-    /// Returns whether some vertex may be missing only because its distance overflows.
-    pub(crate) fn has_skipped_overflow(&self) -> bool {
-        self.search.has_skipped_overflow()
-    }
-
-    /// Returns whether every vertex that can reach the target is in the tree.
-    pub(crate) fn is_complete(&self) -> bool {
-        self.radius == W::INFINITE
+    /// Returns the best [`lower_bound`](Self::lower_bound) that takes no search. As long as the tree does
+    /// not grow, that is a consistent heuristic.
+    #[inline(always)]
+    pub(crate) fn estimate(&mut self, vertex: Vertex) -> W {
+        match &mut self.distances {
+            Distances::Searched(search) => search.lower_bound(vertex),
+            Distances::Prepared(prepared) => prepared.distance(vertex).unwrap_or(W::INFINITE),
+        }
     }
 
     /// Returns the distance from `vertex` to the target, growing the tree if need be, or `None` if
@@ -81,76 +116,98 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
         vertex: Vertex,
         budget: &mut Budget,
     ) -> Result<Option<W>, Error> {
-        match self.known_distance(vertex) {
-            None if !self.is_complete() => self.grow_to(vertex, budget),
-            known => Ok(known),
+        match &mut self.distances {
+            Distances::Searched(search) => search.distance(vertex, budget),
+            Distances::Prepared(prepared) => Ok(prepared.distance(vertex)),
+        }
+    }
+
+    /// Returns whether every vertex that is no dead end is in the tree.
+    pub(crate) fn is_complete(&self) -> bool {
+        match &self.distances {
+            Distances::Searched(search) => search.is_complete(),
+            Distances::Prepared(prepared) => prepared.is_complete(),
         }
     }
 
     /// Grows the tree until it is complete.
     pub(crate) fn complete(&mut self, budget: &mut Budget) -> Result<(), Error> {
-        const NO_SUCH_VERTEX: Vertex = Vertex::MAX;
-        self.distance(NO_SUCH_VERTEX, budget)?;
-        debug_assert!(self.is_complete());
-        Ok(())
+        match &mut self.distances {
+            Distances::Searched(search) => search.complete(budget),
+            Distances::Prepared(prepared) => prepared.complete(self.graph.vertex_count(), budget),
+        }
     }
 
-    /// Kept out of line, since most questions are about vertices in the tree.
-    #[inline(never)]
-    fn grow_to(&mut self, vertex: Vertex, budget: &mut Budget) -> Result<Option<W>, Error> {
-        *self.search.goal_mut() = Wanted(vertex);
-        // The cost limit is for routes, and a neighbour of a cheap route may be far away.
-        let outcome =
-            budget.with_max_cost(W::INFINITE, |budget| self.search.next_goal(budget, &mut ()))?;
-        match outcome {
-            Outcome::Found(solution) => {
-                debug_assert_eq!(*solution.path(), vertex, "a vertex is its own node");
-                self.radius = solution.cost();
-                Ok(Some(solution.cost()))
-            }
-            Outcome::Exhausted(_) => {
-                self.radius = W::INFINITE;
-                Ok(None)
-            }
-            Outcome::Stopped(stopped) => {
-                self.radius = stopped.lower_bound();
-                Err(stopped.reason().into())
-            }
+    /// Returns whether some vertex may be missing only because its distance overflows.
+    pub(crate) fn has_skipped_overflow(&self) -> bool {
+        match &self.distances {
+            Distances::Searched(search) => search.has_skipped_overflow(),
+            Distances::Prepared(prepared) => prepared.has_skipped_overflow(),
         }
     }
 
     /// Returns the next vertex on the way from one in the tree, or `None` at the target.
     #[inline(always)]
-    pub(crate) fn parent(&self, vertex: Vertex) -> Option<Vertex> {
+    pub(crate) fn parent(&mut self, vertex: Vertex) -> Option<Vertex> {
         debug_assert!(self.known_distance(vertex).is_some(), "{vertex} is not in the tree");
-        self.search.trail(vertex).nth(1)
+        match &self.distances {
+            Distances::Searched(search) => search.parent(vertex),
+            Distances::Prepared(_) => self.tree_arc(vertex).map(|arc| self.graph.arc(arc).to),
+        }
     }
 
-    /// Returns the arc to the [`parent`](Self::parent). It is remembered, since finding it reads
-    /// the vertex's whole row, and most routes share most of their way.
+    /// Returns the arc to the [`parent`](Self::parent).
     #[inline]
     pub(crate) fn tree_arc(&mut self, vertex: Vertex) -> Option<ArcId> {
-        if self.tree_arcs[vertex as usize] == 0 {
-            let parent = self.parent(vertex)?;
-            self.tree_arcs[vertex as usize] = self.graph.lightest_arc(vertex, parent)? + 1;
+        if self.tree_arcs.get(vertex).is_none() {
+            self.find_tree_arc(vertex);
         }
-        Some(self.tree_arcs[vertex as usize] - 1)
+        self.tree_arcs.get(vertex)
     }
 
-    /// Returns the bytes of the backward search, as they were when it last paused.
+    fn find_tree_arc(&mut self, vertex: Vertex) {
+        let Self { graph, target, ref mut tree_arcs, .. } = *self;
+        match &mut self.distances {
+            Distances::Searched(search) => {
+                let arc = search.parent(vertex).and_then(|to| graph.lightest_arc(vertex, to));
+                tree_arcs.set(vertex, arc);
+            }
+            Distances::Prepared(distances) => {
+                TightArcs { graph, target, distances, tree_arcs }.choose(vertex);
+            }
+        }
+    }
+
+    /// Returns the work of finding distances. To look them up in a hierarchy counts as no expansion.
+    fn distance_stats(&self) -> Stats {
+        match &self.distances {
+            Distances::Searched(search) => search.stats(),
+            Distances::Prepared(prepared) => {
+                let mut stats = Stats::default();
+                stats.peak_memory = prepared.bytes();
+                stats
+            }
+        }
+    }
+
+    /// Returns the bytes of the distances, as they were when their search last paused.
     pub(crate) fn search_bytes(&self) -> usize {
-        self.search.stats().peak_memory
+        self.distance_stats().peak_memory
     }
 
-    /// Returns the bytes of the backward search and of the tree arcs.
+    /// Returns the bytes of the distances and of the tree arcs.
     pub(crate) fn bytes(&self) -> usize {
-        self.search.bytes() + size_of_val(&self.tree_arcs[..])
+        let distance_bytes = match &self.distances {
+            Distances::Searched(search) => search.bytes(),
+            Distances::Prepared(prepared) => prepared.bytes(),
+        };
+        distance_bytes + self.tree_arcs.bytes()
     }
 
     /// Returns the work of a method that rests on this tree, given its `own`.
     pub(crate) fn stats_with(&self, own: Stats) -> Stats {
         let mut total = own;
-        total += self.search.stats();
+        total += self.distance_stats();
         // Adding stats takes the larger peak, but these two are held at the same time.
         total.peak_memory = own.peak_memory + self.search_bytes();
         total

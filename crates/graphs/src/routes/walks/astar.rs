@@ -193,6 +193,10 @@ impl<'g, W: Cost> RouteSearch<'g, W> for AStarWalks<'g, W> {
         arcs
     }
 
+    fn ignore_beyond(&mut self, max_cost: W) {
+        self.search.space_mut().tree.ignore_beyond(max_cost);
+    }
+
     fn has_skipped_overflow(&self) -> bool {
         let tree = &self.search.space().tree;
         // After the k-th walk the list ends by request, and claims nothing about further ones.

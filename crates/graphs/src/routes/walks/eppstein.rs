@@ -98,6 +98,10 @@ impl<'g, W: Cost> RouteSearch<'g, W> for Eppstein<'g, W> {
         Some(&mut self.search.space_mut().heaps.tree)
     }
 
+    fn ignore_beyond(&mut self, max_cost: W) {
+        self.search.space_mut().heaps.tree.ignore_beyond(max_cost);
+    }
+
     fn has_skipped_overflow(&self) -> bool {
         let heaps = &self.search.space().heaps;
         self.search.has_skipped_overflow()

@@ -105,9 +105,13 @@ impl<'g, W: Cost> SidetrackHeaps<'g, W> {
     /// stop it must be called for the same vertex again.
     pub(super) fn build(&mut self, vertex: Vertex, budget: &mut Budget) -> Result<(), Error> {
         if self.unbuilt.is_empty() {
-            let way = std::iter::successors(Some(vertex), |&vertex| self.tree.parent(vertex));
-            let way: Vec<_> = way.take_while(|&vertex| self.heap_of(vertex).is_none()).collect();
-            self.unbuilt.extend(way);
+            let mut next = Some(vertex);
+            while let Some(on_way) = next
+                && self.heap_of(on_way).is_none()
+            {
+                self.unbuilt.push(on_way);
+                next = self.tree.parent(on_way);
+            }
         }
         debug_assert_eq!(self.unbuilt.first(), Some(&vertex));
         while let Some(&next) = self.unbuilt.last() {

@@ -1,0 +1,157 @@
+//! Dijkstra's algorithm backwards from a target, resumed only as far as each question needs.
+//!
+//! A hierarchy cannot give the distances of a query that avoids something. But its distances from the
+//! *source* are still a consistent heuristic for this search, which they turn into A* and keep close to
+//! the routes (Silver's reverse resumable A*: "Cooperative Pathfinding", AIIDE 2005).
+
+use std::cell::RefCell;
+
+use search_core::parts::RankedStore;
+use search_core::{
+    BestFirst, Budget, Cost, Error, Goal, Heuristic, Outcome, Problem, Reversed, Stats, StopReason,
+};
+
+use super::prepared::PreparedDistances;
+use crate::model::ids::Vertex;
+use crate::model::subgraph::Subgraph;
+
+/// The vertex at which the search is next to pause.
+struct Wanted(Vertex);
+
+impl Goal<Vertex> for Wanted {
+    #[inline(always)]
+    fn is_goal(&self, vertex: &Vertex) -> bool {
+        *vertex == self.0
+    }
+}
+
+/// The distances from the source, or without a hierarchy no estimate at all. A heuristic is asked through
+/// a shared reference, yet a question may have a distance worked out.
+struct Guide<'g, W>(Option<RefCell<PreparedDistances<'g, W>>>);
+
+impl<W: Cost> Heuristic<Vertex, ()> for Guide<'_, W> {
+    type Cost = W;
+    type Memo = ();
+
+    #[inline(always)]
+    fn evaluate(&self, &vertex: &Vertex) -> (W, ()) {
+        match &self.0 {
+            Some(from_source) => {
+                (from_source.borrow_mut().distance(vertex).unwrap_or(W::INFINITE), ())
+            }
+            None => (W::ZERO, ()),
+        }
+    }
+}
+
+pub(super) struct BackwardSearch<'g, W: Cost> {
+    /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
+    search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, Guide<'g, W>, RankedStore<W>>,
+    /// No route through a vertex that is not settled costs less; infinite once the search is complete.
+    radius: W,
+    /// The search counts as complete once its radius passes this.
+    pub(super) horizon: W,
+}
+
+impl<'g, W: Cost> BackwardSearch<'g, W> {
+    pub(super) fn new(
+        graph: Subgraph<'g, W>,
+        target: Vertex,
+        from_source: Option<PreparedDistances<'g, W>>,
+    ) -> Self {
+        let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
+        let problem = problem.with_heuristic(Guide(from_source.map(RefCell::new)));
+        let search = problem.astar().skipping_overflows().ranked();
+        Self { search, radius: W::ZERO, horizon: W::INFINITE }
+    }
+
+    #[inline(always)]
+    pub(super) fn known_distance(&self, vertex: Vertex) -> Option<W> {
+        self.search.settled(&vertex).map(|(_, distance)| distance)
+    }
+
+    #[inline(always)]
+    pub(super) fn lower_bound(&self, vertex: Vertex) -> W {
+        match self.known_distance(vertex) {
+            Some(distance) => distance,
+            None if self.is_complete() => W::INFINITE,
+            None => self.radius.minus(self.guide().evaluate(&vertex).0),
+        }
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.radius == W::INFINITE
+    }
+
+    #[inline(always)]
+    pub(super) fn distance(
+        &mut self,
+        vertex: Vertex,
+        budget: &mut Budget,
+    ) -> Result<Option<W>, Error> {
+        match self.known_distance(vertex) {
+            None if !self.is_complete() => self.grow_to(vertex, budget),
+            known => Ok(known),
+        }
+    }
+
+    pub(super) fn complete(&mut self, budget: &mut Budget) -> Result<(), Error> {
+        const NO_SUCH_VERTEX: Vertex = Vertex::MAX;
+        self.distance(NO_SUCH_VERTEX, budget)?;
+        debug_assert!(self.is_complete());
+        Ok(())
+    }
+
+    /// Kept out of line, since most questions are about settled vertices.
+    #[inline(never)]
+    fn grow_to(&mut self, vertex: Vertex, budget: &mut Budget) -> Result<Option<W>, Error> {
+        *self.search.goal_mut() = Wanted(vertex);
+        // The budget's cost limit may be raised for a later route, which will need what lies beyond it.
+        let outcome =
+            budget.with_max_cost(self.horizon, |budget| self.search.next_goal(budget, &mut ()))?;
+        match outcome {
+            Outcome::Found(_) => self.radius = self.search.lower_bound(),
+            Outcome::Exhausted(_) => self.radius = W::INFINITE,
+            Outcome::Stopped(stopped) if stopped.reason() == StopReason::Cost => {
+                self.radius = W::INFINITE;
+            }
+            Outcome::Stopped(stopped) => {
+                self.radius = stopped.lower_bound();
+                return Err(stopped.reason().into());
+            }
+        }
+        Ok(self.known_distance(vertex))
+    }
+
+    /// Returns the next vertex on the way from a settled one, or `None` at the target.
+    #[inline(always)]
+    pub(super) fn parent(&self, vertex: Vertex) -> Option<Vertex> {
+        self.search.trail(vertex).nth(1)
+    }
+
+    pub(super) fn has_skipped_overflow(&self) -> bool {
+        let from_source = self.guide().0.as_ref();
+        self.search.has_skipped_overflow()
+            || from_source.is_some_and(|distances| distances.borrow().has_skipped_overflow())
+    }
+
+    /// Returns its work, with its memory as that was when it last paused.
+    pub(super) fn stats(&self) -> Stats {
+        let mut stats = self.search.stats();
+        stats.peak_memory += self.guide_bytes();
+        stats
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.search.bytes() + self.guide_bytes()
+    }
+
+    fn guide_bytes(&self) -> usize {
+        self.guide().0.as_ref().map_or(0, |distances| distances.borrow().bytes())
+    }
+
+    #[inline(always)]
+    fn guide(&self) -> &Guide<'g, W> {
+        self.search.heuristic()
+    }
+}
