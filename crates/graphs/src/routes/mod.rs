@@ -9,7 +9,9 @@
 //! - `cutoff`: where a list is to end, and `census`: whether one that has met an overflow is complete.
 //! - `route` and `iterator`: the public face of a running method.
 //! - `query`: the request that starts one, and `shorthands` for the plainest requests.
+//! - `alternatives`: routes that differ, which are not listed in order.
 
+pub(crate) mod alternatives;
 mod census;
 mod cutoff;
 pub(crate) mod iterator;

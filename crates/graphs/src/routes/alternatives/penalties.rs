@@ -1,0 +1,165 @@
+//! The search of one round: A* on the graph with penalties.
+//!
+//! A penalty only raises a weight, so the true distances to the target are a consistent heuristic in every
+//! round. Penalised costs are floats, whatever the graph's are: rounding a tenth up would double a weight of
+//! 1, and rounding it down would leave that as it is.
+
+use std::cell::RefCell;
+
+use search_core::parts::memory::vec_bytes;
+use search_core::parts::{HeapQueue, RankedStore};
+use search_core::{Budget, Cost, Error, Heuristic, Problem, Ranked, Space, Stats, Successors};
+
+use super::selection::Candidate;
+use crate::model::ids::{ArcId, Vertex};
+use crate::model::subgraph::Subgraph;
+use crate::routes::tree::shortest_path_tree::ShortestPathTree;
+
+/// Each use multiplies an edge's weight by this. A larger step takes fewer rounds, but jumps over the good
+/// routes to long detours.
+const PENALTY_FACTOR: f64 = 1.1;
+
+struct PenalisedGraph<'g, W> {
+    graph: Subgraph<'g, W>,
+    /// For each edge, how many rounds have taken it or one parallel to it. It saturates.
+    uses: Vec<u8>,
+    /// What an edge of zero weight is penalised as, since no factor would ever make it dearer.
+    typical_weight: f64,
+    /// No route that qualifies has a heavier edge.
+    max_cost: W,
+}
+
+impl<W: Cost> Space for PenalisedGraph<'_, W> {
+    type State = Vertex;
+    type Action = ();
+    type Cost = f64;
+
+    #[inline(always)]
+    fn successors(&self, &vertex: &Vertex, next: &mut impl Successors<Self>) {
+        for (_, arc) in self.graph.arcs(vertex) {
+            let mut weight = arc.weight.to_f64();
+            let uses = self.uses[arc.edge as usize];
+            if uses > 0 {
+                let base = if arc.weight == W::ZERO { self.typical_weight } else { weight };
+                weight += base * (PENALTY_FACTOR.powi(uses.into()) - 1.0);
+            }
+            if arc.weight <= self.max_cost {
+                next.push((), arc.to, weight);
+            }
+        }
+    }
+}
+
+impl<W: Cost> Ranked for PenalisedGraph<'_, W> {
+    fn size(&self) -> usize {
+        self.graph.vertex_count()
+    }
+
+    #[inline(always)]
+    fn rank(&self, &vertex: &Vertex) -> usize {
+        vertex as usize
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: usize) -> Vertex {
+        rank as Vertex
+    }
+}
+
+/// A heuristic is asked through a shared reference, yet a question may have a distance worked out.
+struct TrueDistance<'g, W: Cost> {
+    tree: RefCell<ShortestPathTree<'g, W>>,
+    /// No route that qualifies has a vertex that is further from the target.
+    max_cost: W,
+}
+
+impl<W: Cost> Heuristic<Vertex, ()> for TrueDistance<'_, W> {
+    type Cost = f64;
+    type Memo = ();
+
+    #[inline(always)]
+    fn evaluate(&self, &vertex: &Vertex) -> (f64, ()) {
+        let estimate = self.tree.borrow_mut().estimate(vertex);
+        let is_dead_end = estimate == W::INFINITE || estimate > self.max_cost;
+        (if is_dead_end { f64::INFINITE } else { estimate.to_f64() }, ())
+    }
+}
+
+pub(super) struct PenalisedSearch<'g, W: Cost> {
+    space: PenalisedGraph<'g, W>,
+    source: Vertex,
+    heuristic: TrueDistance<'g, W>,
+    /// The store and the queue serve one round after another.
+    store: RankedStore<f64>,
+    queue: HeapQueue<f64>,
+}
+
+impl<'g, W: Cost> PenalisedSearch<'g, W> {
+    /// Begins with no penalties. The `tree` may be that of a graph in which less is avoided.
+    pub(super) fn new(
+        graph: Subgraph<'g, W>,
+        source: Vertex,
+        tree: ShortestPathTree<'g, W>,
+        shortest: &Candidate<W>,
+        max_cost: W,
+    ) -> Self {
+        let mut typical_weight = 1.0;
+        if shortest.cost > W::ZERO {
+            typical_weight = shortest.cost.to_f64() / shortest.arcs.len() as f64;
+        }
+        let uses = vec![0; graph.whole.edge_count()];
+        Self {
+            space: PenalisedGraph { graph, uses, typical_weight, max_cost },
+            source,
+            heuristic: TrueDistance { tree: RefCell::new(tree), max_cost },
+            store: RankedStore::default(),
+            queue: HeapQueue::default(),
+        }
+    }
+
+    /// Makes a route dearer. Parallel edges go with it, or the next round would only change lanes.
+    pub(super) fn penalise(&mut self, route: &[ArcId]) {
+        let PenalisedGraph { graph, uses, .. } = &mut self.space;
+        let mut tail = self.source;
+        for &arc in route {
+            let head = graph.arc(arc).to;
+            for (_, twin) in graph.arcs(tail) {
+                if twin.to == head {
+                    let uses = &mut uses[twin.edge as usize];
+                    *uses = uses.saturating_add(1);
+                }
+            }
+            tail = head;
+        }
+    }
+
+    /// Returns the arcs of the route that is shortest under the penalties, and adds its work to `stats`.
+    pub(super) fn shortest(
+        &mut self,
+        budget: &mut Budget,
+        stats: &mut Stats,
+    ) -> Result<Option<Vec<ArcId>>, Error> {
+        let tree = self.heuristic.tree.get_mut();
+        let held = tree.bytes() + vec_bytes(&self.space.uses, 0);
+        let problem = Problem::new(&self.space, self.source).goal_states([tree.target()]);
+        let search = problem.with_heuristic(&self.heuristic).astar().skipping_overflows();
+        let mut search = search.with_store(&mut self.store).with_queue(&mut self.queue);
+        let outcome = budget.with_held(held, |budget| {
+            // The cost limit is for true costs.
+            budget.with_max_cost(f64::INFINITE, |budget| search.next_goal(budget, &mut ()))
+        })?;
+        let mut work = outcome.stats();
+        work.peak_memory += held;
+        *stats += work;
+
+        let Some(found) = outcome.into_result()? else { return Ok(None) };
+        let trail = Vec::from_iter(search.trail(*found.path()));
+        let mut arcs = Vec::new();
+        for pair in trail.windows(2).rev() {
+            let head = pair[0];
+            let tail = pair[1];
+            arcs.extend(self.space.graph.lightest_arc(tail, head));
+        }
+        Ok(Some(arcs))
+    }
+}
