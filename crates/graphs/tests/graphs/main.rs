@@ -4,6 +4,7 @@ mod case;
 mod classics;
 mod cost_limits;
 mod distances;
+mod hierarchy;
 mod listings;
 mod reading;
 mod reading_back;
