@@ -1,11 +1,13 @@
 //! The graph algorithms and readers through their public API.
 
+mod alternatives;
 mod case;
 mod classics;
 mod cost_limits;
 mod distances;
 mod hierarchy;
 mod listings;
+mod queries;
 mod reading;
 mod reading_back;
 mod routes;
