@@ -1,15 +1,14 @@
 //! The file of `--checkpoint`.
-//!
-//! A new version is written beside it, synced, and renamed over it. So whenever the process or the
-//! machine dies, the file is one whole checkpoint.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use puzzles::tiles::Search;
+
+use crate::io::kept_file;
 
 /// A checkpoint takes some bytes for each subtree that is left, and so far less than this.
 const MAX_MIB: u64 = 256;
@@ -47,7 +46,7 @@ impl CheckpointFile {
 
     /// The error names the file.
     pub(super) fn save(&mut self, checkpoint: &[u8]) -> io::Result<()> {
-        replace(&self.path, checkpoint).map_err(|error| {
+        kept_file::replace(&self.path, checkpoint).map_err(|error| {
             io::Error::other(format!("cannot save the checkpoint {}: {error}", self.name))
         })?;
         self.last_save = Instant::now();
@@ -61,22 +60,4 @@ fn resume(path: &Path, search: &mut Search<'_>) -> Result<()> {
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(metadata.len() <= MAX_MIB << 20, "it is larger than the limit of {MAX_MIB} MiB");
     Ok(search.resume(&fs::read(path)?)?)
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    // Made by hand, since a temporary file would be private to its owner whatever the umask says.
-    let mut file = tempfile::Builder::new()
-        .prefix(".fgh-checkpoint-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Ok(earlier) = fs::metadata(path) {
-        // Not every file system has permissions.
-        let _ = file.as_file().set_permissions(earlier.permissions());
-    }
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    // This makes the rename last. Where a folder cannot be synced, a crash leaves the older version.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
 }
