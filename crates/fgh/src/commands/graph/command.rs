@@ -3,9 +3,9 @@
 use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
 
-use super::args::RouteArgs;
+use super::args::{Method, Request, RouteArgs, parse_overlap};
 use super::distances::{self, DistanceArgs};
-use super::routes::{self, Method};
+use super::routes;
 use crate::status::Status;
 
 #[derive(Subcommand)]
@@ -17,20 +17,40 @@ pub(crate) enum Command {
     Walks {
         #[command(flatten)]
         args: RouteArgs,
+        /// Print only the k-th route
+        #[arg(long)]
+        kth: bool,
         /// astar is the slow textbook method
         #[arg(long, default_value = "auto", ignore_case = true)]
         algorithm: WalkAlgorithm,
     },
     /// The k shortest simple paths, which repeat no vertex
-    #[command(
-        after_help = "Example:\n  fgh graph paths tube.csv --undirected --from Bank --to 'Baker Street' -k 3"
-    )]
+    #[command(after_help = "Examples:
+  fgh graph paths tube.csv --undirected --from Bank --to 'Baker Street' -k 3
+  fgh graph paths tube.csv --undirected --from Bank --to Angel -k all --max-stretch 1 --avoid Moorgate
+  fgh graph paths roads.gr --queries pairs.txt --hierarchy roads.hierarchy --costs-only")]
     Paths {
         #[command(flatten)]
         args: RouteArgs,
+        /// Print only the k-th route
+        #[arg(long)]
+        kth: bool,
         /// yen is the slow textbook method
         #[arg(long, default_value = "auto", ignore_case = true)]
         algorithm: PathAlgorithm,
+    },
+    /// A shortest path, and others that are nearly as short but share little of their way
+    #[command(
+        after_help = "Example:\n  fgh graph alternatives roads.gr --from 1 --to 99 --svg routes.svg",
+        mut_arg("k", |k| k.default_value("3").help("How many routes, or `all` that it finds")),
+        mut_arg("max_stretch", |stretch| stretch.default_value("1.25"))
+    )]
+    Alternatives {
+        #[command(flatten)]
+        args: RouteArgs,
+        /// The most that two routes may share, as a part of the cheaper one's cost
+        #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = parse_overlap, allow_negative_numbers = true)]
+        max_overlap: f64,
     },
     /// The cost of reaching each vertex from one source, nearest first
     #[command(after_help = "Examples:
@@ -54,14 +74,24 @@ pub(crate) enum PathAlgorithm {
 impl Command {
     pub(crate) fn run(self) -> Result<Status> {
         match self {
-            Self::Walks { args, algorithm } => match algorithm {
-                WalkAlgorithm::Auto => routes::run(&args, Method::Walks),
-                WalkAlgorithm::Astar => routes::run(&args, Method::WalksByAstar),
-            },
-            Self::Paths { args, algorithm } => match algorithm {
-                PathAlgorithm::Auto => routes::run(&args, Method::Paths),
-                PathAlgorithm::Yen => routes::run(&args, Method::PathsByYen),
-            },
+            Self::Walks { args, kth, algorithm } => {
+                let method = match algorithm {
+                    WalkAlgorithm::Auto => Method::Walks,
+                    WalkAlgorithm::Astar => Method::WalksByAstar,
+                };
+                routes::run(Request { args: &args, method, kth })
+            }
+            Self::Paths { args, kth, algorithm } => {
+                let method = match algorithm {
+                    PathAlgorithm::Auto => Method::Paths,
+                    PathAlgorithm::Yen => Method::PathsByYen,
+                };
+                routes::run(Request { args: &args, method, kth })
+            }
+            Self::Alternatives { args, max_overlap } => {
+                let method = Method::Alternatives { max_overlap };
+                routes::run(Request { args: &args, method, kth: false })
+            }
             Self::Distances(args) => distances::run(&args),
         }
     }

@@ -1,11 +1,14 @@
-//! `fgh graph`: the k shortest walks or simple paths, and the distances from a vertex.
+//! `fgh graph`: routes between two vertices, and the distances from one.
 
 mod args;
+mod avoiding;
 mod command;
 mod distances;
 mod file_options;
+mod listing;
 mod max_cost;
 mod parallel_edges;
+mod preparation;
 mod queries;
 mod route_line;
 mod routes;

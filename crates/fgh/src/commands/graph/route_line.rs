@@ -30,8 +30,12 @@ pub(super) enum RouteJson<'a, 'g> {
         query: u64,
         rank: u64,
         cost: Number,
-        /// Always true: no route of this rank is cheaper.
+        /// Whether no route of this rank is cheaper, which is not known of an alternative.
         optimal: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stretch: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        overlap: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         vertices: Option<Vertices<'a, 'g>>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,10 +58,19 @@ pub(super) enum RouteJson<'a, 'g> {
 pub(super) struct LongRouteJson<'a, 'g> {
     pub(super) query: u64,
     pub(super) rank: u64,
+    #[serde(flatten)]
+    pub(super) difference: Option<Difference>,
     pub(super) vertices: Vertices<'a, 'g>,
     pub(super) edges: Edges<'a, 'g>,
     #[serde(flatten)]
     pub(super) ending: Ending<'a>,
+}
+
+/// How an alternative compares with the routes before it.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Difference {
+    pub(super) stretch: f64,
+    pub(super) overlap: f64,
 }
 
 /// The last fields of a [`LongRouteJson`].
@@ -73,6 +86,7 @@ enum EndingJson<'a> {
 /// Turns into an [`EndingJson`] once the lists are written.
 pub(super) struct Ending<'a> {
     pub(super) cost: Number,
+    pub(super) optimal: bool,
     /// The one that the lists were written under.
     pub(super) meter: &'a Meter<'a>,
 }
@@ -80,7 +94,7 @@ pub(super) struct Ending<'a> {
 impl Serialize for Ending<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let ending = match self.meter.stop.get() {
-            None => EndingJson::Solved { cost: &self.cost, optimal: true },
+            None => EndingJson::Solved { cost: &self.cost, optimal: self.optimal },
             Some(reason) => EndingJson::Stopped {
                 reason: stop_reason_name(reason),
                 lower_bound: &self.cost,

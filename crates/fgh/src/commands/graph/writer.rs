@@ -4,17 +4,19 @@
 //! The limits hold meanwhile: a long route may be cut short, and its line then ends by saying so.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use anyhow::Result;
-use graphs::Route;
 use graphs::read::Network;
+use graphs::{Alternative, Route};
 use search_core::{Budget, Limits, StopReason};
 use serde_json::Number;
 
-use super::args::RouteArgs;
+use super::args::{Method, Request, RouteArgs, RouteCount};
 use super::parallel_edges::ParallelEdges;
 use super::route_line::{
-    Edges, Ending, LongRouteJson, Meter, RouteJson, STEP_BYTES, ShortLine, Steps, Vertices,
+    Difference, Edges, Ending, LongRouteJson, Meter, RouteJson, STEP_BYTES, ShortLine, Steps,
+    Vertices,
 };
 use crate::io::batch::EntryOutput;
 use crate::io::console;
@@ -23,9 +25,22 @@ use crate::picture::routes::Chart;
 use crate::report::counted;
 use crate::status::Status;
 
+/// What a route's line says ahead of its steps.
+#[derive(Clone, Copy)]
+struct Heading {
+    rank: u64,
+    cost: u64,
+    /// Only an alternative has one.
+    difference: Option<Difference>,
+}
+
 /// Takes a query's routes in order, and then [`end`](Self::end) or [`stopped`](Self::stopped).
 pub(super) struct RouteWriter<'a, 'p> {
     args: &'a RouteArgs,
+    /// Whether only the k-th route is printed.
+    kth: bool,
+    /// Whether the routes are alternatives, which prove less than a list in order of cost.
+    are_alternatives: bool,
     network: &'a Network,
     parallel_edges: &'a ParallelEdges<'a>,
     query: u64,
@@ -39,7 +54,7 @@ pub(super) struct RouteWriter<'a, 'p> {
 
 impl<'a, 'p> RouteWriter<'a, 'p> {
     pub(super) fn new(
-        args: &'a RouteArgs,
+        Request { args, method, kth }: Request<'a>,
         network: &'a Network,
         parallel_edges: &'a ParallelEdges<'a>,
         query: u64,
@@ -48,40 +63,76 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         let label = if args.queries.is_some() { format!("query {query}: ") } else { String::new() };
         let chart = Chart::default();
         let short_line = ShortLine::default();
-        Self { args, network, parallel_edges, query, label, output, chart, short_line }
+        let are_alternatives = matches!(method, Method::Alternatives { .. });
+        Self {
+            args,
+            kth,
+            are_alternatives,
+            network,
+            parallel_edges,
+            query,
+            label,
+            output,
+            chart,
+            short_line,
+        }
     }
 
     fn is_shown(&self, rank: u64) -> bool {
-        !self.args.kth || rank == self.args.k
+        !self.kth || self.args.k == RouteCount::Exactly(rank)
     }
 
-    /// Takes a route. If `budget` runs out while it is printed, that ends the list, whose status is
-    /// then returned.
+    /// Takes a route. If `budget` runs out while it is printed, that is reported and breaks off the list.
     pub(super) fn route(
         &mut self,
         rank: u64,
         route: &Route<'_, u64>,
         budget: &Budget,
-    ) -> Result<Option<Status>> {
+    ) -> Result<ControlFlow<()>> {
         if !self.is_shown(rank) {
-            return Ok(None);
+            return Ok(ControlFlow::Continue(()));
         }
-        if self.args.picture.is_wanted() {
-            self.chart.add(self.network, rank, route);
-        }
-        let meter = Meter::new(budget);
-        self.print_route(rank, route.cost(), Steps::InGraph(self.network, route), &meter)?;
-        if meter.stop.get().is_some() {
-            return Ok(Some(Status::Stopped));
+        let heading = Heading { rank, cost: route.cost(), difference: None };
+        if self.show(heading, route, budget)?.is_break() {
+            return Ok(ControlFlow::Break(()));
         }
         // A search looks at the limits once in many nodes, and each may be a route to print.
-        if rank < self.args.k
+        if rank < self.args.k.or_endless()
             && !self.args.costs_only
             && let Err(reason) = budget.check()
         {
-            return Ok(Some(self.stopped(rank + 1, reason, route.cost())?));
+            self.stopped(rank + 1, reason, route.cost())?;
+            return Ok(ControlFlow::Break(()));
         }
-        Ok(None)
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Takes an alternative. Those are found before any is printed, so only a very long one can be cut short.
+    pub(super) fn alternative(
+        &mut self,
+        rank: u64,
+        alternative: &Alternative<'_, u64>,
+        budget: &Budget,
+    ) -> Result<ControlFlow<()>> {
+        let route = alternative.route();
+        let difference =
+            Difference { stretch: alternative.stretch(), overlap: alternative.overlap() };
+        self.show(Heading { rank, cost: route.cost(), difference: Some(difference) }, route, budget)
+    }
+
+    fn show(
+        &mut self,
+        heading: Heading,
+        route: &Route<'_, u64>,
+        budget: &Budget,
+    ) -> Result<ControlFlow<()>> {
+        if self.args.picture.is_wanted() {
+            self.chart.add(self.network, heading.rank, route);
+        }
+        let meter = Meter::new(budget);
+        self.print_route(heading, Steps::InGraph(self.network, route), &meter)?;
+        let is_cut_short = meter.stop.get().is_some();
+        Ok(if is_cut_short { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     /// Takes the one route of a vertex that the graph leaves out.
@@ -89,24 +140,32 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         if !self.is_shown(1) {
             return Ok(());
         }
+        let difference = self.are_alternatives.then_some(Difference { stretch: 1.0, overlap: 0.0 });
+        let heading = Heading { rank: 1, cost: 0, difference };
         let unlimited = Limits::new().start();
-        self.print_route(1, 0, Steps::Isolated(vertex_name), &Meter::new(&unlimited))
+        self.print_route(heading, Steps::Isolated(vertex_name), &Meter::new(&unlimited))
     }
 
     fn print_route(
         &mut self,
-        rank: u64,
-        cost: u64,
+        heading: Heading,
         steps: Steps<'_, '_>,
         meter: &Meter<'_>,
     ) -> Result<()> {
         let steps = if self.args.costs_only { None } else { Some(steps) };
         if self.args.output.json {
-            return self.print_as_json(rank, cost, steps, meter);
+            return self.print_as_json(heading, steps, meter);
         }
-        let rank_width = self.args.k.ilog10() as usize + 1;
+        let Heading { rank, cost, difference } = heading;
+        let rank_width = match self.args.k {
+            RouteCount::Exactly(k) => k.ilog10() as usize + 1,
+            RouteCount::All => 1,
+        };
         let cost = self.network.decimal(cost);
         write!(self.output, "{}{rank:>rank_width$}. cost {cost}", self.label)?;
+        if let Some(Difference { stretch, overlap }) = difference {
+            write!(self.output, ", stretch {stretch:.3}, overlap {overlap:.3}")?;
+        }
         if let Some(steps) = steps {
             for (link, name) in steps.links(self.parallel_edges).zip(steps.vertex_names()) {
                 if !meter.admits(name.len() + STEP_BYTES) {
@@ -122,17 +181,19 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
 
     fn print_as_json(
         &mut self,
-        rank: u64,
-        cost: u64,
+        Heading { rank, cost, difference }: Heading,
         steps: Option<Steps<'_, '_>>,
         meter: &Meter<'_>,
     ) -> Result<()> {
         let query = self.query;
+        let optimal = difference.is_none() || rank == 1;
         let whole = RouteJson::Solved {
             query,
             rank,
             cost: self.json_cost(cost)?,
-            optimal: true,
+            optimal,
+            stretch: difference.map(|difference| difference.stretch),
+            overlap: difference.map(|difference| difference.overlap),
             vertices: steps.map(|steps| Vertices(steps, None)),
             edges: steps.map(|steps| Edges(steps, None)),
         };
@@ -143,10 +204,10 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
             self.output.write_all(&self.short_line.0)?;
             return self.output.line("");
         }
-        let ending = Ending { cost: self.json_cost(cost)?, meter };
+        let ending = Ending { cost: self.json_cost(cost)?, optimal, meter };
         let vertices = Vertices(steps, Some(meter));
         let edges = Edges(steps, Some(meter));
-        self.output.json(&LongRouteJson { query, rank, vertices, edges, ending })
+        self.output.json(&LongRouteJson { query, rank, difference, vertices, edges, ending })
     }
 
     fn json_cost(&self, cost: u64) -> Result<Number> {
@@ -154,7 +215,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
     }
 
     /// Ends a list that a limit stopped before the route of this rank.
-    pub(super) fn stopped(&mut self, rank: u64, reason: StopReason, bound: u64) -> Result<Status> {
+    pub(super) fn stopped(&mut self, rank: u64, reason: StopReason, bound: u64) -> Result<()> {
         if self.args.output.json {
             self.output.json(&RouteJson::Stopped {
                 query: self.query,
@@ -169,28 +230,55 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
                 "{label}stopped: {reason}; route {rank} costs at least {bound}"
             ))?;
         }
-        Ok(Status::Stopped)
+        Ok(())
     }
 
     pub(super) fn note(&mut self, message: &str) {
         self.output.note(format_args!("note: {}{message}", self.label));
     }
 
-    /// Ends a list of so many routes, which are k or all that there are.
+    /// Ends a list of so many routes, which are k or all that the search has.
     pub(super) fn end(&mut self, found: u64) -> Result<Status> {
         if found == 0 {
-            return self.unsolvable("no route leads there");
+            // The shortest route is within any stretch.
+            let proviso = self.proviso(false);
+            return self.unsolvable(&format!("no route leads there{proviso}"));
         }
-        if found < self.args.k {
-            let verb = if found == 1 { "is" } else { "are" };
+        if let RouteCount::Exactly(k) = self.args.k
+            && found < k
+        {
             let routes = counted(found, "route");
-            self.output.note(format_args!("note: {}there {verb} only {routes}", self.label));
+            if self.are_alternatives {
+                self.note(&format!(
+                    "found only {routes}, though more may exist; a higher --max-overlap or --max-stretch allows more"
+                ));
+            } else {
+                let verb = if found == 1 { "is" } else { "are" };
+                let proviso = self.proviso(self.args.max_stretch.is_some());
+                self.note(&format!("there {verb} only {routes}{proviso}"));
+            }
             // Fewer than k routes is an answer, unless the k-th alone was asked for.
-            if self.args.kth {
+            if self.kth {
                 return self.unsolvable("there are fewer routes");
             }
         }
         Ok(Status::Answered)
+    }
+
+    /// Returns the words that narrow a claim about routes to those that the options allow.
+    fn proviso(&self, has_stretch: bool) -> String {
+        let mut options = self.args.avoiding.options_given();
+        if self.args.max_cost.is_some() {
+            options.push("--max-cost");
+        }
+        if has_stretch {
+            options.push("--max-stretch");
+        }
+        if options.is_empty() {
+            String::new()
+        } else {
+            format!(", given {}", options.join(" and "))
+        }
     }
 
     fn unsolvable(&mut self, why: &str) -> Result<Status> {
