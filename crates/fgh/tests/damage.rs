@@ -258,6 +258,17 @@ fn graphs() {
 }
 
 #[test]
+#[cfg(unix)]
+fn hierarchy_files() {
+    use graphs::{Graph, Hierarchy};
+    let ring =
+        Graph::undirected(9, (0..9).map(|vertex| (vertex, (vertex + 1) % 9, vertex))).unwrap();
+    let mut sample = Vec::new();
+    Hierarchy::new(&ring, &Limits::new()).unwrap().write(&mut sample).unwrap();
+    survives_with_checksum(&sample, 20_000, |bytes| Hierarchy::read(&ring, bytes).is_ok());
+}
+
+#[test]
 fn grids() {
     let mazes = [
         "type octile\nheight 2\nwidth 3\nmap\n.@.\n..T\n",

@@ -101,6 +101,7 @@ const COMMANDS: &[&str] = &[
     "graph",
     "graph walks",
     "graph paths",
+    "graph alternatives",
     "graph distances",
     "grid",
     "grid path",

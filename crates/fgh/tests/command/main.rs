@@ -5,6 +5,7 @@ mod docs;
 mod graph;
 mod graph_distances;
 mod graph_files;
+mod graph_queries;
 mod grid;
 mod input;
 mod json;
