@@ -38,8 +38,9 @@ mod space;
 pub use algorithms::ida::{self, IdaStar};
 pub use algorithms::{
     AllShortest, Anytime, Beam, BestFirst, Bfs, Bidirectional, BidirectionalBestFirst,
-    BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, LeanBeam, Paused, Reach, Reached,
-    Settled, ShortestPaths, SimplePaths, Walks, Workspace, astar, bfs, dijkstra, idastar,
+    BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, LeanBeam, Paused, PausedBfs,
+    PausedBidirectional, Reach, Reached, Settled, ShortestPaths, SimplePaths, Walks, Workspace,
+    astar, bfs, dijkstra, idastar,
 };
 pub use base::{Cost, CustomCost, Error, Lex, StopReason, Time, max_cost, min_cost, prefetch};
 pub use problem::{Blind, FnHeuristic, Goal, GoalSet, Heuristic, NoGoal, Prefetch, Problem};

@@ -35,6 +35,14 @@ pub struct Bfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
     fault: Fault,
 }
 
+/// What a breadth-first search knows besides its set; see [`Bfs::pause`].
+pub struct PausedBfs<C> {
+    layers: Layers<()>,
+    is_started: bool,
+    findings: Findings<C>,
+    fault: Fault,
+}
+
 impl<S: Space, G, H> Problem<S, G, H> {
     /// Searches breadth first, ignoring the heuristic.
     ///
@@ -95,6 +103,21 @@ impl<S: Space, G, V> Bfs<S, G, V> {
         self.is_started = false;
         self.fault = Fault::default();
         self.findings = Findings::new();
+    }
+
+    /// Ends the search's borrows without losing its place. That is for a search whose set was lent
+    /// to it by `&mut`, and whose space borrows something that cannot stay borrowed.
+    pub fn pause(self) -> PausedBfs<S::Cost> {
+        let Self { layers, is_started, findings, fault, .. } = self;
+        PausedBfs { layers: layers.pause(), is_started, findings, fault }
+    }
+
+    /// Goes on where a search was [paused](Self::pause). This one must be set up like that one, with
+    /// the very set that it left. Otherwise its answers mean nothing, and it may panic.
+    pub fn resuming(self, paused: PausedBfs<S::Cost>) -> Self {
+        let PausedBfs { layers, is_started, findings, fault } = paused;
+        let layers = self.layers.resuming(layers);
+        Self { problem: self.problem, layers, is_started, findings, fault }
     }
 }
 

@@ -28,6 +28,16 @@ pub struct Bidirectional<S: Space, V = HashedSet<<S as Space>::State>> {
     fault: Fault,
 }
 
+/// What a bidirectional search knows besides its sets; see [`Bidirectional::pause`].
+pub struct PausedBidirectional<C> {
+    forward: Layers<()>,
+    backward: Layers<()>,
+    is_started: bool,
+    active: Side,
+    findings: Findings<C>,
+    fault: Fault,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
     Forward,
@@ -99,6 +109,23 @@ impl<S: Space, V> Bidirectional<S, V> {
         self.is_started = false;
         self.fault = Fault::default();
         self.findings = Findings::new();
+    }
+
+    /// Ends the search's borrows without losing its place, as [`Bfs::pause`](crate::Bfs::pause) does.
+    pub fn pause(self) -> PausedBidirectional<S::Cost> {
+        let Self { forward, backward, is_started, active, findings, fault, .. } = self;
+        let forward = forward.pause();
+        let backward = backward.pause();
+        PausedBidirectional { forward, backward, is_started, active, findings, fault }
+    }
+
+    /// Goes on where a search was [paused](Self::pause). This one must be set up like that one, with
+    /// the very sets that it left. Otherwise its answers mean nothing, and it may panic.
+    pub fn resuming(self, paused: PausedBidirectional<S::Cost>) -> Self {
+        let PausedBidirectional { forward, backward, is_started, active, findings, fault } = paused;
+        let forward = self.forward.resuming(forward);
+        let backward = self.backward.resuming(backward);
+        Self { problem: self.problem, forward, backward, is_started, active, findings, fault }
     }
 }
 

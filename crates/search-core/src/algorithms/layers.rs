@@ -49,6 +49,18 @@ impl<V> Layers<V> {
         Self { tree: SearchTree::new(set), frontier: 0..0, next_to_expand: 0 }
     }
 
+    /// Lets go of a set that was lent, and keeps the rest.
+    pub(super) fn pause(self) -> Layers<()> {
+        let Self { tree, frontier, next_to_expand } = self;
+        Layers { tree: tree.with_set(()), frontier, next_to_expand }
+    }
+
+    /// Joins what [`pause`](Self::pause) kept to this one's set.
+    pub(super) fn resuming(self, paused: Layers<()>) -> Self {
+        let Layers { tree, frontier, next_to_expand } = paused;
+        Self { tree: tree.with_set(self.tree.into_set()), frontier, next_to_expand }
+    }
+
     pub(super) fn frontier(&self) -> Range<usize> {
         self.frontier.clone()
     }

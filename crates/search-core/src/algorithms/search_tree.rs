@@ -17,6 +17,15 @@ impl<V> SearchTree<V> {
         Self { set, parents: Arena::default() }
     }
 
+    pub(super) fn into_set(self) -> V {
+        self.set
+    }
+
+    /// Keeps the parents, which mean something only beside the set that they grew with.
+    pub(super) fn with_set<New>(self, set: New) -> SearchTree<New> {
+        SearchTree { set, parents: self.parents }
+    }
+
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.parents.len()
