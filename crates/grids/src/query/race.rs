@@ -10,7 +10,7 @@
 //! small share of what the steps have really done.
 
 use search_core::parts::NodeId;
-use search_core::{Budget, Error, Heuristic, Observer, Outcome, Solution, StopReason};
+use search_core::{Budget, Error, Heuristic, Observer, Outcome, StopReason};
 
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
@@ -264,15 +264,12 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
             (Runner::Steps, Some(steps)) => Path::from_trail(self.moves, steps.trail(node)),
             _ => Path::from_trail(self.moves, self.jumps.trail(node)),
         };
-        match outcome {
-            Outcome::Found(found) => {
-                let path = path_to(*found.path());
-                Outcome::Found(Solution::new(path, found.cost(), found.lower_bound(), stats))
-            }
-            Outcome::Exhausted(_) => Outcome::Exhausted(stats),
-            // The engine has no way to give a stop other statistics and keep its closest node.
-            stopped @ Outcome::Stopped(_) => stopped.map(path_to, |_| self.bound),
-        }
+        let outcome = match outcome {
+            // The other runner may have proven more.
+            Outcome::Stopped(_) => outcome.map(path_to, |_| self.bound),
+            _ => outcome.map(path_to, |cost| cost),
+        };
+        outcome.with_stats(stats)
     }
 }
 

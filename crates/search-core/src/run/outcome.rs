@@ -65,6 +65,15 @@ impl<P, C: Cost> Outcome<P, C> {
         }
     }
 
+    /// Restates the outcome with other statistics, for a search that was only a part of the work.
+    pub fn with_stats(self, stats: Stats) -> Self {
+        match self {
+            Self::Found(solution) => Self::Found(Solution { stats, ..solution }),
+            Self::Exhausted(_) => Self::Exhausted(stats),
+            Self::Stopped(stopped) => Self::Stopped(Stopped { stats, ..stopped }),
+        }
+    }
+
     /// Restates the outcome with another kind of path and of cost.
     pub fn map<Q, D>(self, path: impl FnOnce(P) -> Q, cost: impl Fn(C) -> D) -> Outcome<Q, D> {
         match self {
