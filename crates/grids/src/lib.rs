@@ -14,6 +14,7 @@
 //!
 //! A [`Finder`] picks its method by the map. For many queries on one map, give it the map's
 //! [`Regions`] or [`LazyRegions`], or the map [`Prepared`], in place of the [`Grid`].
+//! An [`OwnedSearch`] keeps a query with its map from one frame of a game to the next.
 
 // Each folder uses only those before it: `model`, `parts`, `spaces`, `distances` and `query`.
 // `read` uses `model` alone.
@@ -34,6 +35,8 @@ pub use model::regions::Regions;
 pub use query::algorithm::Algorithm;
 pub use query::finder::Finder;
 pub use query::lazy_regions::LazyRegions;
-pub use query::map::Map;
+pub use query::map::{AsMap, Map};
+pub use query::owned_search::OwnedSearch;
 pub use query::prepared::Prepared;
-pub use query::search::{Outcome, Search};
+pub use query::search::Search;
+pub use query::state::Outcome;

@@ -45,7 +45,7 @@ impl DirectedLandmarks {
 
     /// Places each landmark in the largest region, as far as can be from those before it.
     pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
-        let grid = regions.grid;
+        let grid = &*regions.grid;
         let mut potentials = HugeArray::<Line>::zeroed(grid.cell_count())?;
         let largest = regions.largest();
         let region_cells = || regions.cells(largest).map(Cell::at);

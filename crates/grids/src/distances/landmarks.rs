@@ -32,7 +32,7 @@ impl Landmarks {
     /// landmark gives an exact bound for paths that lead straight away from it, so outlying ones
     /// serve most.
     pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
-        let grid = regions.grid;
+        let grid = &*regions.grid;
         let mut landmarks =
             Self { distances: HugeArray::zeroed(grid.cell_count())?, dropped_bits: 0 };
         let largest = regions.largest();

@@ -7,6 +7,7 @@ pub(crate) mod canonical;
 pub(crate) mod cell;
 pub(crate) mod error;
 pub(crate) mod grid;
+pub(crate) mod grid_ref;
 pub(crate) mod heading;
 pub(crate) mod length;
 pub(crate) mod moves;

@@ -12,6 +12,7 @@ use search_core::StopReason;
 use super::allocation::{try_push, try_with_capacity};
 use super::error::Error;
 use super::grid::Grid;
+use super::grid_ref::GridRef;
 use super::point::Point;
 
 /// Which open cells of a grid can reach each other. Given these in place of the grid, a
@@ -34,7 +35,7 @@ use super::point::Point;
 #[derive(Clone, Debug)]
 #[doc(alias("ConnectedComponents", "islands"))]
 pub struct Regions<'g> {
-    pub(crate) grid: &'g Grid,
+    pub(crate) grid: GridRef<'g>,
     pub(crate) labels: Labels,
 }
 
@@ -189,11 +190,11 @@ impl<'g> Regions<'g> {
     ///
     /// If the system has no memory for them. [`LazyRegions`](crate::LazyRegions) then does without.
     pub fn new(grid: &'g Grid) -> Self {
-        Self::try_new(grid).expect("there is no memory for the regions")
+        Self::holding(GridRef::Borrowed(grid)).expect("there is no memory for the regions")
     }
 
-    pub(crate) fn try_new(grid: &'g Grid) -> Result<Self, StopReason> {
-        Ok(Self { grid, labels: Labels::new(grid)? })
+    pub(crate) fn holding(grid: GridRef<'g>) -> Result<Self, StopReason> {
+        Ok(Self { labels: Labels::new(&grid)?, grid })
     }
 
     /// Returns the number of regions. They are numbered from zero, in the order of their first

@@ -1,10 +1,11 @@
 //! Regions that are found only once a search suggests that its goal is out of reach.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use search_core::Budget;
 
 use crate::model::grid::Grid;
+use crate::model::grid_ref::GridRef;
 use crate::model::regions::Labels;
 
 /// Finding the regions reads about this many cells in the time of one expansion.
@@ -30,7 +31,7 @@ const CELLS_PER_EXPANSION: usize = 1024;
 /// ```
 #[derive(Debug)]
 pub struct LazyRegions<'g> {
-    pub(super) grid: &'g Grid,
+    pub(super) grid: GridRef<'g>,
     /// It holds `None` if there was no memory for them.
     labels: OnceLock<Option<Labels>>,
 }
@@ -38,7 +39,12 @@ pub struct LazyRegions<'g> {
 impl<'g> LazyRegions<'g> {
     /// Wraps a grid, at no cost.
     pub fn new(grid: &'g Grid) -> Self {
-        Self { grid, labels: OnceLock::new() }
+        Self { grid: GridRef::Borrowed(grid), labels: OnceLock::new() }
+    }
+
+    /// Does as [`new`](Self::new), but keeps a share of the grid and so borrows nothing.
+    pub fn shared(grid: Arc<Grid>) -> Self {
+        Self { grid: GridRef::Shared(grid), labels: OnceLock::new() }
     }
 
     /// Returns whether no search has asked for the regions yet.
@@ -59,10 +65,10 @@ impl<'g> LazyRegions<'g> {
     /// Finds the regions, or waits for the thread that is doing so.
     pub(super) fn find(&self, budget: &Budget) -> Option<&Labels> {
         let find = || {
-            if !budget.fits(Labels::most_bytes(self.grid)) {
+            if !budget.fits(Labels::most_bytes(&self.grid)) {
                 return None;
             }
-            Labels::new(self.grid).ok()
+            Labels::new(&self.grid).ok()
         };
         self.labels.get_or_init(find).as_ref()
     }

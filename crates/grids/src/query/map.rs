@@ -1,5 +1,10 @@
 //! A grid, with whatever has been worked out about it beforehand.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
+use search_core::Budget;
+
 use super::lazy_regions::LazyRegions;
 use super::prepared::Prepared;
 use crate::model::grid::Grid;
@@ -22,10 +27,21 @@ impl<'a> Map<'a> {
         self.lazy.filter(|lazy| lazy.is_pending())
     }
 
+    /// Has lazy regions found, unless they are known or do not fit.
+    pub(super) fn find_regions(&self, budget: &Budget) {
+        if let Some(lazy) = self.lazy {
+            lazy.find(budget);
+        }
+    }
+
+    /// Returns the regions, if they are known.
+    pub(super) fn labels(&self) -> Option<&'a Labels> {
+        self.labels.or_else(|| self.lazy?.known())
+    }
+
     /// Returns whether two open points are connected, for all that is known without a search.
     pub(super) fn may_connect(&self, start: Point, goal: Point) -> bool {
-        let labels = self.labels.or_else(|| self.lazy?.known());
-        labels.is_none_or(|labels| labels.of(start) == labels.of(goal))
+        self.labels().is_none_or(|labels| labels.of(start) == labels.of(goal))
     }
 }
 
@@ -37,13 +53,13 @@ impl<'a> From<&'a Grid> for Map<'a> {
 
 impl<'a> From<&'a Regions<'_>> for Map<'a> {
     fn from(regions: &'a Regions<'_>) -> Self {
-        Self { labels: Some(&regions.labels), ..regions.grid.into() }
+        Self { labels: Some(&regions.labels), ..Self::from(&*regions.grid) }
     }
 }
 
 impl<'a> From<&'a LazyRegions<'_>> for Map<'a> {
     fn from(lazy: &'a LazyRegions<'_>) -> Self {
-        Self { lazy: Some(lazy), ..lazy.grid.into() }
+        Self { lazy: Some(lazy), ..Self::from(&*lazy.grid) }
     }
 }
 
@@ -52,3 +68,44 @@ impl<'a> From<&'a Prepared<'_>> for Map<'a> {
         Self { prepared: Some(prepared), ..prepared.regions().into() }
     }
 }
+
+/// What an [`OwnedSearch`](crate::OwnedSearch) can hold as its map: a [`Grid`], [`Regions`],
+/// [`LazyRegions`] or [`Prepared`], by value or behind `&`, `Box`, `Rc` or `Arc`.
+///
+/// It is sealed, since a search relies on getting the same map for every run.
+pub trait AsMap: sealed::Sealed {
+    /// Lends it as a map.
+    fn as_map(&self) -> Map<'_>;
+}
+
+mod sealed {
+    /// Unnameable outside the crate.
+    #[allow(unreachable_pub)]
+    pub trait Sealed {}
+}
+
+macro_rules! impl_for_maps {
+    ($($map:ty),*) => {$(
+        impl sealed::Sealed for $map {}
+
+        impl AsMap for $map {
+            fn as_map(&self) -> Map<'_> {
+                self.into()
+            }
+        }
+    )*};
+}
+impl_for_maps!(Grid, Regions<'_>, LazyRegions<'_>, Prepared<'_>);
+
+macro_rules! impl_for_pointers {
+    ($($pointer:ty),*) => {$(
+        impl<M: AsMap> sealed::Sealed for $pointer {}
+
+        impl<M: AsMap> AsMap for $pointer {
+            fn as_map(&self) -> Map<'_> {
+                M::as_map(self)
+            }
+        }
+    )*};
+}
+impl_for_pointers!(&M, Box<M>, Rc<M>, Arc<M>);

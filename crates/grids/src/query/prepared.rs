@@ -1,11 +1,14 @@
 //! What can be known of a map before any query.
 
+use std::sync::Arc;
+
 use search_core::{Budget, Limits, StopReason};
 
 use crate::distances::directed_landmarks::DirectedLandmarks;
 use crate::distances::landmarks::Landmarks;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
+use crate::model::grid_ref::GridRef;
 use crate::model::regions::Regions;
 use crate::spaces::jump_table::JumpTable;
 
@@ -60,7 +63,7 @@ impl Tables {
             return Ok(Self::Terrain(DirectedLandmarks::build(regions, budget)?));
         }
         let landmarks = Landmarks::build(regions, budget)?;
-        Ok(Self::Uniform { jumps: JumpTable::new(regions.grid)?, landmarks })
+        Ok(Self::Uniform { jumps: JumpTable::new(&regions.grid)?, landmarks })
     }
 }
 
@@ -71,8 +74,22 @@ impl<'g> Prepared<'g> {
     ///
     /// [`Error::Stopped`].
     pub fn build(grid: &'g Grid, limits: &Limits) -> Result<Self, Error> {
+        Self::holding(GridRef::Borrowed(grid), limits)
+    }
+
+    /// Does as [`build`](Self::build), but keeps a share of the grid and so borrows nothing. That
+    /// lets one struct hold both, or an [`OwnedSearch`](crate::OwnedSearch) hold this.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`].
+    pub fn build_shared(grid: Arc<Grid>, limits: &Limits) -> Result<Self, Error> {
+        Self::holding(GridRef::Shared(grid), limits)
+    }
+
+    fn holding(grid: GridRef<'g>, limits: &Limits) -> Result<Self, Error> {
         let mut budget = limits.start();
-        let regions = Regions::try_new(grid)?;
+        let regions = Regions::holding(grid)?;
         let bytes = prepared_bytes(&regions);
         if !budget.fits(bytes) {
             return Err(StopReason::Memory.into());

@@ -10,7 +10,7 @@
 //! small share of what the steps have really done.
 
 use search_core::parts::NodeId;
-use search_core::{Budget, Error, Heuristic, Observer, Outcome, StopReason};
+use search_core::{Budget, Error, Heuristic, Observer, Outcome, Paused, StopReason};
 
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
@@ -22,7 +22,7 @@ use crate::parts::footprint::Footprint;
 use crate::parts::goals::Goals;
 use crate::parts::memory::{AStar, JumpPointStore};
 use crate::parts::tiled_store::TiledStore;
-use crate::spaces::jump_points::{JumpPoints, Jumper};
+use crate::spaces::jump_points::{JumpPoints, Jumper, Scanned};
 use crate::spaces::steps::CanonicalSteps;
 
 // What the parts of a search by jumps cost, as measured against one expansion by steps.
@@ -94,6 +94,16 @@ pub(super) struct Race<'a, J: Jumper, H> {
     turn: Turn,
 }
 
+/// What a race knows besides what it borrows, and what follows from its query.
+pub(super) struct PausedRace {
+    jumps: Paused<u64>,
+    scanned: Scanned,
+    steps: Option<Paused<u64>>,
+    stuck_turn: Option<Turn>,
+    bound: u64,
+    turn: Turn,
+}
+
 impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
     pub(super) fn new(
         jumps: JumpSearch<'a, J, H>,
@@ -129,8 +139,22 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
         }
     }
 
-    /// Kept out of line, so that the loops of each kind of race have the registers to themselves.
-    #[inline(never)]
+    pub(super) fn pause(self) -> PausedRace {
+        let Self { jumps, steps, stuck_turn, bound, turn, .. } = self;
+        let scanned = jumps.space().jumper.scanned().unwrap_or_default();
+        let steps = steps.map(StepSearch::pause);
+        PausedRace { jumps: jumps.pause(), scanned, steps, stuck_turn, bound, turn }
+    }
+
+    /// Goes on where a race for the same query, in the same memory, was paused.
+    pub(super) fn resuming(self, paused: PausedRace) -> Self {
+        let PausedRace { jumps, scanned, steps, stuck_turn, bound, turn } = paused;
+        self.jumps.space().jumper.count(scanned);
+        let jumps = self.jumps.resuming(jumps);
+        let steps = self.steps.zip(steps).map(|(steps, paused)| steps.resuming(paused));
+        Self { jumps, steps, stuck_turn, bound, turn, ..self }
+    }
+
     pub(super) fn run(
         &mut self,
         budget: &mut Budget,

@@ -3,6 +3,7 @@
 mod drawings;
 mod forms;
 mod oracle;
+mod owned;
 mod paths;
 mod reading;
 mod terrain;

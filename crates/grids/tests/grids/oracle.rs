@@ -4,9 +4,18 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use fastrand::Rng;
-use grids::{Grid, Moves, Outcome, Point};
+use grids::{Algorithm, Grid, Moves, Outcome, Point};
 
 pub(crate) const RULES: [Moves; 3] = [Moves::Four, Moves::Eight, Moves::EightCuttingCorners];
+
+/// The first three suit every rule.
+pub(crate) const ALGORITHMS: [Algorithm; 5] = [
+    Algorithm::Auto,
+    Algorithm::AStar,
+    Algorithm::JumpPoints,
+    Algorithm::Bfs,
+    Algorithm::Bidirectional,
+];
 
 #[track_caller]
 pub(crate) fn assert_close(found: f64, expected: f64) {

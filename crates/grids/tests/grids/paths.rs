@@ -9,13 +9,10 @@ use grids::{
 };
 use search_core::{Limits, StopReason};
 
-use crate::oracle::{Model, RULES, assert_close, models};
+use crate::oracle::{ALGORITHMS, Model, RULES, assert_close, models};
 
-/// The first three suit every rule.
 fn finders() -> [Finder; 5] {
-    use Algorithm::{AStar, Auto, Bfs, Bidirectional, JumpPoints};
-    [Auto, AStar, JumpPoints, Bfs, Bidirectional]
-        .map(|algorithm| Finder::new().algorithm(algorithm))
+    ALGORITHMS.map(|algorithm| Finder::new().algorithm(algorithm))
 }
 
 fn suited(finders: &mut [Finder; 5], moves: Moves) -> &mut [Finder] {

@@ -1,0 +1,140 @@
+//! One query from its beginning to its answer. It borrows nothing: each run is lent the map and
+//! the workspace, which must be the same each time.
+
+use search_core::{Budget, Observer, Stats, StopReason};
+
+use super::algorithm::Method;
+use super::engine::{Bookmark, ExactOutcome, Run};
+use super::lazy_regions::LazyRegions;
+use super::map::Map;
+use super::prepared::Prepared;
+use super::workspace::Workspace;
+use crate::model::cell::Cell;
+use crate::model::error::Error;
+use crate::model::length::{to_length, with_fixed_point_limit};
+use crate::model::path::Path;
+use crate::model::point::Point;
+
+/// How a search for a path ended. A straight step costs 1 and a diagonal one √2. Paths are compared
+/// exactly, and only the result is rounded to a float.
+pub type Outcome = search_core::Outcome<Path, f64>;
+
+pub(super) struct QueryState {
+    start: Cell,
+    method: Method,
+    bookmark: Bookmark,
+    /// The expansions that are left before the map's lazy regions are asked whether any goal is in
+    /// reach. `None` if there is nothing to ask.
+    patience: Option<u64>,
+    /// The path, or the proof that there is none, for any further run to repeat.
+    answer: Option<Outcome>,
+}
+
+impl QueryState {
+    pub(super) fn begin(
+        workspace: &mut Workspace,
+        map: Map<'_>,
+        start: Point,
+        goals: &[Point],
+    ) -> Result<Self, Error> {
+        let start = map.grid.locate_open(start)?;
+        for &goal in goals {
+            map.grid.locate_open(goal)?;
+        }
+        // Asked first, since another thread may find the regions at any moment.
+        let patience = map.pending().map(LazyRegions::patience);
+        let in_reach = goals.iter().filter(|&&goal| map.may_connect(start.point(), goal));
+        let method = workspace.begin(map, in_reach.map(|&goal| Cell::at(goal)))?;
+        Ok(Self { start, method, bookmark: Bookmark::Unstarted, patience, answer: None })
+    }
+
+    /// Searches until done or stopped. Once done, it repeats its answer.
+    pub(super) fn run(
+        &mut self,
+        workspace: &mut Workspace,
+        map: Map<'_>,
+        budget: &mut Budget,
+        observer: &mut impl Observer<Point, f64>,
+    ) -> Result<Outcome, Error> {
+        if let Some(answer) = &self.answer {
+            return Ok(answer.clone());
+        }
+        let outcome = self.advance(workspace, map, budget, observer)?;
+        if !matches!(outcome, Outcome::Stopped(_)) {
+            self.answer = Some(outcome.clone());
+        }
+        Ok(outcome)
+    }
+
+    /// Does as [`run`](Self::run) but keeps no answer, so it must not be called again after one.
+    pub(super) fn advance(
+        &mut self,
+        workspace: &mut Workspace,
+        map: Map<'_>,
+        budget: &mut Budget,
+        observer: &mut impl Observer<Point, f64>,
+    ) -> Result<Outcome, Error> {
+        let observer = &mut PointObserver(observer);
+        let table_bytes = map.prepared.map_or(0, Prepared::bytes);
+        let outcome = budget.with_held(table_bytes, |budget| {
+            with_fixed_point_limit(budget, |budget| self.search(workspace, map, budget, observer))
+        })?;
+        Ok(outcome.map(|path| path, to_length))
+    }
+
+    /// Runs the engine, with a pause to ask the lazy regions once the search has failed or grown
+    /// long.
+    fn search(
+        &mut self,
+        workspace: &mut Workspace,
+        map: Map<'_>,
+        budget: &mut Budget,
+        observer: &mut impl Observer<Cell, u64>,
+    ) -> Result<ExactOutcome, search_core::Error> {
+        if workspace.goals.cells().is_empty() {
+            return Ok(ExactOutcome::Exhausted(Stats::default()));
+        }
+        // The loop's second round is the search after that pause. It shares the engine's code.
+        loop {
+            let nodes_before = budget.nodes_left();
+            let outcome = budget.with_nodes(self.patience.unwrap_or(u64::MAX), |budget| {
+                let bookmark = &mut self.bookmark;
+                let run = Run { moves: map.grid.moves(), bookmark, budget, observer };
+                workspace.run(map, self.method, self.start, run)
+            })?;
+            let Some(patience) = &mut self.patience else { return Ok(outcome) };
+            *patience -= nodes_before - budget.nodes_left();
+            let has_failed = match &outcome {
+                ExactOutcome::Exhausted(_) => true,
+                ExactOutcome::Stopped(stop)
+                    if stop.reason() == StopReason::Nodes && *patience == 0 =>
+                {
+                    false
+                }
+                _ => return Ok(outcome),
+            };
+            self.patience = None;
+            // After a failure the regions tell nothing new, but they spare later queries their floods.
+            map.find_regions(budget);
+            let is_in_reach = |goal: &Cell| map.may_connect(self.start.point(), goal.point());
+            if has_failed || !workspace.goals.cells().iter().any(is_in_reach) {
+                return Ok(ExactOutcome::Exhausted(outcome.stats()));
+            }
+        }
+    }
+}
+
+/// Tells a caller's observer of points and lengths.
+struct PointObserver<'o, O>(&'o mut O);
+
+impl<O: Observer<Point, f64>> Observer<Cell, u64> for PointObserver<'_, O> {
+    #[inline(always)]
+    fn expanded(&mut self, cell: &Cell) {
+        self.0.expanded(&cell.point());
+    }
+
+    #[inline(always)]
+    fn bound_raised(&mut self, bound: u64) {
+        self.0.bound_raised(to_length(bound));
+    }
+}
