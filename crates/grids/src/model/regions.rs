@@ -26,7 +26,7 @@ use super::point::Point;
 /// use grids::{Grid, Point, Regions};
 ///
 /// let parted = Grid::from_fn(5, 2, |point| point.x != 1)?;
-/// let regions = Regions::new(&parted);
+/// let regions = Regions::try_new(&parted)?;
 /// assert_eq!(regions.count(), 2);
 /// assert_eq!(regions.of(Point::new(4, 1)), Some(1));
 /// assert_eq!(regions.size(1), 6);
@@ -140,7 +140,8 @@ impl Labels {
     pub(crate) fn new(grid: &Grid) -> Result<Self, StopReason> {
         let run_count = count_runs(grid);
         let mut runs = try_with_capacity(run_count)?;
-        let mut row_starts = vec![0];
+        let mut row_starts = try_with_capacity(grid.height() as usize + 1)?;
+        row_starts.push(0);
         let mut above = 0..0;
         for y in 0..grid.height() as usize {
             push_runs(grid, y, &mut runs);
@@ -188,9 +189,18 @@ impl<'g> Regions<'g> {
     ///
     /// # Panics
     ///
-    /// If the system has no memory for them. [`LazyRegions`](crate::LazyRegions) then does without.
+    /// If the system has no memory for them, which [`try_new`](Self::try_new) returns as an error.
     pub fn new(grid: &'g Grid) -> Self {
-        Self::holding(GridRef::Borrowed(grid)).expect("there is no memory for the regions")
+        Self::try_new(grid).expect("there is no memory for the regions")
+    }
+
+    /// Does as [`new`](Self::new), and never panics.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] if the system has no memory for them.
+    pub fn try_new(grid: &'g Grid) -> Result<Self, Error> {
+        Ok(Self::holding(GridRef::Borrowed(grid))?)
     }
 
     pub(crate) fn holding(grid: GridRef<'g>) -> Result<Self, StopReason> {
