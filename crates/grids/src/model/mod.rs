@@ -5,6 +5,7 @@ pub(crate) mod allocation;
 pub(crate) mod bit_planes;
 pub(crate) mod canonical;
 pub(crate) mod cell;
+mod closest;
 pub(crate) mod error;
 pub(crate) mod grid;
 pub(crate) mod grid_ref;

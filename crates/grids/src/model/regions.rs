@@ -10,6 +10,7 @@ use bitvec::view::BitView;
 use search_core::StopReason;
 
 use super::allocation::{try_push, try_with_capacity};
+use super::closest::closest_cells;
 use super::error::Error;
 use super::grid::Grid;
 use super::grid_ref::GridRef;
@@ -177,6 +178,25 @@ impl Labels {
         }
     }
 
+    /// Returns the columns of each run that `region` has in a row.
+    fn spans(&self, y: u32, region: usize) -> impl Iterator<Item = Range<u32>> {
+        let runs = self.row(y).iter().filter(move |run| run.label as usize == region);
+        runs.map(|run| run.start.into()..run.end.into())
+    }
+
+    /// Returns the cells that `start` can reach which are closest to any of `goals`, in a straight
+    /// line. `check` is called often, and may stop the work.
+    pub(crate) fn closest_in_reach(
+        &self,
+        start: Point,
+        goals: &[Point],
+        check: impl Fn() -> Result<(), StopReason>,
+    ) -> Result<Vec<Point>, StopReason> {
+        let Some(region) = self.of(start) else { return Ok(Vec::new()) };
+        let height = self.row_starts.len() as u32 - 1;
+        closest_cells(height, |y| self.spans(y, region), goals, check)
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.runs[..])
             + size_of_val(&self.row_starts[..])
@@ -231,7 +251,7 @@ impl<'g> Regions<'g> {
     /// Returns the cells of a region, row by row.
     pub fn cells(&self, region: usize) -> impl Iterator<Item = Point> {
         (0..self.grid.height())
-            .flat_map(move |y| self.spans(y, region).flatten().map(move |x| Point { x, y }))
+            .flat_map(move |y| self.labels.spans(y, region).flatten().map(move |x| Point { x, y }))
     }
 
     /// Returns the cell that `start` can reach which is nearest to `goal` as the crow flies: the
@@ -242,34 +262,10 @@ impl<'g> Regions<'g> {
     /// Either point is off the map, or the start is blocked.
     pub fn nearest_reachable(&self, start: Point, goal: Point) -> Result<Point, Error> {
         self.grid.locate(goal)?;
-        self.grid.locate(start)?;
-        let region = self.of(start).ok_or(Error::Blocked { point: start })?;
-        let squared_distance =
-            |point: Point| point.x.abs_diff(goal.x).pow(2) + point.y.abs_diff(goal.y).pow(2);
-        // Go through the rows outwards from the goal's, until none could have a nearer cell.
-        let mut best = start;
-        let mut dy = 0u32;
-        while dy.pow(2) < squared_distance(best) {
-            // Above the top, y wraps round to a row with no runs.
-            for y in [goal.y.wrapping_sub(dy), goal.y + dy] {
-                for span in self.spans(y, region) {
-                    let nearest = Point { x: goal.x.clamp(span.start, span.end - 1), y };
-                    if squared_distance(nearest) < squared_distance(best) {
-                        best = nearest;
-                    }
-                }
-            }
-            dy += 1;
-        }
-        Ok(best)
-    }
-
-    /// Returns the columns of each run that `region` has in a row.
-    fn spans(&self, y: u32, region: usize) -> impl Iterator<Item = Range<u32>> {
-        self.labels
-            .row(y)
-            .iter()
-            .filter(move |run| run.label as usize == region)
-            .map(|run| run.start.into()..run.end.into())
+        self.grid.locate_open(start)?;
+        let closest = self.labels.closest_in_reach(start, &[goal], || Ok(()))?;
+        // Among ties, to stay is best, and then to be nearest to the goal's row.
+        let rank = |cell: &Point| (*cell != start, cell.y.abs_diff(goal.y));
+        Ok(closest.into_iter().min_by_key(rank).unwrap_or(start))
     }
 }

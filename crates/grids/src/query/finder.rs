@@ -65,6 +65,7 @@ impl Finder {
     }
 
     /// Finds a shortest path to the [nearest reachable](Regions::nearest_reachable) cell to `goal`.
+    /// [`search_towards`](Self::search_towards) takes several goals, any map, and limits.
     ///
     /// # Errors
     ///
@@ -76,7 +77,7 @@ impl Finder {
         start: Point,
         goal: Point,
     ) -> Result<Outcome, Error> {
-        self.find(regions, start, regions.nearest_reachable(start, goal)?)
+        self.search_towards(regions, start, &[goal])?.run()
     }
 
     /// Sets up a search from `start` to the nearest of `goals`.
@@ -92,6 +93,43 @@ impl Finder {
     ) -> Result<Search<'a>, Error> {
         let map = map.into();
         let query = QueryState::begin(&mut self.workspace, map, start, goals)?;
+        Ok(Search { workspace: &mut self.workspace, map, query })
+    }
+
+    /// Sets up a [`search`](Self::search) that gets as close as it can. Where no goal can be
+    /// reached, it finds a shortest path to the reachable cell that is closest to one in a straight
+    /// line, and says that it [falls short](Search::falls_short). Of several such cells it takes the
+    /// cheapest to reach.
+    ///
+    /// To fall short needs the map's regions. On a bare [`Grid`](crate::Grid) they are found anew
+    /// each time, after a search of all that the start can reach.
+    ///
+    /// # Errors
+    ///
+    /// As for [`search`](Self::search), but a goal may be blocked.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use grids::{Finder, Grid, Point};
+    ///
+    /// let parted = Grid::from_fn(9, 1, |point| point.x != 4)?;
+    /// let mut finder = Finder::new();
+    /// let mut search = finder.search_towards(&parted, Point::new(0, 0), &[Point::new(8, 0)])?;
+    /// let solution = search.run()?.found().unwrap();
+    /// assert!(search.falls_short());
+    /// assert_eq!(solution.path().points(), [Point::new(0, 0), Point::new(3, 0)]);
+    /// # Ok::<(), grids::Error>(())
+    /// ```
+    #[doc(alias("nearest", "closest"))]
+    pub fn search_towards<'a>(
+        &'a mut self,
+        map: impl Into<Map<'a>>,
+        start: Point,
+        goals: &[Point],
+    ) -> Result<Search<'a>, Error> {
+        let map = map.into();
+        let query = QueryState::begin_towards(&mut self.workspace, map, start, goals)?;
         Ok(Search { workspace: &mut self.workspace, map, query })
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use search_core::Budget;
+use search_core::{Budget, StopReason};
 
 use super::lazy_regions::LazyRegions;
 use super::prepared::Prepared;
@@ -34,8 +34,26 @@ impl<'a> Map<'a> {
         }
     }
 
+    /// Returns the cells that `start` can reach which are closest to any of `goals`, in a straight
+    /// line. If the map does not know its regions, they are found for the purpose.
+    pub(super) fn closest_in_reach(
+        &self,
+        start: Point,
+        goals: &[Point],
+        budget: &Budget,
+    ) -> Result<Vec<Point>, StopReason> {
+        self.find_regions(budget);
+        if let Some(labels) = self.labels() {
+            return labels.closest_in_reach(start, goals, || budget.check());
+        }
+        if !budget.fits(Labels::most_bytes(self.grid)) {
+            return Err(StopReason::Memory);
+        }
+        Labels::new(self.grid)?.closest_in_reach(start, goals, || budget.check())
+    }
+
     /// Returns the regions, if they are known.
-    pub(super) fn labels(&self) -> Option<&'a Labels> {
+    fn labels(&self) -> Option<&'a Labels> {
         self.labels.or_else(|| self.lazy?.known())
     }
 

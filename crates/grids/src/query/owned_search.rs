@@ -63,6 +63,18 @@ impl<M: AsMap> OwnedSearch<M> {
         Ok(())
     }
 
+    /// Does as [`begin`](Self::begin), with a query that gets as close as it can.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Finder::search_towards`]. There is then no query.
+    pub fn begin_towards(&mut self, start: Point, goals: &[Point]) -> Result<(), Error> {
+        self.query = None;
+        let workspace = &mut self.finder.workspace;
+        self.query = Some(QueryState::begin_towards(workspace, self.map.as_map(), start, goals)?);
+        Ok(())
+    }
+
     /// Searches with no limits.
     ///
     /// # Errors
@@ -93,6 +105,11 @@ impl<M: AsMap> OwnedSearch<M> {
     ) -> Result<Outcome, Error> {
         let Some(query) = &mut self.query else { return Ok(Outcome::Exhausted(Stats::default())) };
         query.run(&mut self.finder.workspace, self.map.as_map(), budget, observer)
+    }
+
+    /// Returns whether the query [falls short](crate::Search::falls_short) of its goals.
+    pub fn falls_short(&self) -> bool {
+        self.query.as_ref().is_some_and(QueryState::falls_short)
     }
 
     /// Returns the map.

@@ -62,4 +62,10 @@ impl Search<'_> {
     ) -> Result<Outcome, Error> {
         self.query.run(self.workspace, self.map, budget, observer)
     }
+
+    /// Returns whether a search [towards](crate::Finder::search_towards) its goals has proven them
+    /// all out of reach. Its outcomes are then about the path to the closest cell.
+    pub fn falls_short(&self) -> bool {
+        self.query.falls_short()
+    }
 }

@@ -1,7 +1,7 @@
 //! One query from its beginning to its answer. It borrows nothing: each run is lent the map and
 //! the workspace, which must be the same each time.
 
-use search_core::{Budget, Observer, Stats, StopReason};
+use search_core::{Budget, Observer, Stats, StopReason, Stopped};
 
 use super::algorithm::Method;
 use super::engine::{Bookmark, ExactOutcome, Run};
@@ -19,8 +19,24 @@ use crate::model::point::Point;
 /// exactly, and only the result is rounded to a float.
 pub type Outcome = search_core::Outcome<Path, f64>;
 
+/// What a query is searching for. One that may fall short goes through the last three in turn.
+enum Aim {
+    Goals,
+    /// It keeps all the goals, since the workspace has only those that may be in reach.
+    GoalsOrClosest(Vec<Point>),
+    /// It took this much work to find that no goal is in reach, and no cells are chosen instead yet.
+    Undecided {
+        goals: Vec<Point>,
+        failure: Stats,
+    },
+    Closest {
+        failure: Stats,
+    },
+}
+
 pub(super) struct QueryState {
     start: Cell,
+    aim: Aim,
     method: Method,
     bookmark: Bookmark,
     /// The expansions that are left before the map's lazy regions are asked whether any goal is in
@@ -45,7 +61,38 @@ impl QueryState {
         let patience = map.pending().map(LazyRegions::patience);
         let in_reach = goals.iter().filter(|&&goal| map.may_connect(start.point(), goal));
         let method = workspace.begin(map, in_reach.map(|&goal| Cell::at(goal)))?;
-        Ok(Self { start, method, bookmark: Bookmark::Unstarted, patience, answer: None })
+        Ok(Self {
+            start,
+            aim: Aim::Goals,
+            method,
+            bookmark: Bookmark::Unstarted,
+            patience,
+            answer: None,
+        })
+    }
+
+    /// Begins a query that goes as close as it can if no goal is in reach.
+    pub(super) fn begin_towards(
+        workspace: &mut Workspace,
+        map: Map<'_>,
+        start: Point,
+        goals: &[Point],
+    ) -> Result<Self, Error> {
+        let mut open_goals = Vec::new();
+        for &goal in goals {
+            if map.grid.planes.is_open(map.grid.locate(goal)?) {
+                open_goals.push(goal);
+            }
+        }
+        let mut query = Self::begin(workspace, map, start, &open_goals)?;
+        if !goals.is_empty() {
+            query.aim = Aim::GoalsOrClosest(goals.to_vec());
+        }
+        Ok(query)
+    }
+
+    pub(super) fn falls_short(&self) -> bool {
+        matches!(self.aim, Aim::Undecided { .. } | Aim::Closest { .. })
     }
 
     /// Searches until done or stopped. Once done, it repeats its answer.
@@ -77,9 +124,50 @@ impl QueryState {
         let observer = &mut PointObserver(observer);
         let table_bytes = map.prepared.map_or(0, Prepared::bytes);
         let outcome = budget.with_held(table_bytes, |budget| {
-            with_fixed_point_limit(budget, |budget| self.search(workspace, map, budget, observer))
+            with_fixed_point_limit(budget, |budget| self.pursue(workspace, map, budget, observer))
         })?;
         Ok(outcome.map(|path| path, to_length))
+    }
+
+    /// Searches for the present aim, and turns to the next if that fails.
+    fn pursue(
+        &mut self,
+        workspace: &mut Workspace,
+        map: Map<'_>,
+        budget: &mut Budget,
+        observer: &mut impl Observer<Cell, u64>,
+    ) -> Result<ExactOutcome, Error> {
+        loop {
+            if let Aim::Undecided { ref goals, failure } = self.aim {
+                // The workspace still holds the memory of the search that failed.
+                let closest = budget.with_held(failure.peak_memory, |budget| {
+                    map.closest_in_reach(self.start.point(), goals, budget)
+                });
+                let cells = match closest {
+                    Ok(cells) => cells,
+                    Err(reason) => {
+                        return Ok(ExactOutcome::Stopped(Stopped::new(reason, 0, failure)));
+                    }
+                };
+                // Of cells that are equally close, the search then takes the cheapest to reach.
+                self.method = workspace.begin(map, cells.iter().map(|&cell| Cell::at(cell)))?;
+                self.bookmark = Bookmark::Unstarted;
+                self.patience = None;
+                self.aim = Aim::Closest { failure };
+            }
+            let outcome = self.search(workspace, map, budget, observer)?;
+            match (&mut self.aim, &outcome) {
+                (Aim::GoalsOrClosest(goals), &ExactOutcome::Exhausted(failure)) => {
+                    self.aim = Aim::Undecided { goals: std::mem::take(goals), failure };
+                }
+                (&mut Aim::Closest { failure }, _) => {
+                    let mut stats = outcome.stats();
+                    stats += failure;
+                    return Ok(outcome.with_stats(stats));
+                }
+                _ => return Ok(outcome),
+            }
+        }
     }
 
     /// Runs the engine, with a pause to ask the lazy regions once the search has failed or grown

@@ -2,6 +2,7 @@
 
 mod drawings;
 mod forms;
+mod nearest;
 mod oracle;
 mod owned;
 mod paths;

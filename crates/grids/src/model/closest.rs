@@ -1,0 +1,77 @@
+//! The cells of a region that are closest, in a straight line, to points that may lie outside it.
+//!
+//! In one row, the closest cell to a goal is in the run at its column, or ends a run on either side.
+//! So each row needs one binary search for each goal, and only for the goals that are fewer rows
+//! away than the best distance so far.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use search_core::StopReason;
+
+use super::allocation::try_push;
+use super::point::Point;
+
+/// Returns the cells of a region that tie for the least distance to any goal, row by row.
+///
+/// `spans` gives the columns of the region's runs in a row, from left to right. `check` is called
+/// for each row that is looked at, and may stop the work.
+pub(super) fn closest_cells<Spans: Iterator<Item = Range<u32>>>(
+    height: u32,
+    spans: impl Fn(u32) -> Spans,
+    goals: &[Point],
+    check: impl Fn() -> Result<(), StopReason>,
+) -> Result<Vec<Point>, StopReason> {
+    let mut goals = goals.to_vec();
+    goals.sort_unstable_by_key(|goal| goal.y);
+    let Some(first_goal) = goals.first() else { return Ok(Vec::new()) };
+
+    let mut closest = Closest { squared_distance: u32::MAX, cells: Vec::new() };
+    let mut row_spans = Vec::new();
+    for y in rows_outwards(first_goal.y, height) {
+        let is_far = |goal: &Point| goal.y.abs_diff(y).pow(2) > closest.squared_distance;
+        let from_near_on = &goals[goals.partition_point(|goal| goal.y < y && is_far(goal))..];
+        let near = &from_near_on[..from_near_on.partition_point(|goal| !is_far(goal))];
+        if near.is_empty() {
+            continue;
+        }
+        check()?;
+        row_spans.clear();
+        row_spans.extend(spans(y));
+        for &goal in near {
+            let next = row_spans.partition_point(|span| span.end <= goal.x);
+            for span in row_spans.iter().skip(next.saturating_sub(1)).take(2) {
+                closest.offer(Point { x: goal.x.clamp(span.start, span.end - 1), y }, goal)?;
+            }
+        }
+    }
+    closest.cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+    closest.cells.dedup();
+    Ok(closest.cells)
+}
+
+/// Returns all rows, those near `middle` first. A close cell found early rules out most others.
+fn rows_outwards(middle: u32, height: u32) -> impl Iterator<Item = u32> {
+    // Above the top, y wraps round and is dropped like one below the bottom.
+    let pairs = (0..height).flat_map(move |dy| [middle + dy, middle.wrapping_sub(dy + 1)]);
+    pairs.filter(move |&y| y < height)
+}
+
+/// The cells that tie for the least distance so far.
+struct Closest {
+    squared_distance: u32,
+    cells: Vec<Point>,
+}
+
+impl Closest {
+    fn offer(&mut self, cell: Point, goal: Point) -> Result<(), StopReason> {
+        let squared_distance = cell.x.abs_diff(goal.x).pow(2) + cell.y.abs_diff(goal.y).pow(2);
+        match squared_distance.cmp(&self.squared_distance) {
+            Ordering::Greater => return Ok(()),
+            Ordering::Equal => {}
+            Ordering::Less => self.cells.clear(),
+        }
+        self.squared_distance = squared_distance;
+        try_push(&mut self.cells, cell)
+    }
+}
