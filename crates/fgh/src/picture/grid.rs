@@ -28,6 +28,8 @@ const DOT_DIAMETER: f64 = 9.0;
 const PATH_WIDTH: f64 = 2.5;
 const END_RADIUS: f64 = 5.0;
 const END_OUTLINE_WIDTH: f64 = 1.5;
+/// Of the mark on the nearest cell, which must not pass for a goal.
+const AMBER: &str = "#ffb224";
 
 /// The image's colours: nearly white, dark grey and pale blue, in the order of the indices below.
 const PALETTE: [[u8; 3]; 3] = [[0xf6, 0xf8, 0xfa], [0x44, 0x4c, 0x56], [0xb6, 0xd7, 0xfb]];
@@ -100,6 +102,11 @@ impl<'g> Canvas<'g> {
         for &goal in goals.iter().take(MAX_GOAL_MARKS) {
             marks = marks.add(end_mark(goal, RED, scale));
         }
+        // Only the path to the nearest cell ends elsewhere than at a goal.
+        let nearest = path.and_then(|path| path.points().last()).filter(|end| !goals.contains(end));
+        if let Some(&nearest) = nearest {
+            marks = marks.add(end_mark(nearest, AMBER, scale));
+        }
         marks = marks.add(end_mark(start, WHITE, scale));
 
         let content =
@@ -107,6 +114,9 @@ impl<'g> Canvas<'g> {
         let mut notes = vec![format!("blue: {} expanded", counted(expanded, "cell"))];
         if !self.grid.is_uniform() {
             notes.push("darker cells cost more".to_owned());
+        }
+        if nearest.is_some() {
+            notes.push("amber: the nearest cell that can be reached".to_owned());
         }
         Ok(Figure {
             content: content.into(),
@@ -170,7 +180,7 @@ fn path_line(points: &[Point], scale: f64) -> Polyline {
         .set("stroke-linejoin", "round")
 }
 
-/// Marks the start or a goal.
+/// Marks the start, a goal or the nearest cell.
 fn end_mark(cell: Point, colour: &str, scale: f64) -> Circle {
     Circle::new()
         .set("cx", cell.x)

@@ -28,6 +28,27 @@ fn answers() {
 }
 
 #[test]
+fn nearest() {
+    let scenario = "0 m 7 3 0 0 2 0 2\n0 m 7 3 0 0 6 2 9\n0 m 7 3 0 0 3 1 9\n";
+    let workdir =
+        Workdir::new().with("parted", "S..#...\n.~.#.G.\n...#...\n").with("scen", scenario);
+    let lines = [
+        "path parted",
+        "path parted --moves 4 --prepare",
+        "path parted --to 3,2 --to 6,0 --cut-corners",
+        "path parted --to 6,0 --to 0,2",
+        "path parted --from 2,1",
+        "path parted --costs-only",
+        "path parted --to 3,2 --node-limit 1",
+        "path parted --to 7,0",
+        "path parted --from 3,0",
+        "scen parted scen",
+    ];
+    let lines = lines.map(|line| format!("grid {line} --nearest --terrain '.=1,~=4,*=wall'"));
+    workdir.snapshot("grid_nearest", &lines.each_ref().map(String::as_str));
+}
+
+#[test]
 fn errors() {
     Workdir::new().with("maze", MAZE).with("bare", "..\n..").with("ragged", "S.\n.\n").snapshot(
         "grid_errors",

@@ -107,9 +107,13 @@ fn grid() {
         "grid path maze",
         "grid path maze --moves 4 --costs-only",
         "grid path maze --to 4,0",
+        "grid path maze --to 4,0 --nearest",
+        "grid path maze --to 3,1 --nearest --costs-only",
+        "grid path maze --nearest",
         "grid path maze --algorithm astar --node-limit 1",
         "grid path maze --prepare --memory-limit 1",
         "grid scen maze scen",
+        "grid scen maze scen --nearest --prepare",
         "grid scen maze scen --costs-only --cut-corners",
         "grid scen maze scen --algorithm astar --node-limit 1",
     ];

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use grids::Outcome;
+use grids::{Outcome, Path};
+use search_core::Solution;
 use serde::Serialize;
 
 use crate::json::OutcomeJson;
@@ -13,6 +14,8 @@ const DECIMALS: usize = 5;
 
 pub(super) struct Answer {
     pub(super) outcome: Outcome,
+    /// The way to the closest cell, where `--nearest` has found that no goal can be reached.
+    nearest: Option<Solution<Path, f64>>,
     pub(super) effort: Effort,
 }
 
@@ -20,12 +23,23 @@ pub(super) struct Answer {
 pub(super) struct PathJson {
     #[serde(flatten)]
     outcome: OutcomeJson<LengthJson>,
-    /// `[x, y]` at the start, each turn and the goal.
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<Vec<[u32; 2]>>,
+    path: Option<PointsJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nearest: Option<NearestJson>,
     #[serde(flatten)]
     effort: Effort,
 }
+
+#[derive(Serialize)]
+struct NearestJson {
+    cost: LengthJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<PointsJson>,
+}
+
+/// `[x, y]` at the start, each turn and the end.
+type PointsJson = Vec<[u32; 2]>;
 
 /// A whole length is written as `4` and not `4.0`, so that a script can read it as an integer.
 #[derive(Serialize)]
@@ -44,14 +58,39 @@ impl From<f64> for LengthJson {
 impl Answer {
     pub(super) fn new(outcome: Outcome, time: Duration) -> Self {
         let effort = Effort::new(&outcome, time);
-        Self { outcome, effort }
+        Self { outcome, nearest: None, effort }
+    }
+
+    /// Restates the answer of a search that turned to the closest cell: the query is unsolvable. A
+    /// stop stays one, since the path that was asked for is still missing.
+    pub(super) fn falling_short(self) -> Self {
+        let Outcome::Found(nearest) = self.outcome else { return self };
+        Self { outcome: Outcome::Exhausted(nearest.stats()), nearest: Some(nearest), ..self }
+    }
+
+    pub(super) fn falls_short(&self) -> bool {
+        self.nearest.is_some()
+    }
+
+    /// Returns the path to a goal, or else that to the closest cell.
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.outcome.path().or(self.nearest.as_ref().map(Solution::path))
     }
 
     pub(super) fn to_json(&self, costs_only: bool) -> PathJson {
-        let path = if costs_only { None } else { self.outcome.path() };
+        let points = |path: &Path| {
+            if costs_only {
+                return None;
+            }
+            Some(path.points().iter().map(|point| [point.x, point.y]).collect())
+        };
         PathJson {
             outcome: OutcomeJson::new(&self.outcome),
-            path: path.map(|path| path.points().iter().map(|point| [point.x, point.y]).collect()),
+            path: self.outcome.path().and_then(points),
+            nearest: self.nearest.as_ref().map(|nearest| NearestJson {
+                cost: nearest.cost().into(),
+                path: points(nearest.path()),
+            }),
             effort: self.effort,
         }
     }
@@ -60,7 +99,10 @@ impl Answer {
     pub(super) fn headline(&self) -> String {
         match &self.outcome {
             Outcome::Found(solution) => format!("cost {}, optimal", format_length(solution.cost())),
-            Outcome::Exhausted(_) => "unsolvable: no path leads there".to_owned(),
+            Outcome::Exhausted(_) => match &self.nearest {
+                Some(nearest) => describe_nearest(nearest),
+                None => "unsolvable: no path leads there".to_owned(),
+            },
             Outcome::Stopped(stop) => {
                 // Rounded up, it might no longer be a lower bound.
                 let bound = format_length(round_down(stop.lower_bound()));
@@ -68,6 +110,11 @@ impl Answer {
             }
         }
     }
+}
+
+fn describe_nearest(nearest: &Solution<Path, f64>) -> String {
+    let end = nearest.path().points().last().copied().unwrap_or_default();
+    format!("unsolvable: the nearest cell is {end}, at cost {}", format_length(nearest.cost()))
 }
 
 fn round_down(length: f64) -> f64 {

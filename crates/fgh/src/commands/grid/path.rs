@@ -50,14 +50,14 @@ impl FindPath {
         let start = self.from.or(maze.start).context("the map marks no start; give --from X,Y")?;
         let goals = if self.to.is_empty() { &maze.goals } else { &self.to };
         ensure!(!goals.is_empty(), "the map marks no goal; give --to X,Y");
-        let endpoints = Endpoints::new(grid, start, goals)?;
+        let endpoints = Endpoints::new(grid, start, goals, self.setup.nearest)?;
 
         batch::one(|output| {
             let mut canvas = if self.picture.is_wanted() { Some(Canvas::new(grid)) } else { None };
             let answer = self.search(grid, &endpoints, canvas.as_mut())?;
             self.print(grid, &answer, output)?;
             if let Some(canvas) = canvas {
-                let path = answer.outcome.path();
+                let path = answer.path();
                 let figure = canvas.figure(start, goals, path, answer.effort.expanded)?;
                 self.picture.write(&answer.headline(), figure)?;
             }
@@ -89,7 +89,7 @@ impl FindPath {
         if self.setup.format.json {
             return output.json(&answer.to_json(self.setup.costs_only));
         }
-        let path = if self.setup.costs_only { None } else { answer.outcome.path() };
+        let path = if self.setup.costs_only { None } else { answer.path() };
         output.line(answer.headline())?;
         if let Some(path) = path {
             output.line(format_args!("  path    {}", path.points().iter().format(" ")))?;
@@ -98,7 +98,8 @@ impl FindPath {
         if let Some(path) = path
             && fits_terminal(grid)
         {
-            for row in draw_in_text(grid, path) {
+            let end_symbol = if answer.falls_short() { 'N' } else { 'G' };
+            for row in draw_in_text(grid, path, end_symbol) {
                 output.line(String::from_iter(row))?;
             }
         }
@@ -122,7 +123,7 @@ fn symbol(grid: &Grid, cell: Point) -> char {
 }
 
 /// Returns the map's rows, with the path on them.
-fn draw_in_text(grid: &Grid, path: &Path) -> Vec<Vec<char>> {
+fn draw_in_text(grid: &Grid, path: &Path, end_symbol: char) -> Vec<Vec<char>> {
     let mut rows: Vec<Vec<char>> = Vec::new();
     for y in 0..grid.height() {
         rows.push((0..grid.width()).map(|x| symbol(grid, Point::new(x, y))).collect());
@@ -132,8 +133,8 @@ fn draw_in_text(grid: &Grid, path: &Path) -> Vec<Vec<char>> {
         mark(cell, '*');
     }
     // The start comes last, so that it shows where it is the goal too.
-    if let Some(&goal) = path.points().last() {
-        mark(goal, 'G');
+    if let Some(&end) = path.points().last() {
+        mark(end, end_symbol);
     }
     if let Some(&start) = path.points().first() {
         mark(start, 'S');

@@ -56,7 +56,7 @@ impl Scen {
         let mut queries = grids::read::scenario_with_maps(input::open(&self.scenarios)?).peekable();
         let grid = &setup.read_maze()?.grid;
         ensure!(queries.peek().is_some(), "{name} holds no query");
-        let preparation = setup.prepare(grid)?.for_batch();
+        let preparation = setup.prepare(grid)?.with_lazy_regions();
         let limits = self.limits_per_query(&preparation, setup.threads.start()?);
         let run = ScenarioRun { setup, name, grid, preparation, limits, tally: Tally::default() };
 
@@ -158,7 +158,7 @@ impl ScenarioRun<'_> {
             self.grid.height()
         );
         let goals = [query.goal];
-        let endpoints = Endpoints::new(self.grid, query.start, &goals)?;
+        let endpoints = Endpoints::new(self.grid, query.start, &goals, self.setup.nearest)?;
         endpoints.search(finder, &self.preparation, &self.limits, &mut ())
     }
 

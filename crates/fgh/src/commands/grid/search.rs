@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use grids::{Error, Finder, Grid, LazyRegions, Map, Outcome, Point, Prepared};
 use search_core::{Limits, Observer, Stats, StopReason, Stopped};
 
@@ -11,7 +11,7 @@ use super::answer::Answer;
 /// What came of `--prepare`.
 pub(super) enum Preparation<'g> {
     Skipped(&'g Grid),
-    /// Skipped for a batch, whose queries share the regions once one of them needs those.
+    /// Skipped, but the queries share the regions once one of them needs those.
     Deferred(LazyRegions<'g>),
     Done(Box<Prepared<'g>>),
     /// Every query is then answered as stopped for this reason.
@@ -19,8 +19,8 @@ pub(super) enum Preparation<'g> {
 }
 
 impl Preparation<'_> {
-    /// Readies it for many queries.
-    pub(super) fn for_batch(self) -> Self {
+    /// Readies it for queries whose goals may be out of reach, as some of a batch's may.
+    pub(super) fn with_lazy_regions(self) -> Self {
         match self {
             Self::Skipped(grid) => Self::Deferred(LazyRegions::new(grid)),
             other => other,
@@ -44,20 +44,31 @@ impl Preparation<'_> {
     }
 }
 
-/// A start and its goals, all of them open cells.
+/// An open start and its goals.
 pub(super) struct Endpoints<'a> {
     start: Point,
     goals: &'a [Point],
+    /// Whether to get as close as can be. Only then may a goal be blocked.
+    nearest: bool,
 }
 
 impl<'a> Endpoints<'a> {
     /// The library checks the points too, but its error does not say which role a point has.
-    pub(super) fn new(grid: &Grid, start: Point, goals: &'a [Point]) -> Result<Self> {
+    pub(super) fn new(
+        grid: &Grid,
+        start: Point,
+        goals: &'a [Point],
+        nearest: bool,
+    ) -> Result<Self> {
+        ensure_on_map(grid, start, "start")?;
         ensure_open(grid, start, "start")?;
         for &goal in goals {
-            ensure_open(grid, goal, "goal")?;
+            ensure_on_map(grid, goal, "goal")?;
+            if !nearest {
+                ensure_open(grid, goal, "goal")?;
+            }
         }
-        Ok(Self { start, goals })
+        Ok(Self { start, goals, nearest })
     }
 
     pub(super) fn search(
@@ -68,27 +79,37 @@ impl<'a> Endpoints<'a> {
         observer: &mut impl Observer<Point, f64>,
     ) -> Result<Answer> {
         let began = Instant::now();
-        let outcome = match preparation.map() {
-            Ok(map) => finder
-                .search(map, self.start, self.goals)?
-                .run_with(&mut limits.start(), observer)?,
-            Err(reason) => Outcome::Stopped(Stopped::new(reason, 0.0, Stats::default())),
+        let map = match preparation.map() {
+            Ok(map) => map,
+            Err(reason) => {
+                let outcome = Outcome::Stopped(Stopped::new(reason, 0.0, Stats::default()));
+                return Ok(Answer::new(outcome, began.elapsed()));
+            }
         };
-        Ok(Answer::new(outcome, began.elapsed()))
+        let mut search = if self.nearest {
+            finder.search_towards(map, self.start, self.goals)?
+        } else {
+            finder.search(map, self.start, self.goals)?
+        };
+        let outcome = search.run_with(&mut limits.start(), observer)?;
+        let answer = Answer::new(outcome, began.elapsed());
+        Ok(if search.falls_short() { answer.falling_short() } else { answer })
     }
 }
 
-fn ensure_open(grid: &Grid, point: Point, role: &str) -> Result<()> {
-    if grid.is_open(point) {
-        return Ok(());
-    }
+fn ensure_on_map(grid: &Grid, point: Point, role: &str) -> Result<()> {
     let width = grid.width();
     let height = grid.height();
-    if point.x < width && point.y < height {
-        let error = Error::Blocked { point };
-        bail!(
-            "the {role} {error}; if such cells are open, say so with --terrain, as in '1=1,0=wall'"
-        );
-    }
-    bail!("the {role} {}", Error::OffMap { point, width, height })
+    let is_on_map = point.x < width && point.y < height;
+    ensure!(is_on_map, "the {role} {}", Error::OffMap { point, width, height });
+    Ok(())
+}
+
+fn ensure_open(grid: &Grid, point: Point, role: &str) -> Result<()> {
+    ensure!(
+        grid.is_open(point),
+        "the {role} {}; if such cells are open, say so with --terrain, as in '1=1,0=wall'",
+        Error::Blocked { point }
+    );
+    Ok(())
 }

@@ -48,6 +48,9 @@ pub(super) struct Setup {
     /// Build tables for the map first, which pays over many queries
     #[arg(long)]
     prepare: bool,
+    /// Where no goal can be reached, go to the reachable cell that is closest to one
+    #[arg(long)]
+    pub(super) nearest: bool,
     /// Leave out the path
     #[arg(long)]
     pub(super) costs_only: bool,
@@ -117,7 +120,9 @@ impl Setup {
     /// Prepares the grid if that was asked for.
     pub(super) fn prepare<'g>(&self, grid: &'g Grid) -> Result<Preparation<'g>> {
         if !self.prepare {
-            return Ok(Preparation::Skipped(grid));
+            // The closest cell is found from the regions, which may as well cut the search short.
+            let skipped = Preparation::Skipped(grid);
+            return Ok(if self.nearest { skipped.with_lazy_regions() } else { skipped });
         }
         let built = console::with_progress(
             |_| "preparing the map".to_owned(),
