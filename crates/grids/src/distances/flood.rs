@@ -10,7 +10,7 @@ use crate::model::moves::Moves;
 use crate::model::point::Point;
 use crate::parts::open_list::{OpenList, Rises};
 use crate::parts::tiled_store::TiledStore;
-use crate::spaces::steps::{CanonicalSteps, Steps};
+use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
 
 impl Grid {
     /// Returns the cells that can be reached from `point`, itself first, by breadth-first search.
@@ -68,7 +68,7 @@ impl Flood {
             self.exhaust(CanonicalSteps { grid }, sources, budget)
         } else {
             self.open.set_rises(Rises::Any);
-            self.exhaust(Steps { grid, moves: grid.moves() }, sources, budget)
+            self.exhaust(TerrainSteps { grid }, sources, budget)
         }
     }
 

@@ -297,6 +297,30 @@ impl Grid {
         surcharge + 1
     }
 
+    /// Returns whether the 3 by 3 cells around one all cost the same. On the rim of the grid it
+    /// says no.
+    #[inline(always)]
+    pub(crate) fn is_level_around(&self, cell: Cell) -> bool {
+        let width = self.width as usize;
+        let is_inside =
+            (2..width).contains(&cell.x()) && (2..self.height as usize).contains(&cell.y());
+        if !is_inside {
+            return false;
+        }
+        let middle = self.index(cell);
+        let Some(rows) = self.surcharges.get(middle - width - 1..middle + width + 2) else {
+            return true;
+        };
+        let own = rows[width + 1];
+        let mut differences = 0;
+        for first in [0, width, 2 * width] {
+            for surcharge in &rows[first..first + 3] {
+                differences |= surcharge ^ own;
+            }
+        }
+        differences == 0
+    }
+
     /// Returns whether every cell costs 1.
     pub fn is_uniform(&self) -> bool {
         self.surcharged_cells == 0

@@ -48,8 +48,8 @@ pub enum Algorithm {
 pub(super) enum Method {
     Bfs,
     Bidirectional,
-    /// A* over all steps, since cell costs leave no reorderings to prune.
     AllSteps,
+    TerrainSteps,
     CanonicalSteps,
     JumpPoints,
 }
@@ -63,7 +63,8 @@ impl Algorithm {
             Self::Bfs => Ok(Method::Bfs),
             Self::Bidirectional => Ok(Method::Bidirectional),
             Self::JumpPoints if !grid.is_uniform() => Err(Error::UnequalCells),
-            Self::Auto | Self::AStar if !grid.is_uniform() => Ok(Method::AllSteps),
+            Self::AStar if !grid.is_uniform() => Ok(Method::AllSteps),
+            Self::Auto if !grid.is_uniform() => Ok(Method::TerrainSteps),
             Self::AStar => Ok(Method::CanonicalSteps),
             // A short scan costs more than the steps that it saves, but a look-up does not.
             Self::Auto if grid.is_noisy() && !has_tables => Ok(Method::CanonicalSteps),

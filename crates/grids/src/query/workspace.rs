@@ -16,7 +16,7 @@ use crate::parts::memory::{AStar, SearchMemory};
 use crate::parts::open_list::{OpenList, Rises};
 use crate::spaces::jump_points::JumpPoints;
 use crate::spaces::scanner::Scanner;
-use crate::spaces::steps::{CanonicalSteps, Steps};
+use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
 
 /// What a [`Finder`](crate::Finder) holds: its setting, and the goals and nodes of its latest query.
 #[derive(Debug, Default)]
@@ -85,13 +85,16 @@ impl Workspace {
                 let problem = Problem::new(steps, start).goal_states(goals.cells().iter().copied());
                 run.of(problem.bidirectional().with_sets(forward_set, backward_set))
             }
-            Method::AllSteps => match tables {
-                Some(Tables::Terrain(landmarks)) if self.algorithm == Algorithm::Auto => {
+            Method::AllSteps => run.of(astar(steps, start, goals, goals, tiles, open_steps)),
+            Method::TerrainSteps => {
+                let terrain = TerrainSteps { grid };
+                if let Some(Tables::Terrain(landmarks)) = tables {
                     let heuristic = landmarks.towards(grid, goals);
-                    run.of(astar(steps, start, goals, heuristic, tiles, open_steps))
+                    run.of(astar(terrain, start, goals, heuristic, tiles, open_steps))
+                } else {
+                    run.of(astar(terrain, start, goals, goals, tiles, open_steps))
                 }
-                _ => run.of(astar(steps, start, goals, goals, tiles, open_steps)),
-            },
+            }
             Method::CanonicalSteps => {
                 run.of(astar(canonical, start, goals, goals, tiles, open_steps))
             }

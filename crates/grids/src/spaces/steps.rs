@@ -4,7 +4,7 @@ use search_core::{Ranked, Reversible, Space, Successors};
 
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
-use crate::model::heading::Heading;
+use crate::model::heading::{Heading, HeadingSet};
 use crate::model::moves::Moves;
 use crate::model::point::Point;
 
@@ -70,17 +70,46 @@ impl Space for CanonicalSteps<'_> {
     #[inline(always)]
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
         debug_assert!(self.grid.is_uniform());
-        let tables = self.grid.moves().tables();
-        let around = self.grid.planes.around(cell);
-        let table = match next.parent() {
-            Some(parent) => {
-                let (dx, dy) = parent.offset_to(cell);
-                &tables.canonical[Heading::of_step(dx, dy).index()]
-            }
-            None => &tables.legal,
-        };
-        for heading in Heading::each(table[around]) {
+        for heading in Heading::each(canonical_headings(self.grid, next.parent(), cell)) {
             next.push((), cell.moved(heading, 1), heading.cost());
         }
     }
+}
+
+/// Canonical steps where the 3 by 3 cells around cost the same, and all steps elsewhere.
+///
+/// A step is pruned only for another way from the parent that stays within those cells. So equal
+/// costs there are all that pruning needs, and terrain comes mostly in patches.
+pub(crate) struct TerrainSteps<'g> {
+    pub(crate) grid: &'g Grid,
+}
+
+impl Space for TerrainSteps<'_> {
+    type State = Cell;
+    type Action = ();
+    type Cost = u64;
+
+    #[inline(always)]
+    fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
+        let parent = if self.grid.is_level_around(cell) { next.parent() } else { None };
+        for heading in Heading::each(canonical_headings(self.grid, parent, cell)) {
+            let to = cell.moved(heading, 1);
+            next.push((), to, heading.cost() * u64::from(self.grid.entry_cost(to)));
+        }
+    }
+}
+
+/// Returns the canonical steps after that from `parent` to `cell`. With no parent, all legal ones are.
+#[inline(always)]
+fn canonical_headings(grid: &Grid, parent: Option<Cell>, cell: Cell) -> HeadingSet {
+    let tables = grid.moves().tables();
+    let around = grid.planes.around(cell);
+    let table = match parent {
+        Some(parent) => {
+            let (dx, dy) = parent.offset_to(cell);
+            &tables.canonical[Heading::of_step(dx, dy).index()]
+        }
+        None => &tables.legal,
+    };
+    table[around]
 }
