@@ -5,4 +5,5 @@ pub(crate) mod footprint;
 pub(crate) mod goals;
 pub(crate) mod memory;
 pub(crate) mod open_list;
+pub(crate) mod sparse_store;
 pub(crate) mod tiled_store;

@@ -20,7 +20,8 @@ use crate::model::moves::Moves;
 use crate::model::path::Path;
 use crate::parts::footprint::Footprint;
 use crate::parts::goals::Goals;
-use crate::parts::memory::{AStar, JumpPointStore};
+use crate::parts::memory::AStar;
+use crate::parts::sparse_store::SparseStore;
 use crate::parts::tiled_store::TiledStore;
 use crate::spaces::jump_points::{JumpPoints, Jumper, Scanned};
 use crate::spaces::steps::CanonicalSteps;
@@ -49,7 +50,7 @@ const MIN_STORED_TURN: u64 = 256;
 const MIN_STEPS_TURN: u64 = 128;
 
 pub(super) type StepSearch<'a> = AStar<'a, CanonicalSteps<'a>, &'a Goals, TiledStore>;
-pub(super) type JumpSearch<'a, J, H> = AStar<'a, JumpPoints<'a, J>, H, JumpPointStore>;
+pub(super) type JumpSearch<'a, J, H> = AStar<'a, JumpPoints<'a, J>, H, SparseStore>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Runner {
