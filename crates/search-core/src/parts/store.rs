@@ -77,7 +77,9 @@ pub trait Store<S: Space> {
     where
         Self: Sized,
     {
-        Ok(self.relax(space, &state, g, parent)?.map(|node| (node, inspect(&state))))
+        // `Option::map` would put a closure in between, which the compiler does not always inline.
+        let Some(node) = self.relax(space, &state, g, parent)? else { return Ok(None) };
+        Ok(Some((node, inspect(&state))))
     }
 
     /// Closes a node that left the queue and returns its g, or `None` if it is to be skipped.

@@ -51,17 +51,23 @@ where
             Err(error) => return self.record(error),
         };
         // Most children are duplicates, so only one whose node is opened is estimated.
-        let estimate = |child: &S::State| match &self.memo {
-            // Nothing is pruned by a bound here, so the estimate must be worked out in full.
-            Some(memo) => self.heuristic.update(memo, &action, child, S::Cost::INFINITE).0,
-            None => self.heuristic.evaluate(child).0,
+        let relaxed = self.store.relax_owned(
+            self.space,
+            child,
+            g,
+            Some(self.node),
+            #[inline(always)]
+            |child| match &self.memo {
+                // Nothing is pruned by a bound here, so the estimate must be worked out in full.
+                Some(memo) => self.heuristic.update(memo, &action, child, S::Cost::INFINITE).0,
+                None => self.heuristic.evaluate(child).0,
+            },
+        );
+        let (node, h) = match relaxed {
+            Ok(Some(opened)) => opened,
+            Ok(None) => return,
+            Err(error) => return self.record(error),
         };
-        let (node, h) =
-            match self.store.relax_owned(self.space, child, g, Some(self.node), estimate) {
-                Ok(Some(opened)) => opened,
-                Ok(None) => return,
-                Err(error) => return self.record(error),
-            };
         if let Err(error) = enqueue(self.open, node, g, h, self.weight, self.expanded) {
             self.record(error);
         }
