@@ -16,7 +16,7 @@ use search_core::parts::AdaptiveQueue;
 use search_core::parts::memory::HugeArray;
 use search_core::{Budget, Heuristic, Outcome, Problem, StopReason};
 
-use super::lines::{LINE_LEN, Line, MAX_EXACT, bits_beyond_float, largest_of};
+use super::lines::{LINE_LEN, Line, MAX_ENTRY, bits_beyond_entry, largest_of};
 use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
@@ -57,8 +57,8 @@ impl DirectedLandmarks {
         flood.run(landmark, Direction::FromSource, budget)?;
         let radius = region_cells().map(|cell| flood.distance(cell)).max().unwrap_or(0);
         // Hardly any two cells are more than twice as far apart as the farthest is from this one.
-        let max_dropped_bits = (MAX_ESTIMATE / MAX_EXACT / flood.scale.unit()).ilog2();
-        let dropped_bits = bits_beyond_float(2 * radius).min(max_dropped_bits);
+        let max_dropped_bits = (MAX_ESTIMATE / MAX_ENTRY / flood.scale.unit()).ilog2();
+        let dropped_bits = bits_beyond_entry(2 * radius).min(max_dropped_bits);
         flood.scale = flood.scale.coarser(dropped_bits);
 
         let table = &mut *potentials;
@@ -139,11 +139,11 @@ impl<'g> CoarseFlood<'g> {
         distance.unwrap_or(0)
     }
 
-    /// Returns the distance, capped at what a float holds exactly. A cap never widens the gap
+    /// Returns the distance, capped at what an entry holds. A cap never widens the gap
     /// between two distances, so the bounds stay true.
     #[inline(always)]
     fn potential(&self, cell: Cell) -> f32 {
-        self.distance(cell).min(MAX_EXACT) as f32
+        self.distance(cell).min(MAX_ENTRY) as f32
     }
 }
 

@@ -9,7 +9,7 @@ use search_core::parts::memory::HugeArray;
 use search_core::{Budget, Heuristic};
 
 use super::flood::Flood;
-use super::lines::{LINE_LEN, Line, bits_beyond_float, largest_of};
+use super::lines::{LINE_LEN, Line, bits_beyond_entry, largest_of};
 use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
@@ -21,7 +21,7 @@ const LANDMARKS: usize = LINE_LEN;
 pub(crate) struct Landmarks {
     /// By [`Grid::index`]. Outside the largest region they are zero, which gives a bound of zero.
     distances: HugeArray<Line>,
-    /// The low bits that each cost has lost to fit a float.
+    /// The low bits that each cost has lost to fit an entry.
     dropped_bits: u32,
 }
 
@@ -45,7 +45,7 @@ impl Landmarks {
             if number == 0 {
                 let radius = region_cells().filter_map(|cell| flood.cost(cell)).max().unwrap_or(0);
                 // No two cells are more than twice as far apart as the farthest is from this one.
-                landmarks.dropped_bits = bits_beyond_float(2 * radius);
+                landmarks.dropped_bits = bits_beyond_entry(2 * radius);
             }
             landmark = landmarks.record(number, &flood, grid, region_cells()).unwrap_or(landmark);
         }

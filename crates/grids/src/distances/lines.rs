@@ -3,6 +3,8 @@
 //! They are whole numbers, held as floats because the vector instructions that every processor has
 //! can take the larger of those.
 
+use std::array::from_fn;
+
 use search_core::max_cost;
 
 /// As many as fill one cache line, so that an estimate costs one miss.
@@ -10,16 +12,15 @@ pub(super) const LINE_LEN: usize = 16;
 
 pub(super) type Line = [f32; LINE_LEN];
 
-/// A float holds every whole number up to this.
-pub(super) const MAX_EXACT: u64 = 1 << f32::MANTISSA_DIGITS;
+const ENTRY_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 
-/// The floats that every processor can work on at once.
-const VECTOR_WIDTH: usize = 4;
+/// No entry is above this. From here to twice as much, floats are exactly 1 apart.
+pub(super) const MAX_ENTRY: u64 = 1 << ENTRY_BITS;
 
-/// Returns how many low bits must go for a float to hold every number up to `largest` exactly.
-pub(super) fn bits_beyond_float(largest: u64) -> u32 {
+/// Returns how many low bits must go for every number up to `largest` to fit an entry.
+pub(super) fn bits_beyond_entry(largest: u64) -> u32 {
     let bits = u64::BITS - largest.leading_zeros();
-    bits.saturating_sub(f32::MANTISSA_DIGITS)
+    bits.saturating_sub(ENTRY_BITS)
 }
 
 /// Returns the largest `bound` that an entry of one line gives with the same of the other, or zero.
@@ -28,9 +29,13 @@ pub(super) fn bits_beyond_float(largest: u64) -> u32 {
 /// must treat NaN apart.
 #[inline(always)]
 pub(super) fn largest_of(here: &Line, there: &Line, bound: impl Fn(f32, f32) -> f32) -> u32 {
-    let mut largest = [0.0; VECTOR_WIDTH];
-    for (here, there) in here.chunks_exact(VECTOR_WIDTH).zip(there.chunks_exact(VECTOR_WIDTH)) {
-        largest = std::array::from_fn(|i| max_cost(bound(here[i], there[i]), largest[i]));
-    }
-    max_cost(max_cost(largest[3], largest[1]), max_cost(largest[2], largest[0])) as u32
+    const OFFSET: f32 = MAX_ENTRY as f32;
+    const OFFSET_BITS: i32 = OFFSET.to_bits() as i32;
+    let all: Line = from_fn(|i| bound(here[i], there[i]));
+    let eight: [f32; 8] = from_fn(|i| max_cost(all[i], all[i + 8]));
+    let four: [f32; 4] = from_fn(|i| max_cost(eight[i], eight[i + 4]));
+    // With the offset, a float's bits count in whole numbers, which spares a conversion. And only
+    // if the last four are compared as integers does the compiler keep to full vectors above.
+    let bits = four.map(|largest| (largest + OFFSET).to_bits() as i32);
+    (bits.into_iter().fold(OFFSET_BITS, i32::max) - OFFSET_BITS) as u32
 }

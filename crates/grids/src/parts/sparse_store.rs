@@ -71,7 +71,9 @@ impl SparseStore {
         if self.slots.len() < slots {
             let more_nodes = capacity - self.nodes.len();
             self.nodes.try_reserve_exact(more_nodes).map_err(|_| StopReason::Memory)?;
-            self.slots.try_reserve_exact(slots - self.slots.len()).map_err(|_| StopReason::Memory)?;
+            self.slots
+                .try_reserve_exact(slots - self.slots.len())
+                .map_err(|_| StopReason::Memory)?;
             self.slots.resize(slots, 0);
         }
         // The one more keeps the first base above the zeros of new slots.
