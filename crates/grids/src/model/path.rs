@@ -1,9 +1,14 @@
 //! Paths, by their turning points.
 
+use std::hint::select_unpredictable;
+
 use super::cell::Cell;
-use super::heading::Offset;
+use super::heading::{Offset, neighbour_index};
 use super::moves::Moves;
 use super::point::Point;
+
+/// A path starts with room for this many points. To grow up to it would be much of a short query.
+const USUAL_TURNS: usize = 32;
 
 /// A way over a grid. It keeps only its turning points, however far apart they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +29,13 @@ fn direction(from: Point, to: Point) -> Offset {
     (dx.signum(), dy.signum())
 }
 
+/// Returns one number for the direction of an offset.
+const fn direction_code((dx, dy): Offset) -> i32 {
+    neighbour_index(dx.signum(), dy.signum())
+}
+
+const NO_DIRECTION: i32 = direction_code((0, 0));
+
 /// Returns the cells of a straight or diagonal line, without the first.
 fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
     let (dx, dy) = direction(from, to);
@@ -34,27 +46,29 @@ fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
 impl Path {
     /// Joins the nodes of a search, given from the last to the first. A jump leaves out the cell at
     /// which its major steps give way to its minor ones, so that is put back here.
-    pub(crate) fn from_trail(moves: Moves, trail: impl Iterator<Item = Cell>) -> Self {
-        let mut points: Vec<Point> = Vec::new();
-        let mut last_direction = None;
-        for earlier in trail.map(Cell::point) {
-            let Some(&later) = points.last() else {
-                points.push(earlier);
-                continue;
-            };
-            let bend = shifted(earlier, moves.major_part(offset(earlier, later)));
-            for (from, to) in [(later, bend), (bend, earlier)] {
-                if from == to {
-                    continue;
-                }
-                let direction = Some(direction(from, to));
-                if direction == last_direction {
-                    // The line goes straight on, so `from` is no turning point.
-                    points.pop();
-                }
+    pub(crate) fn from_trail(moves: Moves, mut trail: impl Iterator<Item = Cell>) -> Self {
+        let Some(mut later) = trail.next() else { return Self(Vec::new()) };
+        let mut points = Vec::with_capacity(USUAL_TURNS);
+        points.push(later.point());
+        let mut last_direction = NO_DIRECTION;
+        for earlier in trail {
+            let (dx, dy) = earlier.offset_to(later);
+            let major = moves.major_part((dx, dy));
+            let minor = (dx - major.0, dy - major.1);
+            let bend = shifted(earlier.point(), major);
+            for (leg, to) in [(minor, bend), (major, earlier.point())] {
+                // A leg that is empty or goes straight on moves the last point instead of adding
+                // one. Which it is cannot be predicted, so both are done without a branch.
+                let direction = direction_code(leg);
+                let is_empty = direction == NO_DIRECTION;
+                let turns = !is_empty & (direction != last_direction);
+                let len = points.len() + usize::from(turns);
                 points.push(to);
-                last_direction = direction;
+                points[len - 1] = to;
+                points.truncate(len);
+                last_direction = select_unpredictable(is_empty, last_direction, direction);
             }
+            later = earlier;
         }
         points.reverse();
         Self(points)

@@ -55,10 +55,11 @@ pub(crate) struct Goals {
 
 impl Goals {
     /// Turns to another query, and keeps the memory.
-    pub(crate) fn set(&mut self, moves: Moves, goals: impl Iterator<Item = Cell> + Clone) {
+    pub(crate) fn set(&mut self, moves: Moves, goals: impl Iterator<Item = Cell>) {
         self.moves = moves;
-        self.sorted[BY_ROW].set(goals.clone());
-        self.sorted[BY_COLUMN].set(goals.map(Cell::transposed));
+        let [by_row, by_column] = &mut self.sorted;
+        by_row.set(goals);
+        by_column.set(by_row.cells.iter().map(|goal| goal.transposed()));
     }
 
     pub(crate) fn cells(&self) -> &[Cell] {
