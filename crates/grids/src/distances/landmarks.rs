@@ -6,7 +6,7 @@
 //! heuristics for explicit state spaces", IJCAI 2009).
 
 use search_core::parts::memory::HugeArray;
-use search_core::{Budget, Heuristic};
+use search_core::{Budget, Heuristic, prefetch};
 
 use super::flood::Flood;
 use super::lines::{LINE_LEN, Line, bits_beyond_entry, largest_of};
@@ -53,8 +53,7 @@ impl Landmarks {
     }
 
     /// Stores the distances of `cells` from landmark `number`, which `flood` has just found.
-    /// Returns the cell that is farthest from its nearest landmark, unless all are landmarks by
-    /// now.
+    /// Returns the cell that is most remote from all landmarks, unless there is only the one.
     fn record(
         &mut self,
         number: usize,
@@ -64,21 +63,26 @@ impl Landmarks {
     ) -> Option<Cell> {
         let table = &mut *self.distances;
         let mut farthest_cell = None;
-        let mut farthest = 0.0;
+        let mut farthest = 0;
         // The cells come from nested iterators, which `for_each` turns into plain nested loops.
         cells.for_each(|cell| {
             let cost = flood.cost(cell);
             debug_assert!(cost.is_some(), "a landmark reaches all of its region");
             let distances = &mut table[grid.index(cell)];
             distances[number] = (cost.unwrap_or(0) >> self.dropped_bits) as f32;
-            // For most cells this fails at once, which spares them the minimum.
-            let known = &distances[..=number];
-            if known.iter().rev().all(|&distance| distance > farthest) {
-                farthest = known.iter().copied().fold(f32::MAX, f32::min);
+            let remoteness = remoteness(distances);
+            if remoteness > farthest {
+                farthest = remoteness;
                 farthest_cell = Some(cell);
             }
         });
         farthest_cell
+    }
+
+    /// Returns a function that starts to load the distances of the cell at an [index](Grid::index).
+    pub(crate) fn prefetcher(&self) -> impl Fn(usize) {
+        let distances = &*self.distances;
+        move |index| prefetch(&distances[index])
     }
 
     /// Returns the heuristic for a query with one `goal`, whose start is in the same region.
@@ -91,6 +95,15 @@ impl Landmarks {
             at_goal: &self.distances[grid.index(goal)],
         }
     }
+}
+
+/// Returns how far a cell is from the landmarks so far, as the logarithm of the product of its
+/// distances. That is greatest on the rim of a map, where the usual measure, the least distance,
+/// would put many landmarks in the middle.
+#[inline(always)]
+fn remoteness(distances: &Line) -> u32 {
+    // A float's bits are nearly its logarithm. Those of zero, as for a landmark to come, add nothing.
+    distances.iter().map(|distance| distance.to_bits() / LANDMARKS as u32).sum()
 }
 
 /// The best of the landmarks' bounds and the distance without walls. It is admissible, but the

@@ -20,6 +20,7 @@ const GUARD_BYTES: usize = size_of::<u64>();
 /// are sure to be there. The first is the cell already reached, and the last is only looked ahead
 /// to.
 const CELLS_PER_WORD: usize = 55;
+const CELLS_AHEAD: u64 = ((1 << CELLS_PER_WORD) - 1) << 1;
 
 /// How far a straight line goes before a search has to look at it again.
 #[derive(Clone, Copy)]
@@ -168,13 +169,28 @@ impl BitPlanes {
         &self.bits.as_raw_slice()[y * self.row_bytes()..][..self.row_bytes()]
     }
 
+    /// Returns the steps that can be taken straight on from `cell`, up to a wall.
+    pub(crate) fn steps_to_wall(&self, cell: Cell, heading: Heading) -> u32 {
+        debug_assert!(!heading.is_diagonal());
+        let start = self.position(cell, heading.index() % PLANES);
+        let mut position = start;
+        // The border ends every line, so the loop needs no other bound.
+        loop {
+            let [_, own, _] = self.three_lines(position, 0);
+            let walls = !own & CELLS_AHEAD;
+            if walls != 0 {
+                return (position - start) as u32 + walls.trailing_zeros() - 1;
+            }
+            position += CELLS_PER_WORD;
+        }
+    }
+
     /// Goes straight on from `cell`, to the first cell that may force a turn or else to a wall.
     ///
     /// A turn is forced just past the end of a wall alongside, or one cell sooner if the path
     /// `cuts_corners`.
     #[inline(always)]
     pub(crate) fn scan(&self, cell: Cell, heading: Heading, cuts_corners: bool) -> Jump {
-        const CELLS_AHEAD: u64 = ((1 << CELLS_PER_WORD) - 1) << 1;
         debug_assert!(!heading.is_diagonal());
         let plane = heading.index() % PLANES;
         let line_bytes = self.layouts[plane].line_bytes;

@@ -158,6 +158,7 @@ impl Moves {
     }
 
     /// Returns how far the major steps go on the canonical way over an offset.
+    #[inline(always)]
     pub(crate) fn major_part(self, (dx, dy): Offset) -> Offset {
         if self == Self::Four {
             return (0, dy);

@@ -9,7 +9,7 @@ use super::error::Error;
 use super::moves::Moves;
 use super::point::Point;
 
-/// A jump of this many steps, and a flag, still fit the 16 bits of a table's entry.
+/// A jump across so many cells fits the 14 bits that a table has for it.
 pub(crate) const MAX_SIDE: u32 = 16_384;
 
 /// With fewer open cells than this to each corner, jumps are hardly longer than steps.

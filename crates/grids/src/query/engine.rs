@@ -15,7 +15,7 @@ use crate::model::moves::Moves;
 use crate::model::path::Path;
 use crate::parts::goals::Goals;
 use crate::parts::memory::AStar;
-use crate::spaces::jump_points::Jumper;
+use crate::spaces::jump_points::JumpSpace;
 use crate::spaces::steps::Steps;
 
 /// An outcome whose costs are in fixed point.
@@ -98,7 +98,7 @@ where
     }
 }
 
-impl<J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H> {
+impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H> {
     fn advance(
         &mut self,
         _: Moves,

@@ -23,7 +23,7 @@ use crate::parts::goals::Goals;
 use crate::parts::memory::AStar;
 use crate::parts::sparse_store::SparseStore;
 use crate::parts::tiled_store::TiledStore;
-use crate::spaces::jump_points::{JumpPoints, Jumper, Scanned};
+use crate::spaces::jump_points::{JumpSpace, Scanned};
 use crate::spaces::steps::CanonicalSteps;
 
 // What the parts of a search by jumps cost, as measured against one expansion by steps.
@@ -50,7 +50,7 @@ const MIN_STORED_TURN: u64 = 256;
 const MIN_STEPS_TURN: u64 = 128;
 
 pub(super) type StepSearch<'a> = AStar<'a, CanonicalSteps<'a>, &'a Goals, TiledStore>;
-pub(super) type JumpSearch<'a, J, H> = AStar<'a, JumpPoints<'a, J>, H, SparseStore>;
+pub(super) type JumpSearch<'a, J, H> = AStar<'a, J, H, SparseStore>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Runner {
@@ -77,7 +77,7 @@ impl Turn {
     }
 }
 
-pub(super) struct Race<'a, J: Jumper, H> {
+pub(super) struct Race<'a, J: JumpSpace, H> {
     jumps: JumpSearch<'a, J, H>,
     /// `None` if only jumps are wanted.
     steps: Option<StepSearch<'a>>,
@@ -105,14 +105,15 @@ pub(super) struct PausedRace {
     turn: Turn,
 }
 
-impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
+impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
     pub(super) fn new(
         jumps: JumpSearch<'a, J, H>,
         steps: Option<StepSearch<'a>>,
         footprint: &'a mut Footprint,
+        grid: &Grid,
         start: Cell,
+        goals: &Goals,
     ) -> Self {
-        let JumpPoints { grid, goals, jumper } = jumps.space();
         let moves = grid.moves();
         let (distance, ()) = goals.evaluate(&start);
         let steps_away = distance / STRAIGHT;
@@ -123,7 +124,7 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
         };
         // Steps walk straight to a goal in plain sight, where jumps would scan all around it.
         let is_in_sight = steps.is_some()
-            && jumper.scanned().is_some()
+            && jumps.space().scanned().is_some()
             && goals.single().is_some_and(|goal| is_way_open(grid, start, goal));
         let turn =
             if is_in_sight { Turn::new(Runner::Steps, 2 * steps_away) } else { Turn::UNCHOSEN };
@@ -142,7 +143,7 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
 
     pub(super) fn pause(self) -> PausedRace {
         let Self { jumps, steps, stuck_turn, bound, turn, .. } = self;
-        let scanned = jumps.space().jumper.scanned().unwrap_or_default();
+        let scanned = jumps.space().scanned().unwrap_or_default();
         let steps = steps.map(StepSearch::pause);
         PausedRace { jumps: jumps.pause(), scanned, steps, stuck_turn, bound, turn }
     }
@@ -150,7 +151,7 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
     /// Goes on where a race for the same query, in the same memory, was paused.
     pub(super) fn resuming(self, paused: PausedRace) -> Self {
         let PausedRace { jumps, scanned, steps, stuck_turn, bound, turn } = paused;
-        self.jumps.space().jumper.count(scanned);
+        self.jumps.space().count(scanned);
         let jumps = self.jumps.resuming(jumps);
         let steps = self.steps.zip(steps).map(|(steps, paused)| steps.resuming(paused));
         Self { jumps, steps, stuck_turn, bound, turn, ..self }
@@ -207,7 +208,7 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
         };
         // Nodes may get dearer than they have been, so a turn at most triples their number.
         let affordable = (credit * jumped / work.max(1)).min(2 * jumped);
-        let is_scanning = self.jumps.space().jumper.scanned().is_some();
+        let is_scanning = self.jumps.space().scanned().is_some();
         let shortest = if is_scanning { MIN_SCANNING_TURN } else { MIN_STORED_TURN };
         let until = jumped + affordable.max(shortest);
         // Cheap nodes earn their allowance by their number, and are spared the bookkeeping.
@@ -217,7 +218,7 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
 
     fn work_of_jumps(&self) -> u64 {
         let stats = self.jumps.stats();
-        let scanned = self.jumps.space().jumper.scanned().unwrap_or_default();
+        let scanned = self.jumps.space().scanned().unwrap_or_default();
         stats.expanded * WORK_PER_EXPANSION
             + stats.generated * WORK_PER_SUCCESSOR
             + scanned.lines / LINES_PER_WORK
@@ -234,7 +235,7 @@ impl<'a, J: Jumper, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
         // But the bound counts nothing among ties, and the footprint is not always kept, while
         // steps would still have to search around each obstacle that the jumps have met.
         let area = least.max(around_obstacles);
-        let earned = match self.jumps.space().jumper.scanned() {
+        let earned = match self.jumps.space().scanned() {
             Some(scanned) => area.min(scanned.cells) / 2,
             // Stored jumps scan nothing. They fail only by having many successors to a node.
             None => around_obstacles / 2,

@@ -14,9 +14,9 @@ use crate::model::grid::Grid;
 use crate::parts::goals::Goals;
 use crate::parts::memory::{AStar, SearchMemory};
 use crate::parts::open_list::{OpenList, Rises};
-use crate::spaces::jump_points::JumpPoints;
-use crate::spaces::scanner::Scanner;
+use crate::spaces::scanner::ScannedJumps;
 use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
+use crate::spaces::stored_jumps::StoredJumps;
 
 /// What a [`Finder`](crate::Finder) holds: its setting, and the goals and nodes of its latest query.
 #[derive(Debug, Default)]
@@ -31,7 +31,7 @@ impl Workspace {
     pub(super) fn begin(
         &mut self,
         map: Map<'_>,
-        goals: impl Iterator<Item = Cell> + Clone,
+        goals: impl Iterator<Item = Cell>,
     ) -> Result<Method, Error> {
         let grid = map.grid;
         self.goals.set(grid.moves(), goals);
@@ -108,14 +108,14 @@ impl Workspace {
                 if let Some(Tables::Uniform { jumps, landmarks }) = tables
                     && let Some(goal) = goals.single()
                 {
-                    let space = JumpPoints { grid, goals, jumper: jumps.towards(grid, goal) };
+                    let space = StoredJumps::new(grid, jumps, goal, landmarks.prefetcher());
                     let heuristic = landmarks.towards(grid, goal);
                     let jumps = astar(space, start, goals, heuristic, jump_points, open_jumps);
-                    run.of(Race::new(jumps, rival, footprint, start))
+                    run.of(Race::new(jumps, rival, footprint, grid, start, goals))
                 } else {
-                    let space = JumpPoints { grid, goals, jumper: Scanner::new(grid) };
+                    let space = ScannedJumps::new(grid, goals);
                     let jumps = astar(space, start, goals, goals, jump_points, open_jumps);
-                    run.of(Race::new(jumps, rival, footprint, start))
+                    run.of(Race::new(jumps, rival, footprint, grid, start, goals))
                 }
             }
         }

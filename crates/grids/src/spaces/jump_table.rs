@@ -1,137 +1,163 @@
 //! Every jump, stored: one look-up in place of a scan. This is JPS+ (Harabor and Grastien,
 //! "Improving jump point search", ICAPS 2014).
 
+use search_core::StopReason;
 use search_core::parts::memory::HugeArray;
-use search_core::{StopReason, prefetch};
 
-use super::jump_points::{Jumper, is_jump_point, is_major_jump_point};
-use crate::model::bit_planes::Jump;
+use super::jump_points::{is_jump_point, is_major_jump_point};
 use crate::model::cell::Cell;
-use crate::model::grid::Grid;
-use crate::model::heading::Heading;
+use crate::model::grid::{Grid, MAX_SIDE};
+use crate::model::heading::{Heading, HeadingSet, Neighbourhood};
 use crate::model::moves::Moves;
 
-/// A [`Jump`]: its steps in units of [`ONE_STEP`], plus [`TO_JUMP_POINT`]. Zero is a blocked line.
+/// All that an expansion needs to know of a cell, so that it never reads the grid. Each word has a
+/// field for each of up to four lines, and a byte on top.
 ///
-/// On a major line, the flag also marks a cell from which a minor line leads to a jump point.
-type Entry = u16;
+/// | Word | A line's field | The top byte |
+/// | --- | --- | --- |
+/// | Minor | The steps to its jump point | The *live* headings, which lead to a jump point or a stop |
+/// | Major | The steps to its next *stop*, and above them those to a wall | The open neighbours |
+///
+/// A stop is a jump point, or a cell with a live minor line. Only the steps to a wall mean anything
+/// on a line that is not live. Major steps are capped at [`MAX_HOP`], and the entry of the cell
+/// that they lead to goes on from there.
+#[derive(Clone, Copy)]
+pub(super) struct Entry(pub(super) Words);
 
-const TO_JUMP_POINT: Entry = 1;
-const ONE_STEP: Entry = 2;
+pub(super) type Words = [u64; 2];
 
-/// A cell's entry for each heading.
-type Entries = [Entry; Heading::COUNT];
+const MINOR: usize = 0;
+const MAJOR: usize = 1;
+
+/// The minor headings of a rule differ in their remainders by this, and so do the major ones.
+const FIELDS: usize = 4;
+const FIELD_BITS: usize = 14;
+const TOP_BYTE_SHIFT: usize = FIELDS * FIELD_BITS;
+
+const _: () = assert!(MAX_SIDE <= 1 << FIELD_BITS);
+
+const HOP_BITS: usize = FIELD_BITS / 2;
+pub(super) const MAX_HOP: u32 = (1 << HOP_BITS) - 1;
+
+/// The middle of a [`Neighbourhood`] is not stored. These are the bits below it.
+const BEFORE_MIDDLE: Neighbourhood = 0b1111;
 
 #[inline(always)]
-fn decode(entry: Entry) -> Jump {
-    Jump { steps: u32::from(entry / ONE_STEP), is_to_jump_point: entry & TO_JUMP_POINT != 0 }
+fn field_shift(heading: Heading) -> usize {
+    heading.index() % FIELDS * FIELD_BITS
+}
+
+impl Entry {
+    /// Returns the entry of an open cell, with no line filled in.
+    fn new(around: Neighbourhood) -> Self {
+        let neighbours = (around & BEFORE_MIDDLE) | ((around >> 1) & !BEFORE_MIDDLE);
+        Self([0, (neighbours as u64) << TOP_BYTE_SHIFT])
+    }
+
+    #[inline(always)]
+    fn field(self, word: usize, heading: Heading) -> u32 {
+        (self.0[word] >> field_shift(heading)) as u32 % (1 << FIELD_BITS)
+    }
+
+    #[inline(always)]
+    pub(super) fn minor_steps(self, minor: Heading) -> u32 {
+        self.field(MINOR, minor)
+    }
+
+    #[inline(always)]
+    pub(super) fn steps_to_stop(self, major: Heading) -> u32 {
+        self.field(MAJOR, major) & MAX_HOP
+    }
+
+    #[inline(always)]
+    pub(super) fn steps_to_wall(self, major: Heading) -> u32 {
+        self.field(MAJOR, major) >> HOP_BITS
+    }
+
+    #[inline(always)]
+    pub(super) fn live(self) -> HeadingSet {
+        (self.0[MINOR] >> TOP_BYTE_SHIFT) as HeadingSet
+    }
+
+    #[inline(always)]
+    pub(super) fn around(self) -> Neighbourhood {
+        const MIDDLE: Neighbourhood = BEFORE_MIDDLE + 1;
+        let neighbours = (self.0[MAJOR] >> TOP_BYTE_SHIFT) as Neighbourhood;
+        (neighbours & BEFORE_MIDDLE) | MIDDLE | ((neighbours & !BEFORE_MIDDLE) << 1)
+    }
+
+    /// Fills in the line whose first step is to the cell of the entry `next`.
+    #[inline(always)]
+    fn fill(&mut self, moves: Moves, heading: Heading, next: Self) {
+        let ends_at_next;
+        if moves.is_major(heading) {
+            let [first, second] = moves.minors(heading);
+            ends_at_next = next.live() & (first.bit() | second.bit()) != 0
+                || is_major_jump_point(moves, heading, || next.around());
+            let to_stop = if ends_at_next { 1 } else { next.steps_to_stop(heading) + 1 };
+            let to_wall = next.steps_to_wall(heading) + 1;
+            let field = to_stop.min(MAX_HOP) | (to_wall.min(MAX_HOP) << HOP_BITS);
+            self.0[MAJOR] |= u64::from(field) << field_shift(heading);
+        } else {
+            ends_at_next = is_jump_point(moves, heading, next.around());
+            let steps = if ends_at_next { 1 } else { next.minor_steps(heading) + 1 };
+            self.0[MINOR] |= u64::from(steps) << field_shift(heading);
+        }
+        if ends_at_next || next.live() & heading.bit() != 0 {
+            self.0[MINOR] |= u64::from(heading.bit()) << TOP_BYTE_SHIFT;
+        }
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct JumpTable {
     /// By [`Grid::index`].
-    entries: HugeArray<Entries>,
+    pub(super) entries: HugeArray<Words>,
 }
 
 impl JumpTable {
-    pub(crate) const CELL_BYTES: usize = size_of::<Entries>();
+    pub(crate) const CELL_BYTES: usize = size_of::<Words>();
 
-    /// Finds each jump from that of the next cell on its line, so four passes over the grid do all.
+    /// Finds each jump from that of the next cell on its line, so a few passes over the grid do all.
     pub(crate) fn new(grid: &Grid) -> Result<Self, StopReason> {
-        let mut table = Self { entries: HugeArray::zeroed(grid.cell_count())? };
+        let mut entries = HugeArray::<Words>::zeroed(grid.cell_count())?;
+        let table = &mut *entries;
+        for cell in grid.cells().filter(|&cell| grid.planes.is_open(cell)) {
+            table[grid.index(cell)] = Entry::new(grid.planes.around(cell)).0;
+        }
         let majors = grid.moves().majors();
         let all = if grid.moves() == Moves::Four { !Heading::DIAGONALS } else { u8::MAX };
         // A major jump ends where a minor one finds a jump point, so the minor ones come first.
         for headings in [all & !majors, majors] {
             // The next cell must be done before this one, and that decides the order of the pass.
-            let (to_earlier, to_later): (Vec<_>, Vec<_>) =
-                Heading::each(headings).partition(|&heading| leads_to_earlier_cell(heading));
-            table.fill_all(grid, grid.cells(), &to_earlier);
-            table.fill_all(grid, grid.cells().rev(), &to_later);
+            fill_all(table, grid, grid.cells(), headings & TO_EARLIER_CELLS);
+            fill_all(table, grid, grid.cells().rev(), headings & !TO_EARLIER_CELLS);
         }
-        Ok(table)
+        Ok(Self { entries })
     }
+}
 
-    fn fill_all(&mut self, grid: &Grid, cells: impl Iterator<Item = Cell>, headings: &[Heading]) {
-        for cell in cells {
-            if !grid.planes.is_open(cell) {
-                continue;
-            }
-            let legal = grid.moves().tables().legal[grid.planes.around(cell)];
-            for &heading in headings {
-                if legal & heading.bit() != 0 {
-                    let entry = self.entry_by_way_of(grid, cell.moved(heading, 1), heading);
-                    self.entries[grid.index(cell)][heading.index()] = entry;
-                }
-            }
+/// The steps that lead to a cell that comes sooner, row by row.
+const TO_EARLIER_CELLS: HeadingSet = Heading::WEST.bit()
+    | Heading::towards(-1, -1).bit()
+    | Heading::NORTH.bit()
+    | Heading::towards(1, -1).bit();
+
+fn fill_all(
+    table: &mut [Words],
+    grid: &Grid,
+    cells: impl Iterator<Item = Cell>,
+    headings: HeadingSet,
+) {
+    let moves = grid.moves();
+    for cell in cells {
+        let index = grid.index(cell);
+        let mut entry = Entry(table[index]);
+        // A wall's entry is left empty, so it has no legal step.
+        let legal = moves.tables().legal[entry.around()];
+        for heading in Heading::each(legal & headings) {
+            entry.fill(moves, heading, Entry(table[grid.index(cell.moved(heading, 1))]));
         }
-    }
-
-    /// Returns the jump whose first step is to `next`.
-    #[inline(always)]
-    fn entry_by_way_of(&self, grid: &Grid, next: Cell, heading: Heading) -> Entry {
-        let moves = grid.moves();
-        let from_next = &self.entries[grid.index(next)];
-        let ends_at_next = if moves.is_major(heading) {
-            let finds_jump_point =
-                |minor: &Heading| decode(from_next[minor.index()]).is_to_jump_point;
-            moves.minors(heading).iter().any(finds_jump_point)
-                || is_major_jump_point(grid, moves, next, heading)
-        } else {
-            is_jump_point(grid, moves, next, heading)
-        };
-        if ends_at_next { ONE_STEP | TO_JUMP_POINT } else { from_next[heading.index()] + ONE_STEP }
-    }
-
-    /// Returns the jumps for a query with one `goal`.
-    pub(crate) fn towards<'a>(&'a self, grid: &'a Grid, goal: Cell) -> StoredJumps<'a> {
-        StoredJumps { entries: &self.entries, grid, goal }
-    }
-}
-
-/// Returns whether a step leads to a cell that comes sooner, row by row.
-fn leads_to_earlier_cell(heading: Heading) -> bool {
-    let (dx, dy) = heading.offset();
-    dy < 0 || (dy == 0 && dx < 0)
-}
-
-/// A table, which knows of no goal, together with a query's only one.
-pub(crate) struct StoredJumps<'a> {
-    entries: &'a [Entries],
-    grid: &'a Grid,
-    goal: Cell,
-}
-
-impl StoredJumps<'_> {
-    #[inline(always)]
-    fn jump(&self, cell: Cell, heading: Heading) -> Jump {
-        decode(self.entries[self.grid.index(cell)][heading.index()])
-    }
-}
-
-impl Jumper for StoredJumps<'_> {
-    #[inline(always)]
-    fn minor_jump(&self, _: Moves, cell: Cell, heading: Heading) -> Jump {
-        self.jump(cell, heading)
-    }
-
-    #[inline(always)]
-    fn major_steps(&self, _: Moves, cell: Cell, heading: Heading, _: [u32; 2]) -> u32 {
-        let jump = self.jump(cell, heading);
-        // The line must also stop where it first meets the goal's row or column, since a minor line
-        // from there may lead to the goal. If the goal is not ahead, this is zero or less.
-        let (goal_x, goal_y) = cell.offset_to(self.goal);
-        let (dx, dy) = heading.offset();
-        let steps_to_goal_line = if dx == 0 { goal_y * dy } else { (goal_x * dx).min(goal_y * dy) };
-        if (1..=jump.steps as i32).contains(&steps_to_goal_line) {
-            return steps_to_goal_line as u32;
-        }
-        // Nothing lies along a line that only runs into a wall.
-        jump.steps * u32::from(jump.is_to_jump_point)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, cell: Cell) {
-        prefetch(&self.entries[self.grid.index(cell)]);
+        table[index] = entry.0;
     }
 }

@@ -1,5 +1,6 @@
 //! The grid as the engine sees it. Each space does less work than the one before: all `steps`,
-//! only the canonical ones, `jump_points` found by a `scanner`, and those in a `jump_table`.
+//! only the canonical ones, `jump_points` found by a `scanner`, and `stored_jumps` from
+//! a `jump_table`.
 //! `coarse_steps` serve only to measure distances for landmarks.
 
 pub(crate) mod coarse_steps;
@@ -7,3 +8,4 @@ pub(crate) mod jump_points;
 pub(crate) mod jump_table;
 pub(crate) mod scanner;
 pub(crate) mod steps;
+pub(crate) mod stored_jumps;
