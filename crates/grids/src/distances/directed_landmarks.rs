@@ -21,6 +21,7 @@ use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::regions::Regions;
+use crate::model::strips::Strips;
 use crate::parts::distance_store::DistanceStore;
 use crate::parts::goals::Goals;
 use crate::spaces::coarse_steps::{CoarseSteps, Direction, Scale};
@@ -33,7 +34,7 @@ const MAX_ESTIMATE: u64 = u64::MAX / 2;
 
 #[derive(Debug)]
 pub(crate) struct DirectedLandmarks {
-    /// By [`Grid::index`]: the distance from each landmark, and then minus that to each. Outside
+    /// By [`Strips::index`]: the distance from each landmark, and then minus that to each. Outside
     /// the largest region they are zero, which gives a bound of zero.
     potentials: HugeArray<Line>,
     /// The exact cost that a potential of 1 stands for.
@@ -46,7 +47,7 @@ impl DirectedLandmarks {
     /// Places each landmark in the largest region, as far as can be from those before it.
     pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
         let grid = &*regions.grid;
-        let mut potentials = HugeArray::<Line>::zeroed(grid.cell_count())?;
+        let mut potentials = HugeArray::<Line>::zeroed(Strips::table_len(grid))?;
         let largest = regions.largest();
         let region_cells = || regions.cells(largest).map(Cell::at);
         let Some(mut landmark) = region_cells().next() else {
@@ -62,18 +63,19 @@ impl DirectedLandmarks {
         flood.scale = flood.scale.coarser(dropped_bits);
 
         let table = &mut *potentials;
+        let strips = Strips::of(grid);
         for number in 0..LANDMARKS {
             // The flood that measured the map serves the first landmark, if its scale has stayed.
             if number > 0 || dropped_bits > 0 {
                 flood.run(landmark, Direction::FromSource, budget)?;
             }
             for cell in region_cells() {
-                table[grid.index(cell)][number] = flood.potential(cell);
+                table[strips.index(cell)][number] = flood.potential(cell);
             }
             flood.run(landmark, Direction::ToSource, budget)?;
             let mut farthest = 0.0;
             for cell in region_cells() {
-                let line = &mut table[grid.index(cell)];
+                let line = &mut table[strips.index(cell)];
                 line[LANDMARKS + number] = -flood.potential(cell);
                 let nearest = line[..=number].iter().copied().fold(f32::MAX, f32::min);
                 if nearest > farthest {
@@ -86,15 +88,16 @@ impl DirectedLandmarks {
     }
 
     /// Returns the heuristic for a query whose start is in the region of its `goals`.
-    pub(crate) fn towards<'a>(&'a self, grid: &'a Grid, goals: &'a Goals) -> DirectedHeuristic<'a> {
+    pub(crate) fn towards<'a>(&'a self, grid: &Grid, goals: &'a Goals) -> DirectedHeuristic<'a> {
+        let strips = Strips::of(grid);
         // The least potential of any goal gives a bound that holds for them all.
         let mut at_goals = [f32::MAX; LINE_LEN];
         for &goal in goals.cells() {
-            for (least, potential) in at_goals.iter_mut().zip(self.potentials[grid.index(goal)]) {
+            for (least, potential) in at_goals.iter_mut().zip(self.potentials[strips.index(goal)]) {
                 *least = least.min(potential);
             }
         }
-        DirectedHeuristic { potentials: &self.potentials, unit: self.unit, grid, goals, at_goals }
+        DirectedHeuristic { potentials: &self.potentials, unit: self.unit, strips, goals, at_goals }
     }
 }
 
@@ -151,7 +154,7 @@ impl<'g> CoarseFlood<'g> {
 pub(crate) struct DirectedHeuristic<'a> {
     potentials: &'a [Line],
     unit: u64,
-    grid: &'a Grid,
+    strips: Strips,
     goals: &'a Goals,
     at_goals: Line,
 }
@@ -162,7 +165,7 @@ impl Heuristic<Cell, ()> for DirectedHeuristic<'_> {
 
     #[inline(always)]
     fn evaluate(&self, cell: &Cell) -> (u64, ()) {
-        let at_cell = &self.potentials[self.grid.index(*cell)];
+        let at_cell = &self.potentials[self.strips.index(*cell)];
         let units = largest_of(at_cell, &self.at_goals, |here, there| there - here);
         let (without_walls, ()) = self.goals.evaluate(cell);
         ((u64::from(units) * self.unit).max(without_walls), ())

@@ -13,13 +13,15 @@ use super::lines::{LINE_LEN, Line, bits_beyond_entry, largest_of};
 use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
+use crate::model::moves::Moves;
 use crate::model::regions::Regions;
+use crate::model::strips::Strips;
 
 const LANDMARKS: usize = LINE_LEN;
 
 #[derive(Debug)]
 pub(crate) struct Landmarks {
-    /// By [`Grid::index`]. Outside the largest region they are zero, which gives a bound of zero.
+    /// By [`Strips::index`]. Outside the largest region they are zero, which gives a bound of zero.
     distances: HugeArray<Line>,
     /// The low bits that each cost has lost to fit an entry.
     dropped_bits: u32,
@@ -34,7 +36,7 @@ impl Landmarks {
     pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
         let grid = &*regions.grid;
         let mut landmarks =
-            Self { distances: HugeArray::zeroed(grid.cell_count())?, dropped_bits: 0 };
+            Self { distances: HugeArray::zeroed(Strips::table_len(grid))?, dropped_bits: 0 };
         let largest = regions.largest();
         let region_cells = || regions.cells(largest).map(Cell::at);
         let Some(mut landmark) = region_cells().next() else { return Ok(landmarks) };
@@ -47,7 +49,9 @@ impl Landmarks {
                 // No two cells are more than twice as far apart as the farthest is from this one.
                 landmarks.dropped_bits = bits_beyond_entry(2 * radius);
             }
-            landmark = landmarks.record(number, &flood, grid, region_cells()).unwrap_or(landmark);
+            landmark = landmarks
+                .record(number, &flood, Strips::of(grid), region_cells())
+                .unwrap_or(landmark);
         }
         Ok(landmarks)
     }
@@ -58,7 +62,7 @@ impl Landmarks {
         &mut self,
         number: usize,
         flood: &Flood,
-        grid: &Grid,
+        strips: Strips,
         cells: impl Iterator<Item = Cell>,
     ) -> Option<Cell> {
         let table = &mut *self.distances;
@@ -68,7 +72,7 @@ impl Landmarks {
         cells.for_each(|cell| {
             let cost = flood.cost(cell);
             debug_assert!(cost.is_some(), "a landmark reaches all of its region");
-            let distances = &mut table[grid.index(cell)];
+            let distances = &mut table[strips.index(cell)];
             distances[number] = (cost.unwrap_or(0) >> self.dropped_bits) as f32;
             let remoteness = remoteness(distances);
             if remoteness > farthest {
@@ -79,20 +83,22 @@ impl Landmarks {
         farthest_cell
     }
 
-    /// Returns a function that starts to load the distances of the cell at an [index](Grid::index).
+    /// Returns a function that starts to load the distances of the cell at an [index](Strips::index).
     pub(crate) fn prefetcher(&self) -> impl Fn(usize) {
         let distances = &*self.distances;
         move |index| prefetch(&distances[index])
     }
 
     /// Returns the heuristic for a query with one `goal`, whose start is in the same region.
-    pub(crate) fn towards<'a>(&'a self, grid: &'a Grid, goal: Cell) -> DifferentialHeuristic<'a> {
+    pub(crate) fn towards(&self, grid: &Grid, goal: Cell) -> DifferentialHeuristic<'_> {
+        let strips = Strips::of(grid);
         DifferentialHeuristic {
             distances: &self.distances,
             dropped_bits: self.dropped_bits,
-            grid,
+            strips,
+            moves: grid.moves(),
             goal,
-            at_goal: &self.distances[grid.index(goal)],
+            at_goal: &self.distances[strips.index(goal)],
         }
     }
 }
@@ -111,7 +117,8 @@ fn remoteness(distances: &Line) -> u32 {
 pub(crate) struct DifferentialHeuristic<'a> {
     distances: &'a [Line],
     dropped_bits: u32,
-    grid: &'a Grid,
+    strips: Strips,
+    moves: Moves,
     goal: Cell,
     at_goal: &'a Line,
 }
@@ -122,12 +129,12 @@ impl Heuristic<Cell, ()> for DifferentialHeuristic<'_> {
 
     #[inline(always)]
     fn evaluate(&self, &cell: &Cell) -> (u64, ()) {
-        let at_cell = &self.distances[self.grid.index(cell)];
+        let at_cell = &self.distances[self.strips.index(cell)];
         let difference = largest_of(at_cell, self.at_goal, |here, there| (here - there).abs());
         // Rounded down, two distances can differ by up to one unit more than they really do.
         let units = difference.saturating_sub(1);
         let by_landmarks = u64::from(units) << self.dropped_bits;
-        let without_walls = self.grid.moves().distance(cell.offset_to(self.goal));
+        let without_walls = self.moves.distance(cell.offset_to(self.goal));
         (by_landmarks.max(without_walls), ())
     }
 }

@@ -15,3 +15,4 @@ pub(crate) mod moves;
 pub(crate) mod path;
 pub(crate) mod point;
 pub(crate) mod regions;
+pub(crate) mod strips;

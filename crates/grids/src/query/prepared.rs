@@ -10,6 +10,7 @@ use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::grid_ref::GridRef;
 use crate::model::regions::Regions;
+use crate::model::strips::Strips;
 use crate::spaces::jump_table::JumpTable;
 
 /// A grid with its regions and tables, for queries several times faster. Threads may share it, each
@@ -116,5 +117,5 @@ fn prepared_bytes(regions: &Regions<'_>) -> usize {
     } else {
         DirectedLandmarks::CELL_BYTES
     };
-    regions.labels.bytes() + regions.grid.cell_count() * cell_bytes
+    regions.labels.bytes() + Strips::table_len(&regions.grid) * cell_bytes
 }

@@ -9,6 +9,7 @@ use crate::model::cell::Cell;
 use crate::model::grid::{Grid, MAX_SIDE};
 use crate::model::heading::{Heading, HeadingSet, Neighbourhood};
 use crate::model::moves::Moves;
+use crate::model::strips::Strips;
 
 /// All that an expansion needs to know of a cell, so that it never reads the grid. Each word has a
 /// field for each of up to four lines, and a byte on top.
@@ -111,7 +112,7 @@ impl Entry {
 
 #[derive(Debug)]
 pub(crate) struct JumpTable {
-    /// By [`Grid::index`].
+    /// By [`Strips::index`].
     pub(super) entries: HugeArray<Words>,
 }
 
@@ -120,10 +121,11 @@ impl JumpTable {
 
     /// Finds each jump from that of the next cell on its line, so a few passes over the grid do all.
     pub(crate) fn new(grid: &Grid) -> Result<Self, StopReason> {
-        let mut entries = HugeArray::<Words>::zeroed(grid.cell_count())?;
+        let mut entries = HugeArray::<Words>::zeroed(Strips::table_len(grid))?;
         let table = &mut *entries;
+        let strips = Strips::of(grid);
         for cell in grid.cells().filter(|&cell| grid.planes.is_open(cell)) {
-            table[grid.index(cell)] = Entry::new(grid.planes.around(cell)).0;
+            table[strips.index(cell)] = Entry::new(grid.planes.around(cell)).0;
         }
         let majors = grid.moves().majors();
         let all = if grid.moves() == Moves::Four { !Heading::DIAGONALS } else { u8::MAX };
@@ -150,13 +152,14 @@ fn fill_all(
     headings: HeadingSet,
 ) {
     let moves = grid.moves();
+    let strips = Strips::of(grid);
     for cell in cells {
-        let index = grid.index(cell);
+        let index = strips.index(cell);
         let mut entry = Entry(table[index]);
         // A wall's entry is left empty, so it has no legal step.
         let legal = moves.tables().legal[entry.around()];
         for heading in Heading::each(legal & headings) {
-            entry.fill(moves, heading, Entry(table[grid.index(cell.moved(heading, 1))]));
+            entry.fill(moves, heading, Entry(table[strips.index(cell.moved(heading, 1))]));
         }
         table[index] = entry.0;
     }

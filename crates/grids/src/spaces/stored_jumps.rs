@@ -20,17 +20,19 @@ use crate::model::cell::Cell;
 use crate::model::grid::Grid;
 use crate::model::heading::{Heading, Offset};
 use crate::model::moves::Moves;
+use crate::model::strips::Strips;
 
 /// The successors that are listed before they are pushed. Most nodes have two or three.
 const BATCH_LEN: usize = 16;
 
 pub(crate) struct StoredJumps<'a, P> {
     entries: &'a [Words],
-    grid: &'a Grid,
+    strips: Strips,
+    moves: Moves,
     goal: Cell,
     /// The offsets to the goal from the cells of its cross: along its row, and along its column.
     cross: [RangeInclusive<i32>; 2],
-    /// Starts to load what the heuristic will read for the cell of this [index](Grid::index).
+    /// Starts to load what the heuristic will read for the cell of this [index](Strips::index).
     prefetch_estimate: P,
 }
 
@@ -59,21 +61,23 @@ impl Batch {
 }
 
 impl<'a, P: Fn(usize)> StoredJumps<'a, P> {
-    pub(crate) fn new(
-        grid: &'a Grid,
-        table: &'a JumpTable,
-        goal: Cell,
-        prefetch_estimate: P,
-    ) -> Self {
+    pub(crate) fn new(grid: &Grid, table: &'a JumpTable, goal: Cell, prefetch_estimate: P) -> Self {
         let arm = |heading| grid.planes.steps_to_wall(goal, heading) as i32;
         let row = -arm(Heading::EAST)..=arm(Heading::WEST);
         let column = -arm(Heading::SOUTH)..=arm(Heading::NORTH);
-        Self { entries: &table.entries, grid, goal, cross: [row, column], prefetch_estimate }
+        Self {
+            entries: &table.entries,
+            strips: Strips::of(grid),
+            moves: grid.moves(),
+            goal,
+            cross: [row, column],
+            prefetch_estimate,
+        }
     }
 
     #[inline(always)]
     fn entry(&self, cell: Cell) -> Entry {
-        Entry(self.entries[self.grid.index(cell)])
+        Entry(self.entries[self.strips.index(cell)])
     }
 
     #[inline(always)]
@@ -161,7 +165,7 @@ impl<'a, P: Fn(usize)> StoredJumps<'a, P> {
 
     #[inline(always)]
     fn list(&self, batch: &mut Batch, successor: Cell) {
-        let index = self.grid.index(successor);
+        let index = self.strips.index(successor);
         (self.prefetch_estimate)(index);
         prefetch(&self.entries[index]);
         batch.successors[batch.len] = successor;
@@ -177,7 +181,7 @@ impl<P: Fn(usize)> Space for StoredJumps<'_, P> {
     #[inline(always)]
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
         // Each arm is compiled for its own rule.
-        match self.grid.moves() {
+        match self.moves {
             Moves::Four => self.expand(Moves::Four, cell, next),
             Moves::Eight => self.expand(Moves::Eight, cell, next),
             Moves::EightCuttingCorners => self.expand(Moves::EightCuttingCorners, cell, next),

@@ -1,0 +1,32 @@
+//! The order of the cells in a prepared table: in strips of a few rows, each column by column.
+//!
+//! With whole rows, every step up or down would land on another page of memory, and the processor
+//! remembers where only a few thousand pages are. In strips, the cells of a page are near each other.
+
+use super::cell::Cell;
+use super::grid::Grid;
+
+const STRIP_ROWS: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strips {
+    width: usize,
+}
+
+impl Strips {
+    pub(crate) fn of(grid: &Grid) -> Self {
+        Self { width: grid.width() as usize }
+    }
+
+    /// Returns the entries of a table for `grid`. The last strip is as high as the others.
+    pub(crate) fn table_len(grid: &Grid) -> usize {
+        grid.width() as usize * (grid.height() as usize).next_multiple_of(STRIP_ROWS)
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self, cell: Cell) -> usize {
+        let point = cell.point();
+        let y = point.y as usize;
+        (y / STRIP_ROWS * self.width + point.x as usize) * STRIP_ROWS + y % STRIP_ROWS
+    }
+}
