@@ -98,10 +98,10 @@ impl Queue<u64> for OpenList {
     fn clear(&mut self) {
         self.least_f = None;
         self.stack.clear();
-        for lane in &mut self.lanes {
-            lane.clear();
+        while self.occupied_lanes != 0 {
+            self.lanes[self.occupied_lanes.trailing_zeros() as usize].clear();
+            self.occupied_lanes ^= lowest_bit(self.occupied_lanes);
         }
-        self.occupied_lanes = 0;
         self.heap.clear();
     }
 
