@@ -40,8 +40,9 @@ pub struct Budget {
     held_bytes: usize,
     /// Nodes granted since the last report of progress, less those given back.
     nodes_unreported: u64,
-    /// The size up to which the system has been found to have room for the search.
-    available_bytes: usize,
+    /// The size up to which the system has been found to have room for the search; `None` before
+    /// the first forecast.
+    available_bytes: Option<usize>,
     /// Nodes granted since the last forecast, less those given back.
     nodes_since_forecast: u64,
     /// Set on a thread of a parallel search, whose nodes come from the shared pool instead.
@@ -75,7 +76,7 @@ impl Limits {
             deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
             held_bytes: 0,
             nodes_unreported: 0,
-            available_bytes: UNASKED_BYTES,
+            available_bytes: None,
             nodes_since_forecast: 0,
             worker: None,
         }
@@ -143,7 +144,10 @@ impl Budget {
             return false;
         }
         let total = forecast.saturating_add(self.held_bytes);
-        if total <= self.available_bytes {
+        // What is held at the outset, such as a table, has been allocated already. To count it
+        // would cost every short query on that table a system call.
+        let unasked = self.held_bytes.saturating_add(UNASKED_BYTES);
+        if total <= *self.available_bytes.get_or_insert(unasked) {
             return true;
         }
         // Asking for a sixteenth more spares a steadily growing search a call at each stride.
@@ -152,7 +156,7 @@ impl Budget {
         if !memory::is_available(growth.saturating_add(ahead).saturating_add(SPARE_BYTES)) {
             return false;
         }
-        self.available_bytes = total.saturating_add(ahead);
+        self.available_bytes = Some(total.saturating_add(ahead));
         true
     }
 
