@@ -23,7 +23,7 @@ use crate::harness::data::Data;
 use crate::harness::process;
 use crate::rows::{
     distance_table, engine, everyday, judges, long_searches, maps, permutations, reading,
-    route_cliffs, routes, tiles,
+    route_cliffs, routes, terrain, tiles,
 };
 use crate::table::Bench;
 
@@ -44,6 +44,7 @@ fn main() -> Result<()> {
         route_cliffs::GROUPS,
         reading::GROUPS,
         maps::GROUPS,
+        terrain::GROUPS,
         judges::GROUPS,
     ]
     .concat();

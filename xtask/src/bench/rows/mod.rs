@@ -12,4 +12,5 @@ pub(crate) mod permutations;
 pub(crate) mod reading;
 pub(crate) mod route_cliffs;
 pub(crate) mod routes;
+pub(crate) mod terrain;
 pub(crate) mod tiles;

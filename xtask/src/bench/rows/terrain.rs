@@ -1,0 +1,67 @@
+//! Paths over cells with costs, against our own plain A*.
+
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+use grids::{Algorithm, Finder, Grid, Map, Moves, Point, Prepared};
+use search_core::Limits;
+
+use crate::harness::measure::{measure, measure_in_turns};
+use crate::table::{Bench, Group, Target};
+
+pub(crate) const GROUPS: &[Group] = &[Group { name: "grids/terrain", run: terrain }];
+
+const SIDE: u32 = 512;
+const PATCH_SIDE: u32 = 16;
+const QUERIES: usize = 200;
+
+/// An open map of square patches, each with a random cost from 1 to 9.
+fn patched_map(rng: &mut Rng) -> Result<Grid> {
+    let mut grid = Grid::new(SIDE, SIDE)?;
+    let patches = SIDE / PATCH_SIDE;
+    let costs = Vec::from_iter((0..patches * patches).map(|_| rng.u16(1..=9)));
+    for y in 0..SIDE {
+        for x in 0..SIDE {
+            let patch = y / PATCH_SIDE * patches + x / PATCH_SIDE;
+            grid.set_cost(Point::new(x, y), costs[patch as usize])?;
+        }
+    }
+    Ok(grid)
+}
+
+fn terrain(bench: &Bench) -> Result<()> {
+    let mut rng = Rng::with_seed(1);
+    let patched = patched_map(&mut rng)?;
+    let mut any_point = || Point::new(rng.u32(..SIDE), rng.u32(..SIDE));
+    let queries = Vec::from_iter((0..QUERIES).map(|_| (any_point(), any_point())));
+    let lengths = |map: Map<'_>, algorithm| -> Option<Vec<f64>> {
+        let mut finder = Finder::new().algorithm(algorithm);
+        queries.iter().map(|&(start, goal)| finder.find(map, start, goal).ok()?.cost()).collect()
+    };
+
+    for (moves, rule) in [(Moves::Eight, ""), (Moves::Four, ", 4-way")] {
+        let grid = patched.clone().with_moves(moves);
+        let (prepared, mut preparing) = measure(|| Prepared::build(&grid, &Limits::new()));
+        let prepared = prepared?;
+        // Its table is mapped, which the count of the heap does not see.
+        preparing.bytes += prepared.bytes();
+        bench.row(
+            &format!("Preparing costs in patches{rule}"),
+            preparing,
+            &[Target::Megabytes(20.0)],
+        )?;
+
+        let [(expected, plain), (by_default, default), (by_landmarks, guided)] =
+            measure_in_turns([
+                &mut || lengths(Map::from(&grid), Algorithm::AStar),
+                &mut || lengths(Map::from(&grid), Algorithm::Auto),
+                &mut || lengths(Map::from(&prepared), Algorithm::Auto),
+            ]);
+        ensure!(expected.is_some(), "no path was found");
+        ensure!(by_default == expected && by_landmarks == expected, "a length differs from A*'s");
+        let faster = |times| [Target::Faster { times, baseline_seconds: plain.seconds }];
+        bench.row(&format!("200 queries on them, A*{rule}"), plain, &[])?;
+        bench.row(&format!("200 queries on them, default{rule}"), default, &faster(1.0))?;
+        bench.row(&format!("200 queries on them, prepared{rule}"), guided, &faster(6.0))?;
+    }
+    Ok(())
+}
