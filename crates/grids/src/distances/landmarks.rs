@@ -30,9 +30,8 @@ pub(crate) struct Landmarks {
 impl Landmarks {
     pub(crate) const CELL_BYTES: usize = size_of::<Line>();
 
-    /// Places each landmark in the largest region, as far as can be from those before it. A
-    /// landmark gives an exact bound for paths that lead straight away from it, so outlying ones
-    /// serve most.
+    /// Places each landmark in the largest region, far from those before it. A landmark gives an
+    /// exact bound for paths that lead straight away from it, so outlying ones serve most.
     pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
         let grid = &*regions.grid;
         let mut landmarks =
@@ -49,32 +48,25 @@ impl Landmarks {
                 // No two cells are more than twice as far apart as the farthest is from this one.
                 landmarks.dropped_bits = bits_beyond_entry(2 * radius);
             }
-            landmark = landmarks
-                .record(number, &flood, Strips::of(grid), region_cells())
-                .unwrap_or(landmark);
+            landmark = landmarks.record(number, &flood, grid).unwrap_or(landmark);
         }
         Ok(landmarks)
     }
 
-    /// Stores the distances of `cells` from landmark `number`, which `flood` has just found.
-    /// Returns the cell that is most remote from all landmarks, unless there is only the one.
-    fn record(
-        &mut self,
-        number: usize,
-        flood: &Flood,
-        strips: Strips,
-        cells: impl Iterator<Item = Cell>,
-    ) -> Option<Cell> {
+    /// Stores the distances from landmark `number`, which `flood` has just found. Returns the cell
+    /// that is most remote from all landmarks, unless there is only the one.
+    fn record(&mut self, number: usize, flood: &Flood, grid: &Grid) -> Option<Cell> {
         let table = &mut *self.distances;
+        let strips = Strips::of(grid);
         let mut farthest_cell = None;
         let mut farthest = 0;
-        // The cells come from nested iterators, which `for_each` turns into plain nested loops.
-        cells.for_each(|cell| {
-            let cost = flood.cost(cell);
-            debug_assert!(cost.is_some(), "a landmark reaches all of its region");
+        Strips::for_each_cell(grid, |cell| {
+            let Some(cost) = flood.cost(cell) else { return };
             let distances = &mut table[strips.index(cell)];
-            distances[number] = (cost.unwrap_or(0) >> self.dropped_bits) as f32;
-            let remoteness = remoteness(distances);
+            let distance = (cost >> self.dropped_bits) as f32;
+            // Summed before the store: to read a vector just after writing a part of it is slow.
+            let remoteness = remoteness(distances) + remoteness(&[distance]);
+            distances[number] = distance;
             if remoteness > farthest {
                 farthest = remoteness;
                 farthest_cell = Some(cell);
@@ -107,7 +99,7 @@ impl Landmarks {
 /// distances. That is greatest on the rim of a map, where the usual measure, the least distance,
 /// would put many landmarks in the middle.
 #[inline(always)]
-fn remoteness(distances: &Line) -> u32 {
+fn remoteness(distances: &[f32]) -> u32 {
     // A float's bits are nearly its logarithm. Those of zero, as for a landmark to come, add nothing.
     distances.iter().map(|distance| distance.to_bits() / LANDMARKS as u32).sum()
 }

@@ -5,6 +5,7 @@
 
 use super::cell::Cell;
 use super::grid::Grid;
+use super::point::Point;
 
 const STRIP_ROWS: usize = 8;
 
@@ -21,6 +22,20 @@ impl Strips {
     /// Returns the entries of a table for `grid`. The last strip is as high as the others.
     pub(crate) fn table_len(grid: &Grid) -> usize {
         grid.width() as usize * (grid.height() as usize).next_multiple_of(STRIP_ROWS)
+    }
+
+    /// Calls `visit` for each cell of `grid`, in the order of a table. That is far quicker to fill
+    /// one than row by row.
+    #[inline(always)]
+    pub(crate) fn for_each_cell(grid: &Grid, mut visit: impl FnMut(Cell)) {
+        for top in (0..grid.height()).step_by(STRIP_ROWS) {
+            let bottom = grid.height().min(top + STRIP_ROWS as u32);
+            for x in 0..grid.width() {
+                for y in top..bottom {
+                    visit(Cell::at(Point { x, y }));
+                }
+            }
+        }
     }
 
     #[inline(always)]
