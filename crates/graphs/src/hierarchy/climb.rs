@@ -30,6 +30,7 @@ impl Space for Ascent<'_> {
             return;
         }
         for link in self.links.leading(rank, self.direction) {
+            self.links.prefetch_row(link.higher);
             next.push((), link.higher, link.weight);
         }
     }

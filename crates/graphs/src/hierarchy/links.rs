@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use search_core::Cost;
 use search_core::parts::memory::vec_bytes;
+use search_core::{Cost, prefetch};
 
 use super::Weight;
 use super::skeleton::{Direction, MAX_LINKS, NO_VIA, Rank, Skeleton, SkeletonLink, SkeletonRow};
@@ -236,6 +236,24 @@ impl Links {
     #[inline(always)]
     pub(super) fn meaning(&self, link: LinkId) -> Meaning {
         self.meanings[link as usize].unpack()
+    }
+
+    /// Starts to load the meanings of a shortcut's halves, which lie side by side, into the cache.
+    #[inline(always)]
+    pub(super) fn prefetch_halves(&self, link: LinkId) {
+        let PackedMeaning([first, _]) = self.meanings[link as usize];
+        // For an arc this is out of range, so the one test serves both.
+        if let Some(half) = self.meanings.get((first ^ PackedMeaning::SHORTCUT) as usize) {
+            prefetch(half);
+        }
+    }
+
+    /// Starts to load the links of `rank` into the cache.
+    #[inline(always)]
+    pub(super) fn prefetch_row(&self, rank: Rank) {
+        if let Some(first) = self.links.get(self.rows[rank as usize].up_only as usize) {
+            prefetch(first);
+        }
     }
 
     pub(super) fn has_zero_weight(&self) -> bool {

@@ -61,6 +61,8 @@ impl Hierarchy {
                 // Either way, a shortcut goes down to its via vertex and then up again.
                 (Meaning::Shortcut { to_lower: first, to_higher: second }, Direction::Up)
                 | (Meaning::Shortcut { to_lower: second, to_higher: first }, Direction::Down) => {
+                    // They arrive while the first half is unpacked.
+                    self.links.prefetch_halves(second);
                     pending.push((second, Direction::Up));
                     pending.push((first, Direction::Down));
                 }

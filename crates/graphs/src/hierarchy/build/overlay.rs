@@ -4,8 +4,8 @@
 //! of its ends. Where the way back is its mirror image, one link serves both ways, which on roads halves
 //! the memory.
 
-use search_core::Cost;
 use search_core::parts::memory::vec_bytes;
+use search_core::{Cost, prefetch};
 
 use crate::hierarchy::Weight;
 use crate::hierarchy::skeleton::NO_VIA;
@@ -127,6 +127,14 @@ impl Overlay {
     #[inline(always)]
     pub(super) fn links(&self, vertex: Vertex) -> &[OverlayLink] {
         &self.rows[vertex as usize]
+    }
+
+    /// Starts to load the links of `vertex` into the cache.
+    #[inline(always)]
+    pub(super) fn prefetch_links(&self, vertex: Vertex) {
+        if let Some(first) = self.links(vertex).first() {
+            prefetch(first);
+        }
     }
 
     /// Takes out `vertex`, and returns the links that it had.

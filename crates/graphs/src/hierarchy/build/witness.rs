@@ -35,6 +35,7 @@ impl Space for Detours<'_> {
     fn successors(&self, &vertex: &Vertex, next: &mut impl Successors<Self>) {
         for link in self.overlay.links(vertex) {
             if link.weight <= self.max_step && link.ways.leads_out() && link.to != self.hidden {
+                self.overlay.prefetch_links(link.to);
                 next.push((), link.to, link.weight);
             }
         }
@@ -96,6 +97,9 @@ impl WitnessSearch {
     ) -> Result<(), StopReason> {
         shortcuts.clear();
         let links = overlay.links(via);
+        for link in links {
+            overlay.prefetch_links(link.to);
+        }
         for (position, first) in links.iter().enumerate() {
             if !first.ways.leads_in() {
                 continue;
@@ -135,6 +139,10 @@ impl WitnessSearch {
         if self.unwitnessed.is_empty() {
             return Ok(());
         }
+        let mut wanted_bits = 0;
+        for wanted in &self.unwitnessed {
+            wanted_bits |= filter_bit(wanted.to);
+        }
         let detours = Detours { overlay, hidden: via, max_step: Weight::INFINITE };
         let search = Problem::new(detours, start).dijkstra().skipping_overflows();
         let mut search = search.with_store(&mut self.store).with_queue(&mut self.queue);
@@ -148,7 +156,7 @@ impl WitnessSearch {
             let links = overlay.links(settled.state);
             self.scans += links.len() as u64;
             for link in links {
-                if link.ways.leads_out() {
+                if wanted_bits & filter_bit(link.to) != 0 && link.ways.leads_out() {
                     let cost = settled.cost.saturating_add(link.weight);
                     self.unwitnessed.retain(|wanted| wanted.to != link.to || wanted.weight < cost);
                 }
@@ -162,4 +170,10 @@ impl WitnessSearch {
         }
         Ok(())
     }
+}
+
+/// Returns a vertex's bit in a Bloom filter of one word. That spares most links a look at the whole list.
+#[inline(always)]
+fn filter_bit(vertex: Vertex) -> u64 {
+    1 << (vertex % u64::BITS)
 }
