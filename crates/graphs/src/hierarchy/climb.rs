@@ -6,8 +6,7 @@ use search_core::parts::{HeapQueue, RankedStore};
 use search_core::{BestFirst, Blind, NoGoal, Problem, Ranked, Space, Successors};
 
 use super::Weight;
-use super::links::Links;
-use super::skeleton::{Direction, Rank};
+use super::links::{Direction, Links, Rank};
 
 /// The links as a space in which every move leads to a higher rank.
 pub(super) struct Ascent<'h> {

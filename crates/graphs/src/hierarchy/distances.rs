@@ -16,8 +16,7 @@ use std::cmp::Reverse;
 use search_core::parts::memory::vec_bytes;
 use search_core::{Cost, Error, Limits};
 
-use super::links::Links;
-use super::skeleton::{Direction, Rank};
+use super::links::{Direction, Links, Rank};
 use super::{Hierarchy, Weight};
 use crate::model::ids::Vertex;
 

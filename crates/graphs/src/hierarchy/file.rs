@@ -1,15 +1,18 @@
-//! The stored form of a hierarchy, which `docs/graph-files.md` describes: a header of 40 bytes, the
-//! [`Skeleton`] in little-endian words of 32 bits, and a checksum of all that.
+//! The stored form of a hierarchy, which `docs/graph-files.md` describes: a header of 40 bytes, the four
+//! arrays of [`Links`] in little-endian words of 32 bits, and a checksum of all that.
 //!
 //! Every later version keeps the magic number, the version and the header's own checksum where they
 //! are. That tells a newer file from a damaged one.
 
 use std::io::{self, BufWriter, Read, Write};
 
+use search_core::Cost;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
+use super::Weight;
 use super::error::StoredHierarchyError;
-use super::skeleton::{Skeleton, SkeletonLink, SkeletonRow};
+use super::links::{Link, Links, MAX_LINKS, PackedMeaning, Row};
+use crate::model::graph::Graph;
 
 const MAGIC: [u8; 8] = *b"FGHHCH\r\n";
 const CURRENT_VERSION: u32 = 1;
@@ -56,12 +59,12 @@ impl Header {
     }
 }
 
-pub(super) fn write(skeleton: &Skeleton, fingerprint: u64, to: impl Write) -> io::Result<()> {
+pub(super) fn write(links: &Links, fingerprint: u64, to: impl Write) -> io::Result<()> {
     let mut header = Header {
         magic: MAGIC,
         version: CURRENT_VERSION.to_le_bytes(),
-        vertices: (skeleton.rows.len() as u32).to_le_bytes(),
-        links: (skeleton.links.len() as u64).to_le_bytes(),
+        vertices: (links.rows.len() as u32).to_le_bytes(),
+        links: (links.links.len() as u64).to_le_bytes(),
         fingerprint: fingerprint.to_le_bytes(),
         ..Header::default()
     };
@@ -74,45 +77,62 @@ pub(super) fn write(skeleton: &Skeleton, fingerprint: u64, to: impl Write) -> io
         to.write_all(bytes)
     };
     put(bytemuck::bytes_of(&header))?;
-    for row in &skeleton.rows {
-        let words = [row.vertex, row.up_only, row.two_way, row.down_only];
+    for rank in &links.rank_of {
+        put(&rank.to_le_bytes())?;
+    }
+    for row in &links.rows {
+        put([row.up_only, row.two_way, row.down_only, row.end]
+            .map(u32::to_le_bytes)
+            .as_flattened())?;
+    }
+    for link in &links.links {
+        let words = [link.weight as u32, (link.weight >> 32) as u32, link.higher];
         put(words.map(u32::to_le_bytes).as_flattened())?;
     }
-    for link in &skeleton.links {
-        put([link.higher, link.via].map(u32::to_le_bytes).as_flattened())?;
+    for PackedMeaning(words) in &links.meanings {
+        put(words.map(u32::to_le_bytes).as_flattened())?;
     }
     to.write_all(&hasher.digest().to_le_bytes())?;
     to.flush()
 }
 
-/// Reads the skeleton of the graph with this `fingerprint`. A graph that can have no hierarchy has none.
-pub(super) fn read(
+pub(super) fn read<W: Cost>(
     mut from: impl Read,
-    fingerprint: Option<u64>,
-) -> Result<Skeleton, StoredHierarchyError> {
+    graph: &Graph<W>,
+) -> Result<Links, StoredHierarchyError> {
     let header = Header::read(&mut from)?;
-    if Some(u64::from_le_bytes(header.fingerprint)) != fingerprint {
+    if !W::WHOLE || u64::from_le_bytes(header.fingerprint) != graph.fingerprint() {
         return Err(StoredHierarchyError::OtherGraph);
     }
-    let mut body = Body { from, hasher: Xxh3Default::new() };
-    body.hasher.update(bytemuck::bytes_of(&header));
-
-    let vertices = u64::from(u32::from_le_bytes(header.vertices));
-    let rows = body.records(vertices, |[vertex, up_only, two_way, down_only]| SkeletonRow {
-        vertex,
-        up_only,
-        two_way,
-        down_only,
-    })?;
+    let vertices = u32::from_le_bytes(header.vertices) as usize;
     let link_count = u64::from_le_bytes(header.links);
-    let links = body.records(link_count, |[higher, via]| SkeletonLink { higher, via })?;
-
-    let mut checksum = [0; 8];
-    body.fill(&mut checksum)?;
-    if u64::from_le_bytes(checksum) != body.hasher.digest() {
+    if vertices != graph.vertex_count() || link_count > MAX_LINKS as u64 {
         return Err(StoredHierarchyError::Damaged);
     }
-    Ok(Skeleton { rows, links })
+    let link_count = link_count as usize;
+
+    let mut body = Body { from, hasher: Xxh3Default::new() };
+    body.hasher.update(bytemuck::bytes_of(&header));
+    let links = Links {
+        rank_of: body.records(vertices, |[rank]| rank)?,
+        rows: body.records(vertices, |[up_only, two_way, down_only, end]| Row {
+            up_only,
+            two_way,
+            down_only,
+            end,
+        })?,
+        links: body.records(link_count, |[low, high, higher]| Link {
+            weight: (Weight::from(high) << 32) | Weight::from(low),
+            higher,
+        })?,
+        meanings: body.records(link_count, PackedMeaning)?,
+    };
+    let mut checksum = [0; 8];
+    body.fill(&mut checksum)?;
+    if u64::from_le_bytes(checksum) != body.hasher.digest() || !links.are_sound(graph) {
+        return Err(StoredHierarchyError::Damaged);
+    }
+    Ok(links)
 }
 
 /// What follows the header, and the checksum so far.
@@ -122,17 +142,17 @@ struct Body<R> {
 }
 
 impl<R: Read> Body<R> {
-    /// Reads `count` records. Memory grows only as they arrive, so a false count cannot exhaust it.
+    /// Reads `count` records of so many words each.
     fn records<const WORDS: usize, T>(
         &mut self,
-        count: u64,
+        count: usize,
         from_words: impl Fn([u32; WORDS]) -> T,
     ) -> Result<Vec<T>, StoredHierarchyError> {
         let mut records = Vec::new();
+        records.try_reserve_exact(count).map_err(io::Error::from)?;
         let mut buffer = [[[0; 4]; WORDS]; PIECE_RECORDS];
-        while (records.len() as u64) < count {
-            let missing = count - records.len() as u64;
-            let piece = &mut buffer[..missing.min(PIECE_RECORDS as u64) as usize];
+        while records.len() < count {
+            let piece = &mut buffer[..PIECE_RECORDS.min(count - records.len())];
             let bytes = piece.as_flattened_mut().as_flattened_mut();
             self.fill(bytes)?;
             self.hasher.update(bytes);

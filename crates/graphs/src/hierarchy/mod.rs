@@ -16,8 +16,7 @@
 //!
 //! Each module uses only those above it:
 //!
-//! - `skeleton`: the order and the shortcuts, without weights. `build` finds one, and `file` stores it.
-//! - `links`: a skeleton and its graph put together for searching.
+//! - `links`: the result, laid out for searching. `build` makes it, and `file` stores it.
 //! - `climb`: Dijkstra's algorithm up the links.
 //! - `path` answers for one pair of vertices, and `distances` for any vertex and one end.
 
@@ -28,7 +27,6 @@ pub(crate) mod error;
 mod file;
 mod links;
 pub(crate) mod path;
-mod skeleton;
 
 use std::fmt;
 use std::io::{self, Read, Write};
@@ -64,6 +62,7 @@ pub struct Hierarchy {
     links: Links,
     /// That of the graph which it was made for.
     fingerprint: u64,
+    has_zero_weight: bool,
     scratch: ScratchPool,
 }
 
@@ -76,11 +75,8 @@ impl Hierarchy {
     /// a limit is reached. The work before giving up is linear in the size of the graph.
     pub fn new<W: Cost>(graph: &Graph<W>, limits: &Limits) -> Result<Self, PrepareError> {
         check_weights(graph)?;
-        let mut budget = limits.start().for_preparation().start();
-        let skeleton = build::contract(graph, &mut budget)?;
-        build::check_room(skeleton.bytes() + Links::bytes_for(&skeleton), &budget)?;
-        let links = Links::assemble(&skeleton, graph).expect("a skeleton fits its own graph");
-        Ok(Self::from_links(links, graph))
+        let budget = limits.start().for_preparation().start();
+        Ok(Self::from_links(build::build(graph, &budget)?, graph))
     }
 
     /// Reads what [`write`](Self::write) stored for this very graph: the same edges and weights, in the
@@ -106,9 +102,7 @@ impl Hierarchy {
     /// ```
     #[doc(alias = "load")]
     pub fn read<W: Cost>(graph: &Graph<W>, from: impl Read) -> Result<Self, StoredHierarchyError> {
-        let skeleton = file::read(from, W::WHOLE.then(|| graph.fingerprint()))?;
-        let links = Links::assemble(&skeleton, graph).ok_or(StoredHierarchyError::Damaged)?;
-        Ok(Self::from_links(links, graph))
+        Ok(Self::from_links(file::read(from, graph)?, graph))
     }
 
     /// Stores it, with a version, a checksum and the fingerprint of its graph, but not the graph itself.
@@ -118,7 +112,7 @@ impl Hierarchy {
     /// The writer fails.
     #[doc(alias = "save")]
     pub fn write(&self, to: impl Write) -> io::Result<()> {
-        file::write(&self.links.skeleton(), self.fingerprint, to)
+        file::write(&self.links, self.fingerprint, to)
     }
 
     /// Returns whether it was made for a graph with the same edges and weights as this one.
@@ -132,7 +126,13 @@ impl Hierarchy {
     }
 
     fn from_links<W: Cost>(links: Links, graph: &Graph<W>) -> Self {
-        Self { links, fingerprint: graph.fingerprint(), scratch: ScratchPool::default() }
+        let has_zero_weight = links.has_zero_weight();
+        Self {
+            links,
+            fingerprint: graph.fingerprint(),
+            has_zero_weight,
+            scratch: ScratchPool::default(),
+        }
     }
 }
 

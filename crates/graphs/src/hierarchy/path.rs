@@ -3,8 +3,7 @@
 use search_core::{Budget, Cost, Error, Stats};
 
 use super::climb::Climb;
-use super::links::{LinkId, Links, Meaning};
-use super::skeleton::{Direction, Rank};
+use super::links::{Direction, LinkId, Links, Meaning, Rank};
 use super::{Hierarchy, Weight};
 use crate::model::ids::{ArcId, Vertex};
 
@@ -73,7 +72,7 @@ impl Hierarchy {
 
     /// Returns whether some arc is free, so that a shortest walk need not be simple.
     pub(crate) fn has_zero_weight(&self) -> bool {
-        self.links.has_zero_weight()
+        self.has_zero_weight
     }
 }
 

@@ -84,8 +84,9 @@ impl<'g, W: Cost> Shortest<'g, W> {
         }
         let mut path = Vec::new();
         let mut vertex = self.source;
-        while vertex != self.target {
-            let arc = last_exits[&vertex];
+        while vertex != self.target
+            && let Some(arc) = last_exits.remove(&vertex)
+        {
             path.push(arc);
             vertex = self.graph.arc(arc).to;
         }

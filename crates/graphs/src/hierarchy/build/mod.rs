@@ -5,20 +5,23 @@
 //! of its neighbours, but they are worked out anew only when they come up (*lazy update*).
 
 mod allowance;
+mod assemble;
 mod overlay;
+mod skeleton;
 mod witness;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use search_core::parts::memory::{self, binary_heap_bytes, vec_bytes};
+use search_core::parts::memory::{self, binary_heap_bytes};
 use search_core::{Budget, Cost, StopReason};
 
 use self::allowance::Allowance;
-use self::overlay::{Overlay, OverlayLink};
+use self::overlay::{Overlay, OverlayLink, Ways};
+use self::skeleton::{Skeleton, SkeletonLink, SkeletonRow};
 use self::witness::{Shortcut, WitnessSearch};
 use super::error::PrepareError;
-use super::skeleton::{MAX_LINKS, NO_VIA, Rank, Skeleton, SkeletonLink, SkeletonRow};
+use super::links::{Links, MAX_LINKS};
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 
@@ -35,11 +38,13 @@ const HUB_PRIORITY: u32 = u32::MAX;
 /// The clock and the memory are looked at once in this many priorities.
 const PRIORITIES_PER_CHECK: u64 = 64;
 
-/// Contracts every vertex of `graph`.
-pub(super) fn contract<W: Cost>(
-    graph: &Graph<W>,
-    budget: &mut Budget,
-) -> Result<Skeleton, PrepareError> {
+pub(super) fn build<W: Cost>(graph: &Graph<W>, budget: &Budget) -> Result<Links, PrepareError> {
+    let skeleton = contract_all(graph, budget)?;
+    check_room(skeleton.bytes() + assemble::bytes_for(&skeleton), budget)?;
+    Ok(assemble::assemble(&skeleton, graph))
+}
+
+fn contract_all<W: Cost>(graph: &Graph<W>, budget: &Budget) -> Result<Skeleton, PrepareError> {
     if graph.arc_count() > MAX_LINKS {
         return Err(PrepareError::TooLarge);
     }
@@ -50,20 +55,19 @@ pub(super) fn contract<W: Cost>(
         witnesses: WitnessSearch::new(),
         shortcuts: Vec::new(),
         queue: BinaryHeap::with_capacity(graph.vertex_count()),
-        levels: vec![0; graph.vertex_count()],
-        contracted: Skeleton { rows: Vec::with_capacity(graph.vertex_count()), links: Vec::new() },
+        skeleton: Skeleton {
+            rows: vec![SkeletonRow::default(); graph.vertex_count()],
+            links: Vec::new(),
+        },
         allowance,
         priorities: 0,
     };
     contraction.run(budget)?;
-    // The peak of memory is here.
-    drop(contraction.overlay);
-    drop(contraction.witnesses);
-    Ok(rank_by_level(&contraction.contracted, &contraction.levels))
+    Ok(contraction.skeleton)
 }
 
 /// Fails unless both the limit and the system have room for `bytes`.
-pub(super) fn check_room(bytes: usize, budget: &Budget) -> Result<(), StopReason> {
+fn check_room(bytes: usize, budget: &Budget) -> Result<(), StopReason> {
     /// Less than this is not worth a system call.
     const UNASKED_BYTES: usize = 1 << 20;
 
@@ -80,10 +84,7 @@ struct Contraction {
     shortcuts: Vec<Shortcut>,
     /// The vertices that are left, each under its priority as it last was.
     queue: BinaryHeap<Reverse<(u32, Vertex)>>,
-    /// For each vertex, the longest chain of contracted neighbours beneath it.
-    levels: Vec<u32>,
-    /// The rows so far, in the order of contraction. Their links still name vertices, not ranks.
-    contracted: Skeleton,
+    skeleton: Skeleton,
     allowance: Allowance,
     /// How many priorities have been worked out.
     priorities: u64,
@@ -91,22 +92,20 @@ struct Contraction {
 
 impl Contraction {
     fn initial_bytes<W: Cost>(graph: &Graph<W>) -> usize {
-        let for_each_vertex =
-            size_of::<(u32, Vertex)>() + size_of::<u32>() + size_of::<SkeletonRow>();
+        let for_each_vertex = size_of::<(u32, Vertex)>() + size_of::<SkeletonRow>();
         Overlay::initial_bytes(graph)
             + graph.vertex_count() * (for_each_vertex + WitnessSearch::BYTES_PER_VERTEX)
     }
 
     fn bytes(&self) -> usize {
         self.overlay.bytes()
-            + self.levels.len() * WitnessSearch::BYTES_PER_VERTEX
+            + self.overlay.vertex_count() * WitnessSearch::BYTES_PER_VERTEX
             + binary_heap_bytes(&self.queue, 0)
-            + vec_bytes(&self.levels, 0)
-            + self.contracted.bytes()
+            + self.skeleton.bytes()
     }
 
     fn run(&mut self, budget: &Budget) -> Result<(), PrepareError> {
-        for vertex in 0..self.levels.len() as Vertex {
+        for vertex in 0..self.overlay.vertex_count() as Vertex {
             let priority = self.priority(vertex, budget)?;
             self.queue.push(Reverse((priority, vertex)));
         }
@@ -154,7 +153,7 @@ impl Contraction {
 
         let removed = Size::of(links.iter());
         let added = Size::of(self.shortcuts.iter().map(|shortcut| &shortcut.link));
-        let priority = PRIORITY_PER_LEVEL * u64::from(self.levels[vertex as usize])
+        let priority = PRIORITY_PER_LEVEL * u64::from(self.skeleton.rows[vertex as usize].level)
             + PRIORITY_UNIT * added.arcs / removed.arcs.max(1)
             + PRIORITY_UNIT * added.hops / removed.hops.max(1);
         Ok(priority.min(u64::from(HUB_PRIORITY - 1)) as u32)
@@ -167,21 +166,21 @@ impl Contraction {
             self.overlay.insert(shortcut.from, shortcut.link);
         }
 
-        let level_above = self.levels[vertex as usize] + 1;
-        let mut row = SkeletonRow { vertex, up_only: 0, two_way: 0, down_only: 0 };
+        let mut row = self.skeleton.rows[vertex as usize];
+        row.first_link = self.skeleton.links.len() as u32;
         links.sort_by_key(|link| link.ways);
         for link in links {
-            let level = &mut self.levels[link.to as usize];
-            *level = level_above.max(*level);
-            match (link.ways.leads_out(), link.ways.leads_in()) {
-                (true, false) => row.up_only += 1,
-                (true, true) => row.two_way += 1,
-                (false, _) => row.down_only += 1,
+            let neighbour = &mut self.skeleton.rows[link.to as usize];
+            neighbour.level = neighbour.level.max(row.level + 1);
+            match link.ways {
+                Ways::Out => row.up_only += 1,
+                Ways::Both => row.two_way += 1,
+                Ways::In => row.down_only += 1,
             }
-            self.contracted.links.push(SkeletonLink { higher: link.to, via: link.via });
+            self.skeleton.links.push(SkeletonLink { higher: link.to, via: link.via });
         }
-        self.contracted.rows.push(row);
-        if self.contracted.links.len() > MAX_LINKS {
+        self.skeleton.rows[vertex as usize] = row;
+        if self.skeleton.links.len() > MAX_LINKS {
             return Err(PrepareError::TooLarge);
         }
         Ok(())
@@ -204,29 +203,4 @@ impl Size {
         }
         size
     }
-}
-
-/// Ranks the vertices by level, and within one by number. Every link leads to a higher level, so that
-/// order is as valid as the one of contraction; and it keeps near vertices near in memory.
-fn rank_by_level(contracted: &Skeleton, levels: &[u32]) -> Skeleton {
-    let mut first_link = 0;
-    let mut order = Vec::with_capacity(contracted.rows.len());
-    for &row in &contracted.rows {
-        order.push((row, first_link));
-        first_link += row.link_count() as u32;
-    }
-    order.sort_unstable_by_key(|(row, _)| (levels[row.vertex as usize], row.vertex));
-
-    let mut rank_of: Vec<Rank> = vec![0; order.len()];
-    for ((row, _), rank) in order.iter().zip(0..) {
-        rank_of[row.vertex as usize] = rank;
-    }
-    let mut links = Vec::with_capacity(contracted.links.len());
-    for &(row, first_link) in &order {
-        for link in &contracted.links[first_link as usize..][..row.link_count()] {
-            let via = if link.via == NO_VIA { NO_VIA } else { rank_of[link.via as usize] };
-            links.push(SkeletonLink { higher: rank_of[link.higher as usize], via });
-        }
-    }
-    Skeleton { rows: order.iter().map(|&(row, _)| row).collect(), links }
 }

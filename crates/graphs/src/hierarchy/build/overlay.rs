@@ -7,8 +7,8 @@
 use search_core::parts::memory::vec_bytes;
 use search_core::{Cost, prefetch};
 
+use super::skeleton::NO_VIA;
 use crate::hierarchy::Weight;
-use crate::hierarchy::skeleton::NO_VIA;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 
