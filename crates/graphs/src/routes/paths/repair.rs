@@ -55,12 +55,20 @@ impl<W: Cost> RepairMemory<W> {
 /// Tells clear vertices from the others, and passes each at most once in a repair.
 struct NodeClassifier {
     /// The last repair that followed the tree through each vertex.
-    passed_by: Vec<u64>,
+    passed_by: Vec<u32>,
     /// The current repair, from 1. Counting on forgets all that the one before it learned.
-    repair: u64,
+    repair: u32,
 }
 
 impl NodeClassifier {
+    fn begin_repair(&mut self) {
+        if self.repair == u32::MAX {
+            self.passed_by.fill(0);
+            self.repair = 0;
+        }
+        self.repair += 1;
+    }
+
     /// Returns whether the tree leads from `vertex` to the target without entering the root path.
     /// Adds the tree arcs that it followed to `steps`.
     fn is_clear<W: Cost>(
@@ -166,7 +174,7 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
                 search = search.resuming(stopped.search);
                 place = stopped.place;
             }
-            None => classifier.repair += 1,
+            None => classifier.begin_repair(),
         }
         Self { search, spur_graph, root_cost, classifier, place, overflows: Overflows::default() }
     }
