@@ -22,8 +22,8 @@ use anyhow::{Result, ensure};
 use crate::harness::data::Data;
 use crate::harness::process;
 use crate::rows::{
-    distance_table, engine, everyday, judges, long_searches, maps, permutations, reading,
-    route_cliffs, routes, terrain, tiles,
+    distance_table, engine, everyday, judges, long_searches, maps, permutations, prepared_roads,
+    reading, route_cliffs, routes, terrain, tiles,
 };
 use crate::table::Bench;
 
@@ -42,6 +42,7 @@ fn main() -> Result<()> {
         tiles::GROUPS,
         routes::GROUPS,
         route_cliffs::GROUPS,
+        prepared_roads::GROUPS,
         reading::GROUPS,
         maps::GROUPS,
         terrain::GROUPS,

@@ -26,6 +26,8 @@ pub(crate) struct Group {
 pub(crate) enum Target {
     /// At least so many times as fast as a baseline.
     Faster { times: f64, baseline_seconds: f64 },
+    /// At most so many times as long as a baseline.
+    Slower { times: f64, baseline_seconds: f64 },
     /// At most this many Y.
     Y(f64),
     /// At most this many D.
@@ -98,6 +100,9 @@ impl Bench {
         Ok(match target {
             Target::Faster { times, baseline_seconds } => {
                 at_least(baseline_seconds / seconds, times, "x")
+            }
+            Target::Slower { times, baseline_seconds } => {
+                at_most(seconds / baseline_seconds, times, " of the time")
             }
             Target::Y(most) => at_most(seconds / self.y()?, most, " Y"),
             Target::D(most) => at_most(seconds / self.d()?, most, " D"),

@@ -10,7 +10,7 @@ const MAX_SECONDS: f64 = 10.0;
 /// Other work runs at least so often and so long, or else [`MAX_RUNS`] times.
 const MIN_RUNS: usize = 3;
 const MIN_SECONDS: f64 = 1.0;
-const MAX_RUNS: usize = 15;
+pub(crate) const MAX_RUNS: usize = 15;
 
 /// What some work took.
 #[derive(Clone, Copy, Default)]

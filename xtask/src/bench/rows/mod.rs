@@ -9,6 +9,7 @@ pub(crate) mod judges;
 pub(crate) mod long_searches;
 pub(crate) mod maps;
 pub(crate) mod permutations;
+pub(crate) mod prepared_roads;
 pub(crate) mod reading;
 pub(crate) mod route_cliffs;
 pub(crate) mod routes;

@@ -26,7 +26,10 @@ pub(crate) const GROUPS: &[Group] = &[
 type Edge = (Vertex, Vertex, u64);
 
 /// Returns the costs of the first `k` routes, or of all if there are fewer.
-fn first_costs(routes: Result<Routes<'_, u64>, graphs::Error>, k: usize) -> Result<Vec<u64>> {
+pub(super) fn first_costs(
+    routes: Result<Routes<'_, u64>, graphs::Error>,
+    k: usize,
+) -> Result<Vec<u64>> {
     let mut costs = Vec::new();
     for route in routes?.take(k) {
         costs.push(route?.cost());
@@ -184,6 +187,16 @@ fn grid_edges(side: u32, mut next_weight: impl FnMut() -> Option<u64>) -> Vec<Ed
     edges
 }
 
+/// The sides of the squares of [`generated_roads`].
+pub(super) const ROAD_SIZES: [(&str, u32); 2] =
+    [("New York's size", 514), ("ten times that", 1626)];
+
+/// Returns a square grid with seven edges in ten. A vertex then has 2.8 on average, as New York's have.
+pub(super) fn generated_roads(side: u32) -> Vec<Edge> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    grid_edges(side, || if rng.u8(..10) < 7 { Some(rng.u64(100..2500)) } else { None })
+}
+
 /// Returns a long road with a blind loop at each vertex, and six forks: 64 simple paths in all.
 fn road_with_dead_ends(length: u32) -> Vec<Edge> {
     let mut rng = fastrand::Rng::with_seed(1);
@@ -232,11 +245,8 @@ fn against_yen(bench: &Bench) -> Result<()> {
 
 fn scaling(bench: &Bench) -> Result<()> {
     const K: usize = 1000;
-    for (name, side) in [("New York's size", 514), ("ten times that", 1626)] {
-        let mut rng = fastrand::Rng::with_seed(1);
-        // With seven edges in ten, a vertex has 2.8 on average, as New York's have.
-        let edges =
-            grid_edges(side, || if rng.u8(..10) < 7 { Some(rng.u64(100..2500)) } else { None });
+    for (name, side) in ROAD_SIZES {
+        let edges = generated_roads(side);
         // Taken from edges, so that neither end is isolated.
         let (from, _, _) = edges[edges.len() / 10];
         let (_, to, _) = edges[edges.len() / 10 * 9];
