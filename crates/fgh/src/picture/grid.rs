@@ -65,10 +65,10 @@ impl<'g> Canvas<'g> {
         let top_lefts = (0..rows)
             .cartesian_product(0..columns)
             .map(|(row, column)| Point::new(column * cells_per_pixel, row * cells_per_pixel));
-        let surcharge = |cell| u32::from(grid.cost(cell).unwrap_or(1) - 1);
-        let highest = top_lefts.clone().map(surcharge).max().unwrap_or(0).max(1);
+        let cost = |cell| grid.cost(cell).unwrap_or(1);
+        let shades = shades_by_cost(top_lefts.clone().filter(|&cell| grid.is_open(cell)).map(cost));
         for cell in top_lefts {
-            let shade = (surcharge(cell) * u32::from(SHADES - 1)).div_ceil(highest) as u8;
+            let shade = shades[usize::from(cost(cell))];
             pixels.push(if grid.is_open(cell) { shade * COLOURS + OPEN } else { WALL });
         }
         Self { grid, cells_per_pixel, columns, rows, pixels, dots: Vec::new() }
@@ -150,6 +150,24 @@ impl<'g> Canvas<'g> {
             .set("width", self.columns * self.cells_per_pixel)
             .set("height", self.rows * self.cells_per_pixel))
     }
+}
+
+/// Returns the shade of every cost, by its rank among those that occur. By its size, a few very
+/// dear cells would leave all the others one shade.
+fn shades_by_cost(costs: impl Iterator<Item = u16>) -> Vec<u8> {
+    let mut occurs = vec![false; usize::from(u16::MAX) + 1];
+    // A cost of 1 is always the lightest, as on a map without costs.
+    occurs[1] = true;
+    for cost in costs {
+        occurs[usize::from(cost)] = true;
+    }
+    let ranked: Vec<_> = occurs.iter().positions(|&occurs| occurs).collect();
+    let highest_rank = (ranked.len() - 1).max(1);
+    let mut shades = vec![0; occurs.len()];
+    for (rank, &cost) in ranked.iter().enumerate() {
+        shades[cost] = (rank * usize::from(SHADES - 1)).div_ceil(highest_rank) as u8;
+    }
+    shades
 }
 
 fn palette(shades: u8) -> Vec<u8> {

@@ -50,6 +50,22 @@ fn a_grid_shows_each_expanded_cell_under_the_path() {
 }
 
 #[test]
+fn one_dear_cell_leaves_the_other_costs_their_shades() {
+    let workdir = Workdir::new().with("hills", "1 2 3 9000\n1 1 1 1\n");
+    let svg = picture(&workdir, "grid path hills --terrain numbers --from 0,1 --to 0,1");
+    let top_row = &pixels(&svg)[..4];
+    assert!(top_row.is_sorted_by(|cheaper, dearer| cheaper < dearer), "{top_row:?}");
+}
+
+#[test]
+fn the_nearest_cell_is_marked_apart_from_the_goal() {
+    let workdir = Workdir::new().with("maze", "S..#G\n");
+    let svg = picture(&workdir, "grid path maze --nearest");
+    assert_eq!(attributes(&svg, "polyline", "points"), ["0 0 2 0"]);
+    assert_eq!(attributes(&svg, "circle", "cx"), ["4", "2", "0"]);
+}
+
+#[test]
 fn pieces_move_from_the_start_to_the_end() {
     let workdir = Workdir::new();
     let tiles = picture(&workdir, "tiles solve 123406758");
