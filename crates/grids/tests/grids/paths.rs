@@ -83,6 +83,28 @@ fn paths_among_pillars_are_shortest_however_often_the_search_is_stopped() {
     }
 }
 
+/// Here lines are longer than one entry of a table can say, and nodes have many successors.
+#[test]
+fn stored_jumps_cross_wide_open_maps() {
+    const SIDE: u32 = 300;
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let walls = [0.0001, 0.001, 0.003, 0.01][seed as usize % 4];
+        let rows = (0..SIDE).map(|_| (0..SIDE).map(|_| u16::from(rng.f64() >= walls)).collect());
+        let model = Model { rows: rows.collect(), moves: RULES[seed as usize % 3] };
+        let grid = model.grid();
+        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let start = model.points().find(|&point| model.cost(point) > 0).unwrap();
+        let distances = model.distances(&[start]);
+        let mut finder = Finder::new().algorithm(Algorithm::JumpPoints);
+        for goal in model.open_points(rng, 200) {
+            model.verify(&finder.find(&prepared, start, goal).unwrap(), &distances, &[goal]);
+            let back = finder.find(&prepared, goal, start).unwrap();
+            assert_close(back.cost().unwrap(), distances[&goal]);
+        }
+    }
+}
+
 #[test]
 fn the_default_generates_little_more_than_astar_among_pillars() {
     const SIDE: u32 = 768;
