@@ -29,6 +29,10 @@ use crate::spaces::coarse_steps::{CoarseSteps, Direction, Scale};
 /// Each has two potentials in a line.
 const LANDMARKS: usize = LINE_LEN / 2;
 
+/// No landmark is placed on a cell that costs more than this many times the mean. The cells of a
+/// dear patch are far from everything, each other included, and would draw all landmarks in.
+const MAX_COST_OVER_MEAN: u64 = 4;
+
 /// No estimate is above this, so that none passes for the engine's infinite one.
 const MAX_ESTIMATE: u64 = u64::MAX / 2;
 
@@ -62,6 +66,10 @@ impl DirectedLandmarks {
         let dropped_bits = bits_beyond_entry(2 * radius).min(max_dropped_bits);
         flood.scale = flood.scale.coarser(dropped_bits);
 
+        let cost = |cell| u64::from(grid.entry_cost(cell));
+        let total_cost: u64 = region_cells().map(cost).sum();
+        let max_landmark_cost = MAX_COST_OVER_MEAN * total_cost / regions.size(largest) as u64;
+
         let table = &mut *potentials;
         let strips = Strips::of(grid);
         for number in 0..LANDMARKS {
@@ -78,7 +86,7 @@ impl DirectedLandmarks {
                 let line = &mut table[strips.index(cell)];
                 line[LANDMARKS + number] = -flood.potential(cell);
                 let nearest = line[..=number].iter().copied().fold(f32::MAX, f32::min);
-                if nearest > farthest {
+                if nearest > farthest && cost(cell) <= max_landmark_cost {
                     farthest = nearest;
                     landmark = cell;
                 }

@@ -49,10 +49,12 @@ fn landmarks_expand_no_cell_twice() {
 }
 
 #[test]
-fn landmarks_spare_most_expansions() {
+fn landmarks_spare_most_expansions_even_with_a_dear_patch() {
     for moves in RULES {
         let rng = &mut Rng::with_seed(1);
-        let rows = (0..90).map(|_| (0..90).map(|_| rng.u16(1..=9)).collect()).collect();
+        let is_dear = |x, y| (60..66).contains(&x) && (60..66).contains(&y);
+        let mut cost = |x, y| if is_dear(x, y) { 1000 } else { rng.u16(1..=9) };
+        let rows = (0..90).map(|y| (0..90).map(|x| cost(x, y)).collect()).collect();
         let model = Model { rows, moves };
         let grid = model.grid();
         let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
