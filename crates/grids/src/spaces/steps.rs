@@ -91,7 +91,9 @@ impl Space for TerrainSteps<'_> {
 
     #[inline(always)]
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
-        let parent = if self.grid.is_level_around(cell) { next.parent() } else { None };
+        // Under 4-way moves, to look at the costs takes as long as the two steps that it may save.
+        let may_prune = self.grid.moves() != Moves::Four && self.grid.is_level_around(cell);
+        let parent = if may_prune { next.parent() } else { None };
         for heading in Heading::each(canonical_headings(self.grid, parent, cell)) {
             let to = cell.moved(heading, 1);
             next.push((), to, heading.cost() * u64::from(self.grid.entry_cost(to)));

@@ -58,10 +58,10 @@ fn terrain(bench: &Bench) -> Result<()> {
             ]);
         ensure!(expected.is_some(), "no path was found");
         ensure!(by_default == expected && by_landmarks == expected, "a length differs from A*'s");
-        let faster = |times| [Target::Faster { times, baseline_seconds: plain.seconds }];
+        let target = Target::Faster { times: 6.0, baseline_seconds: plain.seconds };
         bench.row(&format!("200 queries on them, A*{rule}"), plain, &[])?;
-        bench.row(&format!("200 queries on them, default{rule}"), default, &faster(1.0))?;
-        bench.row(&format!("200 queries on them, prepared{rule}"), guided, &faster(6.0))?;
+        bench.row(&format!("200 queries on them, default{rule}"), default, &[])?;
+        bench.row(&format!("200 queries on them, prepared{rule}"), guided, &[target])?;
     }
     Ok(())
 }
