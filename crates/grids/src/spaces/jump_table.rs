@@ -124,9 +124,11 @@ impl JumpTable {
         let mut entries = HugeArray::<Words>::zeroed(Strips::table_len(grid))?;
         let table = &mut *entries;
         let strips = Strips::of(grid);
-        for cell in grid.cells().filter(|&cell| grid.planes.is_open(cell)) {
-            table[strips.index(cell)] = Entry::new(grid.planes.around(cell)).0;
-        }
+        Strips::for_each_cell(grid, |cell| {
+            if grid.planes.is_open(cell) {
+                table[strips.index(cell)] = Entry::new(grid.planes.around(cell)).0;
+            }
+        });
         let majors = grid.moves().majors();
         let all = if grid.moves() == Moves::Four { !Heading::DIAGONALS } else { u8::MAX };
         // A major jump ends where a minor one finds a jump point, so the minor ones come first.
@@ -153,7 +155,8 @@ fn fill_all(
 ) {
     let moves = grid.moves();
     let strips = Strips::of(grid);
-    for cell in cells {
+    // The cells come from nested iterators, which `for_each` turns into plain nested loops.
+    cells.for_each(|cell| {
         let index = strips.index(cell);
         let mut entry = Entry(table[index]);
         // A wall's entry is left empty, so it has no legal step.
@@ -162,5 +165,5 @@ fn fill_all(
             entry.fill(moves, heading, Entry(table[strips.index(cell.moved(heading, 1))]));
         }
         table[index] = entry.0;
-    }
+    });
 }
