@@ -30,6 +30,10 @@ const PRIORITY_UNIT: u64 = 1000;
 /// What each level beneath a vertex adds. It spreads the contraction evenly, which keeps climbs short.
 const PRIORITY_PER_LEVEL: u64 = 300;
 
+/// Priorities are rounded down to a multiple of this. Ties go by number, so the many vertices of one step are
+/// contracted in one sweep through memory. The hierarchy is hardly any larger for it.
+const PRIORITY_STEP: u64 = 250;
+
 /// A vertex with more links is not even tried, since it might need a shortcut for each pair of them.
 const MAX_CONTRACTED_LINKS: usize = 500;
 /// The priority of such a vertex. It waits for its neighbours to go.
@@ -156,6 +160,7 @@ impl Contraction {
         let priority = PRIORITY_PER_LEVEL * u64::from(self.skeleton.rows[vertex as usize].level)
             + PRIORITY_UNIT * added.arcs / removed.arcs.max(1)
             + PRIORITY_UNIT * added.hops / removed.hops.max(1);
+        let priority = priority / PRIORITY_STEP;
         Ok(priority.min(u64::from(HUB_PRIORITY - 1)) as u32)
     }
 
