@@ -89,7 +89,7 @@ fn every_pair_has_its_distance_and_a_simple_path_after_storing_too() {
     }
 }
 
-/// Large enough for witness searches to be cut short, which leaves shortcuts that are no shortest paths.
+/// Where most weights are zero, witness searches are cut short, which leaves needless shortcuts.
 #[test]
 fn threads_share_a_hierarchy_of_a_grid_with_one_way_streets() {
     let mut rng = fastrand::Rng::with_seed(42);

@@ -10,8 +10,9 @@ use super::overlay::{Overlay, OverlayLink, Ways};
 use crate::hierarchy::Weight;
 use crate::model::ids::Vertex;
 
-/// A longer search finds hardly any more witnesses.
-const MAX_SETTLED: usize = 200;
+/// On roads a search nearly always ends long before this. A tighter limit does not save time: each needless
+/// shortcut makes all later searches dearer, and at 40 a large network is never finished.
+const MAX_SETTLED: usize = 1000;
 
 pub(super) struct Shortcut {
     pub(super) from: Vertex,
