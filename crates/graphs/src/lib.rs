@@ -17,7 +17,9 @@
 //! | --- | --- |
 //! | Routes in order of cost, which may repeat vertices | [`Graph::walks`] |
 //! | The same with no vertex repeated | [`Graph::paths`] |
-//! | One shortest path | any search of [`search_core`], with [`ReverseDijkstra`] for many sources |
+//! | One shortest path | [`RouteQuery::shortest`], or any search of [`search_core`], with [`ReverseDijkstra`] for many sources |
+//! | Routes within a cost, round closed roads, or that differ | [`Graph::between`] |
+//! | Routes for many queries on one road network | [`Hierarchy`] |
 //! | Distances from one source, nearest first | [`Graph::distances`] |
 //! | Distances under negative weights | [`spfa`], [`difference_constraints`] |
 //! | An order in which all edges lead forwards | [`topological_order`] |

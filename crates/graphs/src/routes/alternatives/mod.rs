@@ -1,5 +1,4 @@
-//! Routes that really differ, by the *penalty method* (de la Barra, Pérez and Añez, "Multidimensional path
-//! search and assignment", 1993; Bader, Dees, Geisberger and Sanders, "Alternative Route Graphs in Road
+//! Routes that really differ, by the *penalty method* (Bader, Dees, Geisberger and Sanders, "Alternative Route Graphs in Road
 //! Networks", TAPAS 2011).
 //!
 //! Each *round* makes the edges of the route before a little dearer, and finds the shortest route under
