@@ -2,9 +2,9 @@
 //!
 //! Lengths are in pixels.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use svg::Document;
@@ -58,6 +58,20 @@ pub(crate) struct Figure {
 impl Picture {
     pub(crate) fn is_wanted(&self) -> bool {
         self.svg.is_some()
+    }
+
+    /// Fails if the picture would be written over `file`, which the command reads or keeps.
+    pub(crate) fn spare(&self, file: &Path) -> Result<()> {
+        let Some(picture) = &self.svg else { return Ok(()) };
+        // Only a file that exists has a canonical path.
+        let full_path = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
+        let is_same = full_path(picture)? == full_path(file)?;
+        ensure!(
+            !is_same,
+            "--svg would overwrite {}; give the picture another name",
+            file.display()
+        );
+        Ok(())
     }
 
     /// Writes the figure under a heading, if a picture is wanted.

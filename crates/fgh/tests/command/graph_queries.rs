@@ -90,7 +90,13 @@ fn a_hierarchy_is_kept_and_replaced_only_if_it_is_stale_or_damaged() {
     assert_eq!(kept(), first);
     runs.push(run("roads --hierarchy roads"));
     assert_eq!(std::fs::read_to_string(workdir.path("roads")).unwrap(), ROADS);
-    for options in ["--hierarchy .", "--hierarchy no/kept", "--prepare --algorithm yen"] {
+    for options in [
+        "--hierarchy .",
+        "--hierarchy no/kept",
+        "--prepare --algorithm yen",
+        "--svg ./roads",
+        "--hierarchy new --svg new",
+    ] {
         runs.push(run(&format!("roads {options}")));
     }
     snapshot("graph_hierarchy", runs);

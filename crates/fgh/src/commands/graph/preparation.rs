@@ -18,7 +18,7 @@ pub(super) struct Preparation {
     prepare: bool,
     /// The same, and keep it in this file, which is built again only if the graph has changed
     #[arg(long, value_name = "FILE")]
-    hierarchy: Option<PathBuf>,
+    pub(super) hierarchy: Option<PathBuf>,
 }
 
 impl Preparation {

@@ -62,6 +62,10 @@ fn check_combination(Request { args, method, kth }: Request<'_>) -> Result<()> {
         !(args.picture.is_wanted() && queries_path.is_some()),
         "--svg draws one query, not --queries"
     );
+    args.picture.spare(&args.file)?;
+    if let Some(hierarchy) = &args.preparation.hierarchy {
+        args.picture.spare(hierarchy)?;
+    }
     if args.k == RouteCount::All {
         ensure!(
             args.max_cost.is_some() || args.max_stretch.is_some(),
