@@ -103,6 +103,17 @@ fn a_hierarchy_is_kept_and_replaced_only_if_it_is_stale_or_damaged() {
 }
 
 #[test]
+fn a_stored_hierarchy_that_leaves_no_memory_is_passed_over() {
+    let chain = String::from_iter((1..3000).map(|head| format!("v{} v{head} 1\n", head - 1)));
+    let workdir = Workdir::new().with("chain", chain);
+    let line = "graph paths chain --from v0 --to v2999 --costs-only --hierarchy kept";
+    assert_eq!(workdir.run(line).stderr, "");
+    let run = workdir.run(&format!("{line} --memory-limit 200K"));
+    assert_eq!(run.stdout, "1. cost 2999\n");
+    assert!(run.stderr.contains("kept is too large for the memory limit"), "{}", run.stderr);
+}
+
+#[test]
 #[ignore = "needs the public data"]
 fn prepared_costs_are_the_unprepared_ones_on_new_york_and_rome() {
     let mut rng = fastrand::Rng::with_seed(1);

@@ -54,6 +54,13 @@ fn load_or_build(path: &Path, graph: &Graph<u64>, limits: &Limits) -> Result<Opt
     // The path must lead past any link, which the new version would otherwise replace.
     let real_path = match fs::canonicalize(path) {
         Ok(real_path) => {
+            // A hierarchy is as large as its file, and its queries need about half as much again.
+            if !limits.start().fits(2 * fs::metadata(&real_path)?.len() as usize) {
+                console::note(format_args!(
+                    "note: {name} is too large for the memory limit; going on without a hierarchy"
+                ));
+                return Ok(None);
+            }
             if let Some(hierarchy) = load(&real_path, path, graph).with_context(refusal)? {
                 return Ok(Some(hierarchy));
             }
