@@ -14,6 +14,9 @@ use super::ids::{EdgeId, Vertex};
 pub struct Avoided {
     vertices: IdSet,
     edges: IdSet,
+    /// Those of its graph, to notice most uses with another.
+    vertex_count: usize,
+    edge_count: usize,
 }
 
 impl Avoided {
@@ -27,7 +30,11 @@ impl Avoided {
         vertices: impl IntoIterator<Item = Vertex>,
         edges: impl IntoIterator<Item = EdgeId>,
     ) -> Result<Self, Error> {
-        let mut avoided = Self::default();
+        let mut avoided = Self {
+            vertex_count: graph.vertex_count(),
+            edge_count: graph.edge_count(),
+            ..Self::default()
+        };
         for vertex in vertices {
             avoided.vertices.insert(graph.check(vertex)?);
         }
@@ -55,6 +62,11 @@ impl Avoided {
     /// Returns whether nothing is avoided.
     pub fn is_empty(&self) -> bool {
         self.vertices.words.is_empty() && self.edges.words.is_empty()
+    }
+
+    /// Returns whether `graph` has as many vertices and edges as the one that it was made for.
+    pub(crate) fn suits<W: Cost>(&self, graph: &Graph<W>) -> bool {
+        self.vertex_count == graph.vertex_count() && self.edge_count == graph.edge_count()
     }
 }
 

@@ -73,4 +73,7 @@ pub enum Error {
     /// A query was given the [`Hierarchy`](crate::Hierarchy) of another graph.
     #[error("the hierarchy was made for another graph")]
     ForeignHierarchy,
+    /// A query was given the [`Avoided`](crate::Avoided) of a graph of another size.
+    #[error("the avoided vertices and edges are those of another graph")]
+    ForeignAvoided,
 }

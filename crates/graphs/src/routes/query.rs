@@ -127,7 +127,8 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     ///
     /// # Errors
     ///
-    /// [`Error::NoSuchVertex`], [`Error::BadStretch`], [`Error::ForeignHierarchy`], or a greatest cost that is
+    /// [`Error::NoSuchVertex`], [`Error::BadStretch`], [`Error::ForeignHierarchy`],
+    /// [`Error::ForeignAvoided`], or a greatest cost that is
     /// not a number.
     pub fn walks(self) -> Result<Routes<'g, W>, Error> {
         if !W::EXACT_MINUS {
@@ -228,6 +229,9 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         self.graph.whole.check(self.target)?;
         if self.hierarchy.is_some_and(|hierarchy| !hierarchy.is_for(self.graph.whole)) {
             return Err(Error::ForeignHierarchy);
+        }
+        if self.graph.avoided.is_some_and(|avoided| !avoided.suits(self.graph.whole)) {
+            return Err(Error::ForeignAvoided);
         }
         self.cutoff.check()
     }

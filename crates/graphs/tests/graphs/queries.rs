@@ -218,6 +218,9 @@ fn bad_requests_are_errors() {
     assert_eq!(query.max_cost(-1.0).paths().unwrap().count(), 0);
     assert!(matches!(Avoided::new(&graph, [2], []), Err(Error::NoSuchVertex { vertex: 2, .. })));
     assert!(matches!(Avoided::new(&graph, [], [1]), Err(Error::NoSuchEdge { edge: 1, .. })));
+    let larger = Graph::directed(3, [(0, 1, 1.5)]).unwrap();
+    let foreign = Avoided::new(&larger, [], [0]).unwrap();
+    assert!(matches!(query.avoiding(&foreign).shortest(), Err(Error::ForeignAvoided)));
 
     let pairs =
         Graph::directed(2, [Lex(1u8, 2u8), Lex(1, 2), Lex(1, 3)].map(|w| (0, 1, w))).unwrap();
