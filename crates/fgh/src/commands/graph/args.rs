@@ -40,10 +40,10 @@ pub(crate) struct RouteArgs {
     /// How many routes, or `all` that are within --max-cost or --max-stretch
     #[arg(short, value_name = "K", default_value = "1")]
     pub(super) k: RouteCount,
-    /// Only routes of this cost or less
+    /// Only routes of this cost or less; -k all lists them all
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     pub(super) max_cost: Option<MaxCost>,
-    /// Only routes that cost at most this multiple of the shortest; 1 gives those that tie with it
+    /// Only routes that cost at most this multiple of the shortest; -k all lists them all
     #[arg(long, value_name = "R", value_parser = parse_stretch, allow_negative_numbers = true)]
     pub(super) max_stretch: Option<f64>,
     #[command(flatten)]

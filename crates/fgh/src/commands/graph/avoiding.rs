@@ -10,8 +10,8 @@ pub(super) struct Avoiding {
     /// A vertex that no route may pass; may be repeated
     #[arg(long, value_name = "VERTEX", allow_negative_numbers = true)]
     avoid: Vec<String>,
-    /// An edge that no route may take, by its number in the output; may be repeated
-    #[arg(long, value_name = "N")]
+    /// An edge that no route may take, by its number in the `edges` of --json; may be repeated
+    #[arg(long, value_name = "N", value_parser = parse_edge_number)]
     avoid_edge: Vec<u64>,
 }
 
@@ -49,4 +49,10 @@ impl Avoiding {
     pub(super) fn names_number(&self, number: u64) -> bool {
         self.avoid.iter().any(|name| name.trim().parse() == Ok(number))
     }
+}
+
+fn parse_edge_number(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| {
+        "expected one edge's position among the file's, as --json shows in `edges`; repeat the option for more"
+    })
 }

@@ -18,38 +18,40 @@ pub(crate) enum Command {
         #[command(flatten)]
         args: RouteArgs,
         /// Print only the k-th route
-        #[arg(long)]
+        #[arg(long, help_heading = None)]
         kth: bool,
         /// astar is the slow textbook method
-        #[arg(long, default_value = "auto", ignore_case = true)]
+        #[arg(long, default_value = "auto", ignore_case = true, help_heading = None)]
         algorithm: WalkAlgorithm,
     },
     /// The k shortest simple paths, which repeat no vertex
     #[command(after_help = "Examples:
   fgh graph paths tube.csv --undirected --from Bank --to 'Baker Street' -k 3
-  fgh graph paths tube.csv --undirected --from Bank --to Angel -k all --max-stretch 1 --avoid Moorgate
+  fgh graph paths tube.csv --undirected --from Bank --to Angel --avoid Moorgate
+  fgh graph paths roads.gr --from 1 --to 99 -k all --max-stretch 1
   fgh graph paths roads.gr --queries pairs.txt --hierarchy roads.hierarchy --costs-only")]
     Paths {
         #[command(flatten)]
         args: RouteArgs,
         /// Print only the k-th route
-        #[arg(long)]
+        #[arg(long, help_heading = None)]
         kth: bool,
         /// yen is the slow textbook method
-        #[arg(long, default_value = "auto", ignore_case = true)]
+        #[arg(long, default_value = "auto", ignore_case = true, help_heading = None)]
         algorithm: PathAlgorithm,
     },
     /// A shortest path, and others that are nearly as short but share little of their way
     #[command(
         after_help = "Example:\n  fgh graph alternatives roads.gr --from 1 --to 99 --svg routes.svg",
         mut_arg("k", |k| k.default_value("3").help("How many routes, or `all` that it finds")),
-        mut_arg("max_stretch", |stretch| stretch.default_value("1.25"))
+        mut_arg("max_cost", |cost| cost.help("Only routes of this cost or less")),
+        mut_arg("max_stretch", |stretch| stretch.default_value("1.25").help("Only routes that cost at most this multiple of the shortest"))
     )]
     Alternatives {
         #[command(flatten)]
         args: RouteArgs,
         /// The most that two routes may share, as a part of the cheaper one's cost
-        #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = parse_overlap, allow_negative_numbers = true)]
+        #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = parse_overlap, allow_negative_numbers = true, help_heading = None)]
         max_overlap: f64,
     },
     /// The cost of reaching each vertex from one source, nearest first

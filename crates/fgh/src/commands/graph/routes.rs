@@ -97,7 +97,7 @@ fn answer_file(router: &Router<'_>, name: &str, text: impl BufRead + Send) -> Re
     batch::run(numbered, |(query, entry), output| {
         let answered = match &entry.ends {
             Some(ends) => router.answer(query, ends, output),
-            None => Err(anyhow!("expected a source and a target")),
+            None => Err(anyhow!("expected a source and a target; quote a name that holds a space")),
         };
         match answered.with_context(|| format!("{name}, line {}", entry.line)) {
             Ok(status) => Ok(status),

@@ -39,8 +39,7 @@ pub(super) struct RouteWriter<'a, 'p> {
     args: &'a RouteArgs,
     /// Whether only the k-th route is printed.
     kth: bool,
-    /// Whether the routes are alternatives, which prove less than a list in order of cost.
-    are_alternatives: bool,
+    method: Method,
     network: &'a Network,
     parallel_edges: &'a ParallelEdges<'a>,
     query: u64,
@@ -63,19 +62,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         let label = if args.queries.is_some() { format!("query {query}: ") } else { String::new() };
         let chart = Chart::default();
         let short_line = ShortLine::default();
-        let are_alternatives = matches!(method, Method::Alternatives { .. });
-        Self {
-            args,
-            kth,
-            are_alternatives,
-            network,
-            parallel_edges,
-            query,
-            label,
-            output,
-            chart,
-            short_line,
-        }
+        Self { args, kth, method, network, parallel_edges, query, label, output, chart, short_line }
     }
 
     fn is_shown(&self, rank: u64) -> bool {
@@ -140,7 +127,8 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         if !self.is_shown(1) {
             return Ok(());
         }
-        let difference = self.are_alternatives.then_some(Difference { stretch: 1.0, overlap: 0.0 });
+        let is_alternative = matches!(self.method, Method::Alternatives { .. });
+        let difference = is_alternative.then_some(Difference { stretch: 1.0, overlap: 0.0 });
         let heading = Heading { rank: 1, cost: 0, difference };
         let unlimited = Limits::new().start();
         self.print_route(heading, Steps::Isolated(vertex_name), &Meter::new(&unlimited))
@@ -248,9 +236,11 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
             && found < k
         {
             let routes = counted(found, "route");
-            if self.are_alternatives {
+            if let Method::Alternatives { max_overlap } = self.method {
+                let max_stretch = self.args.max_stretch.expect("alternatives have a default");
+                let proviso = self.proviso(false);
                 self.note(&format!(
-                    "found only {routes}, though more may exist; a higher --max-overlap or --max-stretch allows more"
+                    "found only {routes} with --max-overlap {max_overlap} and --max-stretch {max_stretch}{proviso}; that does not prove that no more exist"
                 ));
             } else {
                 let verb = if found == 1 { "is" } else { "are" };
