@@ -77,7 +77,7 @@ impl Finder {
         start: Point,
         goal: Point,
     ) -> Result<Outcome, Error> {
-        self.search_towards(regions, start, &[goal])?.run()
+        self.find(regions, start, regions.nearest_reachable(start, goal)?)
     }
 
     /// Sets up a search from `start` to the nearest of `goals`.
