@@ -102,7 +102,8 @@ impl Finder {
     /// cheapest to reach.
     ///
     /// To fall short needs the map's regions. On a bare [`Grid`](crate::Grid) they are found anew
-    /// each time, after a search of all that the start can reach.
+    /// each time, after a search of all that the start can reach. Finding them cannot be paused, nor can a
+    /// second try at choosing the cell, so either may overrun a time limit.
     ///
     /// # Errors
     ///

@@ -21,6 +21,14 @@ pub struct Map<'a> {
     pub(super) prepared: Option<&'a Prepared<'a>>,
 }
 
+/// What [`Map::closest_in_reach`] keeps when a limit stops it.
+#[derive(Default)]
+pub(super) struct Choosing {
+    /// The regions of a map that does not know its own.
+    own_labels: Option<Box<Labels>>,
+    has_begun: bool,
+}
+
 impl<'a> Map<'a> {
     /// Returns the regions that a search may still have to ask for.
     pub(super) fn pending(&self) -> Option<&'a LazyRegions<'a>> {
@@ -40,16 +48,26 @@ impl<'a> Map<'a> {
         &self,
         start: Point,
         goals: &[Point],
+        choosing: &mut Choosing,
         budget: &Budget,
     ) -> Result<Vec<Point>, StopReason> {
         self.find_regions(budget);
-        if let Some(labels) = self.labels() {
-            return labels.closest_in_reach(start, goals, || budget.check());
-        }
-        if !budget.fits(Labels::most_bytes(self.grid)) {
-            return Err(StopReason::Memory);
-        }
-        Labels::new(self.grid)?.closest_in_reach(start, goals, || budget.check())
+        let labels = match (self.labels(), &mut choosing.own_labels) {
+            (Some(labels), _) => labels,
+            (None, Some(labels)) => &*labels,
+            (None, none) => {
+                if !budget.fits(Labels::most_bytes(self.grid)) {
+                    return Err(StopReason::Memory);
+                }
+                &*none.insert(Box::new(Labels::new(self.grid)?))
+            }
+        };
+        // After a stop this begins again. If every slice of time could stop it, it might never end.
+        let minds_time = !std::mem::replace(&mut choosing.has_begun, true);
+        labels.closest_in_reach(start, goals, || match budget.check() {
+            Err(StopReason::Time) if !minds_time => Ok(()),
+            verdict => verdict,
+        })
     }
 
     /// Returns the regions, if they are known.

@@ -6,7 +6,7 @@ use search_core::{Budget, Observer, Stats, StopReason, Stopped};
 use super::algorithm::Method;
 use super::engine::{Bookmark, ExactOutcome, Run};
 use super::lazy_regions::LazyRegions;
-use super::map::Map;
+use super::map::{Choosing, Map};
 use super::prepared::Prepared;
 use super::workspace::Workspace;
 use crate::model::cell::Cell;
@@ -19,19 +19,17 @@ use crate::model::point::Point;
 /// exactly, and only the result is rounded to a float.
 pub type Outcome = search_core::Outcome<Path, f64>;
 
-/// What a query is searching for. One that may fall short goes through the last three in turn.
+/// What a query is searching for. One that falls short goes from `GoalsOrClosest` by `Undecided` to
+/// `Closest`.
 enum Aim {
+    /// The goals, and nothing else.
     Goals,
     /// It keeps all the goals, since the workspace has only those that may be in reach.
     GoalsOrClosest(Vec<Point>),
-    /// It took this much work to find that no goal is in reach, and no cells are chosen instead yet.
-    Undecided {
-        goals: Vec<Point>,
-        failure: Stats,
-    },
-    Closest {
-        failure: Stats,
-    },
+    /// No goal is in reach, and no cells are chosen instead yet.
+    Undecided { goals: Vec<Point>, choosing: Choosing, wasted: Stats },
+    /// The cells that are closest to a goal. `wasted` is the work of the search that failed.
+    Closest { wasted: Stats },
 }
 
 pub(super) struct QueryState {
@@ -138,31 +136,32 @@ impl QueryState {
         observer: &mut impl Observer<Cell, u64>,
     ) -> Result<ExactOutcome, Error> {
         loop {
-            if let Aim::Undecided { ref goals, failure } = self.aim {
+            if let Aim::Undecided { ref goals, ref mut choosing, wasted } = self.aim {
                 // The workspace still holds the memory of the search that failed.
-                let closest = budget.with_held(failure.peak_memory, |budget| {
-                    map.closest_in_reach(self.start.point(), goals, budget)
+                let closest = budget.with_held(wasted.peak_memory, |budget| {
+                    map.closest_in_reach(self.start.point(), goals, choosing, budget)
                 });
                 let cells = match closest {
                     Ok(cells) => cells,
                     Err(reason) => {
-                        return Ok(ExactOutcome::Stopped(Stopped::new(reason, 0, failure)));
+                        return Ok(ExactOutcome::Stopped(Stopped::new(reason, 0, wasted)));
                     }
                 };
                 // Of cells that are equally close, the search then takes the cheapest to reach.
                 self.method = workspace.begin(map, cells.iter().map(|&cell| Cell::at(cell)))?;
                 self.bookmark = Bookmark::Unstarted;
                 self.patience = None;
-                self.aim = Aim::Closest { failure };
+                self.aim = Aim::Closest { wasted };
             }
             let outcome = self.search(workspace, map, budget, observer)?;
             match (&mut self.aim, &outcome) {
-                (Aim::GoalsOrClosest(goals), &ExactOutcome::Exhausted(failure)) => {
-                    self.aim = Aim::Undecided { goals: std::mem::take(goals), failure };
+                (Aim::GoalsOrClosest(goals), &ExactOutcome::Exhausted(wasted)) => {
+                    let goals = std::mem::take(goals);
+                    self.aim = Aim::Undecided { goals, choosing: Choosing::default(), wasted };
                 }
-                (&mut Aim::Closest { failure }, _) => {
+                (&mut Aim::Closest { wasted }, _) => {
                     let mut stats = outcome.stats();
-                    stats += failure;
+                    stats += wasted;
                     return Ok(outcome.with_stats(stats));
                 }
                 _ => return Ok(outcome),

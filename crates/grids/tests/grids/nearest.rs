@@ -89,3 +89,13 @@ fn there_must_be_a_goal_on_the_map_to_get_close_to() {
     let outcome = finder.search_towards(&grid, start, &[]).unwrap().run().unwrap();
     assert!(matches!(outcome, Outcome::Exhausted(_)));
 }
+
+#[test]
+fn slices_of_time_cannot_keep_the_choice_of_a_cell_from_ending() {
+    let grid = Grid::from_fn(2, 1, |point| point.x == 0).unwrap();
+    let mut finder = Finder::new();
+    let mut search = finder.search_towards(&grid, Point::new(0, 0), &[Point::new(1, 0)]).unwrap();
+    let no_time = Limits::new().time(std::time::Duration::ZERO);
+    assert!(matches!(search.run_within(&no_time).unwrap(), Outcome::Stopped(_)));
+    assert_eq!(search.run_within(&no_time).unwrap().cost(), Some(0.0));
+}
