@@ -51,6 +51,9 @@ pub enum Error {
     /// The engine failed, as it does when a cost overflows.
     #[error(transparent)]
     Search(#[from] search_core::Error),
+    /// An [`OwnedSearch`](crate::OwnedSearch) was run before a query began, or after its map was edited.
+    #[error("the search has no query; begin one, as after each change of its map")]
+    NoQuery,
 }
 
 /// People who think in rows and columns often give the row first.

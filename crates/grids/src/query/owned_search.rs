@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use search_core::{Budget, Limits, Observer, Stats};
+use search_core::{Budget, Limits, Observer};
 
 use super::finder::Finder;
 use super::map::AsMap;
@@ -46,7 +46,7 @@ pub struct OwnedSearch<M> {
 }
 
 impl<M: AsMap> OwnedSearch<M> {
-    /// Returns a search that has no query yet. Without one it has no goal, so a run is exhausted.
+    /// Returns a search that has no query yet.
     pub fn new(finder: Finder, map: M) -> Self {
         Self { finder, map, query: None }
     }
@@ -79,7 +79,7 @@ impl<M: AsMap> OwnedSearch<M> {
     ///
     /// # Errors
     ///
-    /// As for [`Search::run`](crate::Search::run).
+    /// [`Error::NoQuery`], or as for [`Search::run`](crate::Search::run).
     pub fn run(&mut self) -> Result<Outcome, Error> {
         self.run_within(&Limits::new())
     }
@@ -88,7 +88,7 @@ impl<M: AsMap> OwnedSearch<M> {
     ///
     /// # Errors
     ///
-    /// As for [`Search::run`](crate::Search::run).
+    /// [`Error::NoQuery`], or as for [`Search::run`](crate::Search::run).
     pub fn run_within(&mut self, limits: &Limits) -> Result<Outcome, Error> {
         self.run_with(&mut limits.start(), &mut ())
     }
@@ -97,13 +97,13 @@ impl<M: AsMap> OwnedSearch<M> {
     ///
     /// # Errors
     ///
-    /// As for [`Search::run`](crate::Search::run).
+    /// [`Error::NoQuery`], or as for [`Search::run`](crate::Search::run).
     pub fn run_with(
         &mut self,
         budget: &mut Budget,
         observer: &mut impl Observer<Point, f64>,
     ) -> Result<Outcome, Error> {
-        let Some(query) = &mut self.query else { return Ok(Outcome::Exhausted(Stats::default())) };
+        let Some(query) = &mut self.query else { return Err(Error::NoQuery) };
         query.run(&mut self.finder.workspace, self.map.as_map(), budget, observer)
     }
 

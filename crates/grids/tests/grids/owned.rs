@@ -68,17 +68,17 @@ fn an_edit_or_a_refused_query_drops_the_one_in_progress() {
     let goals = [Point::new(8, 0)];
     let finder = Finder::new().algorithm(Algorithm::AStar);
     let mut search = OwnedSearch::new(finder, Grid::new(9, 2).unwrap());
-    assert!(matches!(search.run().unwrap(), Outcome::Exhausted(_)));
+    assert!(matches!(search.run(), Err(grids::Error::NoQuery)));
 
     search.begin(start, &goals).unwrap();
     assert!(matches!(search.run_within(&Limits::new().nodes(5)).unwrap(), Outcome::Stopped(_)));
     search.map_mut().set_open(Point::new(2, 0), false).unwrap();
-    assert!(matches!(search.run().unwrap(), Outcome::Exhausted(_)));
+    assert!(matches!(search.run(), Err(grids::Error::NoQuery)));
 
     search.begin(start, &goals).unwrap();
     assert!(search.run().unwrap().cost().unwrap() > 8.0);
     assert!(search.begin(start, &[Point::new(2, 0)]).is_err());
-    assert!(matches!(search.run().unwrap(), Outcome::Exhausted(_)));
+    assert!(matches!(search.run(), Err(grids::Error::NoQuery)));
 }
 
 #[test]
