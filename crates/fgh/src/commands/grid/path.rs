@@ -45,6 +45,7 @@ fn parse_point(text: &str) -> Result<Point, &'static str> {
 
 impl FindPath {
     pub(super) fn run(self) -> Result<Status> {
+        self.picture.spare(&self.setup.map)?;
         let maze = self.setup.read_maze()?;
         let grid = &maze.grid;
         let start = self.from.or(maze.start).context("the map marks no start; give --from X,Y")?;

@@ -20,7 +20,7 @@ use crate::options::parse_seconds;
 pub(super) struct LongSearch {
     /// Keep the progress in this file, and go on from it if it exists
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(no_dash))]
-    checkpoint: Option<PathBuf>,
+    pub(super) checkpoint: Option<PathBuf>,
     /// Send the work through this shell command, which runs 'fgh work' anywhere
     #[arg(long, value_name = "COMMAND", value_parser = NonEmptyStringValueParser::new())]
     workers: Option<String>,

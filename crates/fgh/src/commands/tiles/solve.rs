@@ -102,6 +102,9 @@ impl Solve {
             !(self.picture.is_wanted() && self.boards.is_batch()),
             "--svg draws one board, not a --file"
         );
+        if let Some(checkpoint) = &self.long_search.checkpoint {
+            self.picture.spare(checkpoint)?;
+        }
         let long_option = self.long_search.given_option();
         if let Some(option) = long_option {
             ensure!(
