@@ -61,11 +61,11 @@ impl<'a> Endpoints<'a> {
         nearest: bool,
     ) -> Result<Self> {
         ensure_on_map(grid, start, "start")?;
-        ensure_open(grid, start, "start")?;
+        ensure_open(grid, start, "start", "")?;
         for &goal in goals {
             ensure_on_map(grid, goal, "goal")?;
             if !nearest {
-                ensure_open(grid, goal, "goal")?;
+                ensure_open(grid, goal, "goal", "--nearest gets as close as it can; ")?;
             }
         }
         Ok(Self { start, goals, nearest })
@@ -105,10 +105,10 @@ fn ensure_on_map(grid: &Grid, point: Point, role: &str) -> Result<()> {
     Ok(())
 }
 
-fn ensure_open(grid: &Grid, point: Point, role: &str) -> Result<()> {
+fn ensure_open(grid: &Grid, point: Point, role: &str, advice: &str) -> Result<()> {
     ensure!(
         grid.is_open(point),
-        "the {role} {}; if such cells are open, say so with --terrain, as in '1=1,0=wall'",
+        "the {role} {}; {advice}if such cells are open, say so with --terrain, as in '1=1,0=wall'",
         Error::Blocked { point }
     );
     Ok(())

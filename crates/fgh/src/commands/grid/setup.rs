@@ -130,7 +130,14 @@ impl Setup {
         );
         match built {
             Ok(prepared) => Ok(Preparation::Done(Box::new(prepared))),
-            Err(grids::Error::Stopped(reason)) => Ok(Preparation::Stopped(reason)),
+            Err(grids::Error::Stopped(reason)) => {
+                if reason != search_core::StopReason::Cancelled {
+                    console::note(
+                        "note: --prepare has reached the limit; a search without it might not",
+                    );
+                }
+                Ok(Preparation::Stopped(reason))
+            }
             Err(error) => Err(error.into()),
         }
     }
