@@ -265,7 +265,9 @@ fn hierarchy_files() {
         Graph::undirected(9, (0..9).map(|vertex| (vertex, (vertex + 1) % 9, vertex))).unwrap();
     let mut sample = Vec::new();
     Hierarchy::new(&ring, &Limits::new()).unwrap().write(&mut sample).unwrap();
-    survives_with_checksum(&sample, 20_000, |bytes| Hierarchy::read(&ring, bytes).is_ok());
+    survives_with_checksum(&sample, 20_000, |bytes| {
+        Hierarchy::read(&ring, bytes, &Limits::new()).is_ok()
+    });
 }
 
 #[test]

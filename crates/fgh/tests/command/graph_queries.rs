@@ -110,7 +110,16 @@ fn a_stored_hierarchy_that_leaves_no_memory_is_passed_over() {
     assert_eq!(workdir.run(line).stderr, "");
     let run = workdir.run(&format!("{line} --memory-limit 200K"));
     assert_eq!(run.stdout, "1. cost 2999\n");
-    assert!(run.stderr.contains("kept is too large for the memory limit"), "{}", run.stderr);
+    assert!(run.stderr.contains("kept is not loaded: the memory limit"), "{}", run.stderr);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_hierarchy_is_written_through_a_link_that_leads_nowhere_yet() {
+    let workdir = Workdir::new().with("roads", ROADS);
+    std::os::unix::fs::symlink("real", workdir.path("link")).unwrap();
+    assert_eq!(workdir.run("graph paths roads --from Aix --to Gap --hierarchy link").code, 0);
+    assert!(workdir.path("link").is_symlink() && workdir.path("real").is_file());
 }
 
 #[test]

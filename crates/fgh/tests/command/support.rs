@@ -121,7 +121,7 @@ pub(crate) fn snapshot(name: &str, runs: impl IntoIterator<Item = Run>) {
     // What depends on the operating system's wording or on the clock.
     let filters = vec![
         (r"(cannot store \S+): .*;", "$1: CAUSE;"),
-        (r"(cannot save the checkpoint \S+): .*", "$1: CAUSE"),
+        (r"(cannot (?:save the checkpoint|write the hierarchy) \S+): .*", "$1: CAUSE"),
         (r#""seconds":\d[\d.e+-]*"#, r#""seconds":T"#),
         (r" +\d+\.\d+ s\b", " T s"),
     ];

@@ -49,4 +49,7 @@ pub enum StoredHierarchyError {
     #[error("the hierarchy was made for another graph")]
     #[doc(alias = "stale")]
     OtherGraph,
+    /// A limit was reached, or the system has no more memory.
+    #[error(transparent)]
+    Stopped(#[from] StopReason),
 }

@@ -6,7 +6,7 @@
 
 use std::io::{self, BufWriter, Read, Write};
 
-use search_core::Cost;
+use search_core::{Budget, Cost, StopReason};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::Weight;
@@ -99,6 +99,7 @@ pub(super) fn write(links: &Links, fingerprint: u64, to: impl Write) -> io::Resu
 pub(super) fn read<W: Cost>(
     mut from: impl Read,
     graph: &Graph<W>,
+    budget: &Budget,
 ) -> Result<Links, StoredHierarchyError> {
     let header = Header::read(&mut from)?;
     if !W::WHOLE || u64::from_le_bytes(header.fingerprint) != graph.fingerprint() {
@@ -110,8 +111,11 @@ pub(super) fn read<W: Cost>(
         return Err(StoredHierarchyError::Damaged);
     }
     let link_count = link_count as usize;
+    if !budget.fits(Links::bytes_for(vertices, link_count)) {
+        return Err(StopReason::Memory.into());
+    }
 
-    let mut body = Body { from, hasher: Xxh3Default::new() };
+    let mut body = Body { from, budget, hasher: Xxh3Default::new() };
     body.hasher.update(bytemuck::bytes_of(&header));
     let links = Links {
         rank_of: body.records(vertices, |[rank]| rank)?,
@@ -136,12 +140,13 @@ pub(super) fn read<W: Cost>(
 }
 
 /// What follows the header, and the checksum so far.
-struct Body<R> {
+struct Body<'a, R> {
     from: R,
+    budget: &'a Budget,
     hasher: Xxh3Default,
 }
 
-impl<R: Read> Body<R> {
+impl<R: Read> Body<'_, R> {
     /// Reads `count` records of so many words each.
     fn records<const WORDS: usize, T>(
         &mut self,
@@ -149,9 +154,10 @@ impl<R: Read> Body<R> {
         from_words: impl Fn([u32; WORDS]) -> T,
     ) -> Result<Vec<T>, StoredHierarchyError> {
         let mut records = Vec::new();
-        records.try_reserve_exact(count).map_err(io::Error::from)?;
+        records.try_reserve_exact(count).map_err(|_| StopReason::Memory)?;
         let mut buffer = [[[0; 4]; WORDS]; PIECE_RECORDS];
         while records.len() < count {
+            self.budget.check()?;
             let piece = &mut buffer[..PIECE_RECORDS.min(count - records.len())];
             let bytes = piece.as_flattened_mut().as_flattened_mut();
             self.fill(bytes)?;

@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use search_core::parts::memory::vec_bytes;
 use search_core::{Cost, prefetch};
 
 use super::Weight;
@@ -203,9 +202,11 @@ impl Links {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        vec_bytes(&self.rank_of, 0)
-            + vec_bytes(&self.rows, 0)
-            + vec_bytes(&self.links, 0)
-            + vec_bytes(&self.meanings, 0)
+        Self::bytes_for(self.rows.len(), self.links.len())
+    }
+
+    pub(super) fn bytes_for(vertices: usize, links: usize) -> usize {
+        vertices * (size_of::<Rank>() + size_of::<Row>())
+            + links * (size_of::<Link>() + size_of::<PackedMeaning>())
     }
 }

@@ -84,7 +84,8 @@ impl Hierarchy {
     ///
     /// # Errors
     ///
-    /// The bytes are of another kind, damaged, for another graph, or from a later version.
+    /// The bytes are of another kind, damaged, for another graph, or from a later version; or the
+    /// time or memory of `limits` does not suffice.
     ///
     /// # Examples
     ///
@@ -92,17 +93,22 @@ impl Hierarchy {
     /// use graphs::{Graph, Hierarchy, StoredHierarchyError};
     ///
     /// let graph = Graph::directed(3, [(0, 1, 2), (1, 2, 2)])?;
+    /// let limits = search_core::Limits::new();
     /// let mut stored = Vec::new();
-    /// Hierarchy::new(&graph, &Default::default())?.write(&mut stored)?;
-    /// assert!(Hierarchy::read(&graph, &stored[..])?.is_for(&graph));
+    /// Hierarchy::new(&graph, &limits)?.write(&mut stored)?;
+    /// assert!(Hierarchy::read(&graph, &stored[..], &limits)?.is_for(&graph));
     ///
     /// let slower = Graph::directed(3, [(0, 1, 2), (1, 2, 3)])?;
-    /// assert!(matches!(Hierarchy::read(&slower, &stored[..]), Err(StoredHierarchyError::OtherGraph)));
+    /// assert!(matches!(Hierarchy::read(&slower, &stored[..], &limits), Err(StoredHierarchyError::OtherGraph)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[doc(alias = "load")]
-    pub fn read<W: Cost>(graph: &Graph<W>, from: impl Read) -> Result<Self, StoredHierarchyError> {
-        Ok(Self::from_links(file::read(from, graph)?, graph))
+    pub fn read<W: Cost>(
+        graph: &Graph<W>,
+        from: impl Read,
+        limits: &Limits,
+    ) -> Result<Self, StoredHierarchyError> {
+        Ok(Self::from_links(file::read(from, graph, &limits.start())?, graph))
     }
 
     /// Stores it, with a version, a checksum and the fingerprint of its graph, but not the graph itself.

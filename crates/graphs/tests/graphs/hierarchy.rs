@@ -9,6 +9,10 @@ fn prepare(graph: &Graph<u32>) -> Hierarchy {
     Hierarchy::new(graph, &Limits::new()).unwrap()
 }
 
+fn load(graph: &Graph<u32>, bytes: &[u8]) -> Result<Hierarchy, StoredHierarchyError> {
+    Hierarchy::read(graph, bytes, &Limits::new())
+}
+
 fn stored(hierarchy: &Hierarchy) -> Vec<u8> {
     let mut bytes = Vec::new();
     hierarchy.write(&mut bytes).unwrap();
@@ -82,7 +86,7 @@ fn every_pair_has_its_distance_and_a_simple_path_after_storing_too() {
         let mut hierarchy = prepare(&graph);
         if round % 7 < 3 {
             let bytes = stored(&hierarchy);
-            hierarchy = Hierarchy::read(&graph, &bytes[..]).unwrap();
+            hierarchy = load(&graph, &bytes[..]).unwrap();
             assert_eq!(stored(&hierarchy), bytes);
         }
         check_all_pairs(case, &graph, &hierarchy);
@@ -162,7 +166,7 @@ fn a_hierarchy_serves_no_other_graph() {
         let query = other.between(0, 2).with_hierarchy(&hierarchy);
         assert!(matches!(query.shortest(), Err(Error::ForeignHierarchy)));
         assert!(ReverseDijkstra::with_hierarchy(&other, 2, &hierarchy).is_err());
-        let read = Hierarchy::read(&other, &stored(&hierarchy)[..]);
+        let read = load(&other, &stored(&hierarchy)[..]);
         assert!(matches!(read, Err(StoredHierarchyError::OtherGraph)));
     }
     assert!(hierarchy.is_for(&Graph::directed(3, edges).unwrap()));
@@ -181,18 +185,18 @@ const FIXTURE: &[u8] = include_bytes!("../fixtures/version-1.hierarchy");
 fn a_hierarchy_of_version_1_opens() {
     let case = fixture_case();
     let graph = case.graph();
-    check_all_pairs(case, &graph, &Hierarchy::read(&graph, FIXTURE).unwrap());
+    check_all_pairs(case, &graph, &load(&graph, FIXTURE).unwrap());
 }
 
 #[test]
 fn every_cut_and_flipped_bit_is_noticed() {
     let graph = fixture_case().graph();
     for position in 0..FIXTURE.len() {
-        let cut = Hierarchy::read(&graph, &FIXTURE[..position]);
+        let cut = load(&graph, &FIXTURE[..position]);
         assert!(matches!(cut, Err(StoredHierarchyError::Damaged)), "cut at {position}");
         let mut bytes = FIXTURE.to_vec();
         bytes[position] ^= 1 << (position % 8);
-        match Hierarchy::read(&graph, &bytes[..]) {
+        match load(&graph, &bytes[..]) {
             Err(StoredHierarchyError::NotAHierarchy) => assert!(position < 8),
             other => assert!(matches!(other, Err(StoredHierarchyError::Damaged)), "at {position}"),
         }
@@ -212,7 +216,7 @@ fn forged(word: usize, value: u32) -> Vec<u8> {
 
 #[test]
 fn a_later_version_is_named() {
-    let read = Hierarchy::read(&fixture_case().graph(), &forged(2, 2)[..]);
+    let read = load(&fixture_case().graph(), &forged(2, 2)[..]);
     assert!(matches!(read, Err(StoredHierarchyError::Newer { version: 2 })));
 }
 
@@ -222,7 +226,7 @@ fn nonsense_under_a_right_checksum_is_refused_or_causes_no_panic() {
     let mut refused = 0;
     for word in 2..FIXTURE.len() / 4 {
         for value in (0..13).chain([u32::MAX / 2, u32::MAX]) {
-            let Ok(hierarchy) = Hierarchy::read(&graph, &forged(word, value)[..]) else {
+            let Ok(hierarchy) = load(&graph, &forged(word, value)[..]) else {
                 refused += 1;
                 continue;
             };

@@ -104,7 +104,8 @@ fn queries(bench: &Bench) -> Result<()> {
     let mut unseen_graphs = unseen_graphs.iter();
     let (loaded, sample) = measure(|| {
         let graph = unseen_graphs.next().context("too few copies of the graph")?;
-        anyhow::Ok(Hierarchy::read(graph, BufReader::new(fs_err::File::open(file.path())?))?)
+        let stored = BufReader::new(fs_err::File::open(file.path())?);
+        anyhow::Ok(Hierarchy::read(graph, stored, &Limits::new())?)
     });
     let hierarchy = loaded?;
     bench.row("Loading New York's hierarchy", sample, &[Target::D(1.0)])?;

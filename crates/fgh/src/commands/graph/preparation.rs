@@ -1,7 +1,7 @@
 //! `--prepare` and `--hierarchy`: a hierarchy from its file, or built and then kept there.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -51,45 +51,38 @@ fn load_or_build(path: &Path, graph: &Graph<u64>, limits: &Limits) -> Result<Opt
     ensure!(!input::is_stdin(path), "--hierarchy needs a file, not standard input");
     let name = path.display();
     let refusal = || format!("cannot use {name} for --hierarchy, and it is left as it is");
-    // The path must lead past any link, which the new version would otherwise replace.
-    let real_path = match fs::canonicalize(path) {
-        Ok(real_path) => {
-            // A hierarchy is as large as its file, and its queries need about half as much again.
-            if !limits.start().fits(2 * fs::metadata(&real_path)?.len() as usize) {
+    let path = kept_file::locate(path).with_context(refusal)?;
+    if path.exists() {
+        // To read a pipe might block, and to replace a device would do harm.
+        ensure!(path.is_file(), "{}: it is not a regular file", refusal());
+        match load(&path, graph, limits) {
+            Ok(hierarchy) => return Ok(Some(hierarchy)),
+            Err(StoredHierarchyError::Stopped(reason)) => {
                 console::note(format_args!(
-                    "note: {name} is too large for the memory limit; going on without a hierarchy"
+                    "note: {name} is not loaded: {reason}; going on without a hierarchy"
                 ));
                 return Ok(None);
             }
-            if let Some(hierarchy) = load(&real_path, path, graph).with_context(refusal)? {
-                return Ok(Some(hierarchy));
+            Err(error @ (StoredHierarchyError::Damaged | StoredHierarchyError::OtherGraph)) => {
+                console::note(format_args!("note: {name}: {error}; building a new one"));
             }
-            real_path
+            Err(error) => return Err(error).with_context(refusal),
         }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
-        Err(error) => return Err(error).with_context(refusal),
-    };
-    let has_folder = real_path.parent().is_some_and(Path::is_dir);
-    ensure!(has_folder, "cannot write the hierarchy {name}: its folder does not exist");
+    }
 
+    let failure = || format!("cannot write the hierarchy {name}");
+    kept_file::check_writable(&path).with_context(failure)?;
     let Some(hierarchy) = build(graph, limits) else { return Ok(None) };
-    let mut bytes = Vec::new();
-    hierarchy.write(&mut bytes)?;
-    kept_file::replace(&real_path, &bytes)
-        .with_context(|| format!("cannot write the hierarchy {name}"))?;
+    kept_file::replace(&path, |file| hierarchy.write(file)).with_context(failure)?;
     Ok(Some(hierarchy))
 }
 
-/// Returns `None` for a hierarchy that is of no use and may be replaced.
-fn load(real_path: &Path, name: &Path, graph: &Graph<u64>) -> Result<Option<Hierarchy>> {
-    // To read a pipe might block, and to replace a device would do harm.
-    ensure!(real_path.is_file(), "it is not a regular file");
-    match Hierarchy::read(graph, BufReader::new(File::open(real_path)?)) {
-        Ok(hierarchy) => Ok(Some(hierarchy)),
-        Err(error @ (StoredHierarchyError::Damaged | StoredHierarchyError::OtherGraph)) => {
-            console::note(format_args!("note: {}: {error}; building a new one", name.display()));
-            Ok(None)
-        }
-        Err(error) => Err(error.into()),
-    }
+fn load(
+    path: &Path,
+    graph: &Graph<u64>,
+    limits: &Limits,
+) -> Result<Hierarchy, StoredHierarchyError> {
+    // The other half is left for the queries.
+    let limits = limits.clone().memory(limits.start().memory_left() / 2);
+    Hierarchy::read(graph, BufReader::new(File::open(path)?), &limits)
 }

@@ -1,7 +1,7 @@
 //! The file of `--checkpoint`.
 
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -28,14 +28,10 @@ impl CheckpointFile {
     pub(super) fn open(path: &Path, search: &mut Search<'_>) -> Result<Self> {
         let name = path.display().to_string();
         let refusal = || format!("cannot go on from the checkpoint {name}");
-        let path = match fs::canonicalize(path) {
-            Ok(path) => {
-                resume(&path, search).with_context(refusal)?;
-                path
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
-            Err(error) => return Err(error).with_context(refusal),
-        };
+        let path = kept_file::locate(path).with_context(refusal)?;
+        if path.exists() {
+            resume(&path, search).with_context(refusal)?;
+        }
         Ok(Self { name, path, last_save: Instant::now() })
     }
 
@@ -46,7 +42,7 @@ impl CheckpointFile {
 
     /// The error names the file.
     pub(super) fn save(&mut self, checkpoint: &[u8]) -> io::Result<()> {
-        kept_file::replace(&self.path, checkpoint).map_err(|error| {
+        kept_file::replace(&self.path, |file| file.write_all(checkpoint)).map_err(|error| {
             io::Error::other(format!("cannot save the checkpoint {}: {error}", self.name))
         })?;
         self.last_save = Instant::now();

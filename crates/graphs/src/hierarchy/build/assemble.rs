@@ -4,7 +4,7 @@ use search_core::Cost;
 
 use super::skeleton::{NO_VIA, Skeleton, SkeletonLink, SkeletonRow};
 use crate::hierarchy::Weight;
-use crate::hierarchy::links::{Direction, Link, LinkId, Links, Meaning, PackedMeaning, Rank, Row};
+use crate::hierarchy::links::{Direction, Link, LinkId, Links, Meaning, PackedMeaning, Row};
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 use crate::model::subgraph::Subgraph;
@@ -35,8 +35,8 @@ pub(super) fn assemble<W: Cost>(skeleton: &Skeleton, graph: &Graph<W>) -> Links 
 
 /// Returns the bytes that [`assemble`] allocates.
 pub(super) fn bytes_for(skeleton: &Skeleton) -> usize {
-    skeleton.rows.len() * (size_of::<Vertex>() + size_of::<Rank>() + size_of::<Row>())
-        + skeleton.links.len() * (size_of::<Link>() + size_of::<PackedMeaning>())
+    let order_bytes = skeleton.rows.len() * size_of::<Vertex>();
+    order_bytes + Links::bytes_for(skeleton.rows.len(), skeleton.links.len())
 }
 
 fn push_row<W: Cost>(links: &mut Links, vertex: Vertex, skeleton: &Skeleton, graph: &Graph<W>) {
