@@ -14,7 +14,8 @@ pub enum PrepareError {
     /// The cost of a path might not fit in 64 bits.
     #[error("the weights are so large that their sum might not fit in 64 bits")]
     WeightsTooLarge,
-    /// The graph is too densely connected for a hierarchy, as social networks are.
+    /// Preparing would take too long: the graph is densely connected, as social networks are, or a vertex has
+    /// many thousands of edges.
     #[error("the graph is too densely connected for a hierarchy")]
     TooDense,
     /// The arcs or the shortcuts cannot be numbered in 31 bits.

@@ -151,6 +151,14 @@ fn it_gives_up_on_what_it_cannot_serve() {
 }
 
 #[test]
+fn one_hub_does_not_condemn_a_graph() {
+    let star = Graph::undirected(3000, (1..3000).map(|leaf| (0, leaf, leaf))).unwrap();
+    let hierarchy = prepare(&star);
+    let route = star.between(7, 2000).with_hierarchy(&hierarchy).shortest().unwrap();
+    assert_eq!(route.unwrap().cost(), 2007);
+}
+
+#[test]
 fn a_hierarchy_serves_no_other_graph() {
     let edges = [(0, 1, 2), (1, 2, 2), (0, 2, 5)];
     let graph = Graph::directed(3, edges).unwrap();

@@ -5,6 +5,7 @@
 
 use search_core::Cost;
 
+use super::MAX_CONTRACTED_LINKS;
 use crate::hierarchy::error::PrepareError;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
@@ -14,8 +15,8 @@ const SCANS_PER_ARC: u64 = 1000;
 /// A fraction of a second's work, which a small graph may take however dense it is.
 const MIN_SCANS: u64 = 20_000_000;
 
-/// On roads, the first priorities take a twentieth of all the work or less. A graph that is sure to spend
-/// more than a tenth of its allowance on them is not begun.
+/// On roads, the first priorities take a twentieth of the allowance or less. A graph whose degrees suggest that
+/// they would take more than a tenth is not begun.
 const FIRST_PRIORITIES_DIVISOR: u64 = 10;
 
 /// The rest of the work is forecast this many times on the way.
@@ -30,17 +31,18 @@ pub(super) struct Allowance {
 impl Allowance {
     pub(super) fn for_graph<W: Cost>(graph: &Graph<W>) -> Result<Self, PrepareError> {
         let max_scans = MIN_SCANS.max(SCANS_PER_ARC * graph.arc_count() as u64);
-        // For each of its neighbours, a vertex starts a witness search that reads all of its own links.
-        let mut least_scans: u64 = 0;
+        // A vertex with d arcs out is the start of a witness search for each of their heads, and each of those
+        // searches reads all d arcs. A hub counts no more than any vertex, or one would condemn a whole network.
+        let mut first_scans: u64 = 0;
         let mut heads = Vec::new();
         for vertex in 0..graph.vertex_count() as Vertex {
             heads.clear();
             heads.extend(graph.arcs(vertex).map(|(_, arc)| arc.to));
             heads.sort_unstable();
             heads.dedup();
-            least_scans += (heads.len() as u64).pow(2);
+            first_scans += (heads.len().min(MAX_CONTRACTED_LINKS) as u64).pow(2);
         }
-        if least_scans > max_scans / FIRST_PRIORITIES_DIVISOR {
+        if first_scans > max_scans / FIRST_PRIORITIES_DIVISOR {
             return Err(PrepareError::TooDense);
         }
         let vertices_per_forecast = graph.vertex_count().div_ceil(FORECASTS);
