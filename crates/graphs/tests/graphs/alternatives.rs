@@ -134,3 +134,13 @@ fn float_weights_serve_and_a_bad_overlap_is_an_error() {
         assert!(matches!(found, Err(Error::BadOverlap { .. })));
     }
 }
+
+#[test]
+fn the_routes_that_are_kept_count_towards_the_memory_limit() {
+    let case = town(&mut fastrand::Rng::with_seed(33), 10..=14);
+    let graph = case.graph();
+    let limits = Limits::new().memory(200_000);
+    let found = graph.between(case.source, case.target).alternatives(2000, 1.0, &limits).unwrap();
+    assert_eq!(found.stopped(), Some(StopReason::Memory));
+    assert!((20..300).contains(&found.routes().len()), "{}", found.routes().len());
+}

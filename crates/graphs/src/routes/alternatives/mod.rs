@@ -39,9 +39,9 @@ pub struct Alternatives<'g, W> {
 }
 
 impl<'g, W: Cost> Alternatives<'g, W> {
-    /// Returns the routes, cheapest first. The first is a shortest one. Unless the search was
-    /// [`stopped`](Self::stopped), an empty list proves that there is no route; but a short list does not
-    /// prove that no other would qualify.
+    /// Returns the routes, cheapest first. The first is a shortest one. If any was asked for and the search was
+    /// not [`stopped`](Self::stopped), an empty list proves that the query allows no route. A short list does
+    /// not prove that no other would qualify.
     pub fn routes(&self) -> &[Alternative<'g, W>] {
         &self.routes
     }
@@ -51,7 +51,7 @@ impl<'g, W: Cost> Alternatives<'g, W> {
         self.stopped
     }
 
-    /// Returns a cost that no route is below: that of the first, if there is one.
+    /// Returns a cost below which the query allows no route: that of the first, if there is one.
     pub fn lower_bound(&self) -> W {
         self.lower_bound
     }
@@ -96,7 +96,8 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     /// by their lightest edge, so a parallel one does not pass for a difference.
     ///
     /// The method is a heuristic one. It may miss routes that qualify, and those after the first need not
-    /// be the cheapest that do. Each takes at most 20 runs of A*.
+    /// be the cheapest that do. Each takes at most 20 runs of A*. A cost limit among `limits` stops the
+    /// search if the first route passes it, and otherwise acts as the query's greatest cost does.
     ///
     /// # Errors
     ///
@@ -184,7 +185,11 @@ impl<'g, W: Cost> Rounds<'g, W> {
         let max_cost = search_core::min_cost(max_cost, budget.max_cost());
         let mut fruitless_rounds = 0;
         while self.selection.len() < cutoff.max_routes && fruitless_rounds < MAX_FRUITLESS_ROUNDS {
-            let Some(arcs) = search.shortest(budget, &mut self.stats)? else { break };
+            // A search looks at the limits once in many nodes, and to compare routes takes none.
+            budget.check()?;
+            let held = self.selection.bytes();
+            let round = budget.with_held(held, |budget| search.shortest(budget, &mut self.stats));
+            let Some(arcs) = round? else { break };
             search.penalise(&arcs);
             fruitless_rounds += 1;
             if let Some(candidate) = Candidate::weigh(graph, arcs)

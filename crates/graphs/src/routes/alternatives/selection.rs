@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use foldhash::HashMap;
+use search_core::parts::memory::vec_bytes;
 use search_core::{Cost, max_cost, min_cost};
 
 use crate::model::ids::{ArcId, EdgeId};
@@ -39,15 +40,21 @@ pub(super) struct Selection<'g, W> {
     max_overlap: f64,
     /// In the order in which they were found. The first is a shortest route.
     kept: Vec<Kept<W>>,
+    /// What they hold, as a running total.
+    bytes: usize,
 }
 
 impl<'g, W: Cost> Selection<'g, W> {
     pub(super) fn new(graph: Subgraph<'g, W>, max_overlap: f64) -> Self {
-        Self { graph, max_overlap, kept: Vec::new() }
+        Self { graph, max_overlap, kept: Vec::new(), bytes: 0 }
     }
 
     pub(super) fn len(&self) -> usize {
         self.kept.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes + vec_bytes(&self.kept, 0)
     }
 
     /// Keeps `route` if it differs enough from all that are kept, and returns whether it does.
@@ -65,7 +72,10 @@ impl<'g, W: Cost> Selection<'g, W> {
             overlaps.push(overlap);
         }
         let arcs = route.arcs.iter().map(|&arc| self.graph.arc(arc));
-        let weights = arcs.map(|arc| (arc.edge, arc.weight)).collect();
+        let weights: HashMap<_, _> = arcs.map(|arc| (arc.edge, arc.weight)).collect();
+        self.bytes += vec_bytes(&route.arcs, 0)
+            + weights.capacity() * size_of::<(EdgeId, W)>()
+            + vec_bytes(&overlaps, 0);
         self.kept.push(Kept { route, weights, overlaps });
         true
     }
