@@ -14,7 +14,8 @@ pub(super) struct Ascent<'h> {
     /// A climb from a source takes the links that lead up. One from a target takes those that lead down,
     /// backwards.
     pub(super) direction: Direction,
-    /// Set to have the next expansion yield nothing.
+    /// Set to have the next expansion yield nothing. `settle_next` expands a vertex only at the call after the
+    /// one that returns it, so the caller can decide in between.
     pub(super) is_stalled: bool,
 }
 

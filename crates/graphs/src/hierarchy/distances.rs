@@ -71,7 +71,7 @@ impl<'h> LazyDistances<'h> {
         let memos = vec![UNKNOWN; links.vertex_count()];
         let mut distances = Self { links, direction, memos, stack: Vec::new() };
         for settled in above_end {
-            distances.work_out(settled.state, settled.cost + 1);
+            distances.work_out(settled.state, encode(settled.cost));
         }
         Ok(distances)
     }
@@ -125,6 +125,10 @@ impl<'h> LazyDistances<'h> {
     pub(crate) fn bytes(&self) -> usize {
         vec_bytes(&self.memos, 0) + vec_bytes(&self.stack, 0)
     }
+}
+
+fn encode(distance: Weight) -> Memo {
+    distance + 1
 }
 
 #[inline(always)]

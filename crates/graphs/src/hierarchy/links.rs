@@ -111,7 +111,8 @@ pub(super) struct Links {
 
 impl Links {
     /// Returns whether every number is in range, every link leads to a higher rank, and every shortcut is made
-    /// of links of a lower one. Then no search can panic or fail to end, whatever a file has held.
+    /// of links of a lower one. Then no search can panic or fail to end, whatever a file has held. That the
+    /// weights and ends are *right* rests on the file's checksum alone.
     pub(super) fn are_sound<W: Cost>(&self, graph: &Graph<W>) -> bool {
         let vertices = graph.vertex_count();
         if self.rank_of.len() != vertices

@@ -126,7 +126,8 @@ impl Hierarchy {
         W::WHOLE && graph.fingerprint() == self.fingerprint
     }
 
-    /// Returns the bytes that it holds. Each thread that has used it at once adds 32 for each vertex.
+    /// Returns the bytes of the hierarchy itself. Beside those, it keeps the memory of its queries for reuse: 32
+    /// bytes a vertex for each that has run at the same time.
     pub fn bytes(&self) -> usize {
         self.links.bytes()
     }
@@ -152,7 +153,8 @@ impl fmt::Debug for Hierarchy {
 /// narrower type can hold.
 type Weight = u64;
 
-/// Makes sure that the cost of every simple path is exact in a [`Weight`], with room for two marks. So a
+/// Makes sure that the cost of every simple path is exact in a [`Weight`], with two values to spare, for
+/// "not known yet" and "no route". So a
 /// sum that overflows is never a distance, and can be dropped.
 fn check_weights<W: Cost>(graph: &Graph<W>) -> Result<(), PrepareError> {
     // A sum of floats depends on its order, and a route is found by the equality of two sums.

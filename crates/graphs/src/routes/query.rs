@@ -1,5 +1,7 @@
 //! A request for routes: its ends, what narrows it, and the choice of the method that answers it.
 
+use std::fmt;
+
 use search_core::Cost;
 use search_core::parts::memory;
 
@@ -39,6 +41,16 @@ pub struct RouteQuery<'g, W> {
     pub(super) target: Vertex,
     pub(super) cutoff: Cutoff<W>,
     pub(super) hierarchy: Option<&'g Hierarchy>,
+}
+
+/// Shows nothing of the graph, which may be vast.
+impl<W> fmt::Debug for RouteQuery<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RouteQuery")
+            .field("source", &self.source)
+            .field("target", &self.target)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<W: Cost> Graph<W> {
@@ -129,7 +141,8 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     ///
     /// [`Error::NoSuchVertex`], [`Error::BadStretch`], [`Error::ForeignHierarchy`],
     /// [`Error::ForeignAvoided`], or a greatest cost that is
-    /// not a number.
+    /// not a number. [`Error::Search`] also if memory is too short to begin, or the type of cost lacks what
+    /// the method needs: exact differences for this one, and multiplication for a stretch above 1.
     pub fn walks(self) -> Result<Routes<'g, W>, Error> {
         if !W::EXACT_MINUS {
             let method = "Eppstein's method";
@@ -176,7 +189,8 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         })
     }
 
-    /// Returns whether a search from both ends is the best. It cannot use a hierarchy and avoid something too.
+    /// Returns whether the query wants one route, and is best answered from both ends. A climb of the hierarchy
+    /// cannot avoid anything, so with both of those a tree that the hierarchy guides is the fastest.
     fn needs_no_tree(self) -> bool {
         self.cutoff.max_routes == 1 && (self.hierarchy.is_none() || self.graph.avoided.is_none())
     }

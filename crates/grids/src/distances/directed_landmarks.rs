@@ -29,7 +29,7 @@ use crate::spaces::coarse_steps::{CoarseSteps, Direction, Scale};
 /// Each has two potentials in a line.
 const LANDMARKS: usize = LINE_LEN / 2;
 
-/// No landmark is placed on a cell that costs more than this many times the mean. The cells of a
+/// No landmark after the first is placed on a cell that costs more than this many times the mean. The cells of a
 /// dear patch are far from everything, each other included, and would draw all landmarks in.
 const MAX_COST_OVER_MEAN: u64 = 4;
 

@@ -34,7 +34,8 @@ impl Scale {
         Self { straight, dropped_bits: 0 }
     }
 
-    /// Returns the scale whose unit is `2^bits` of this one's.
+    /// Returns the scale whose unit is `2^bits` of this one's. Steps are rounded down, so one of less than a
+    /// unit counts as free: the bounds grow weaker, and stay true.
     pub(crate) fn coarser(self, bits: u32) -> Self {
         Self { dropped_bits: self.dropped_bits + bits, ..self }
     }

@@ -58,12 +58,12 @@ impl Router<'_> {
             }
         };
         match listed {
-            Listed::Stopped => Ok(Status::Stopped),
-            Listed::Routes(0) => {
+            ListEnd::Stopped => Ok(Status::Stopped),
+            ListEnd::Routes(0) => {
                 self.hint_at_why_none(from, to, writer);
                 writer.end(0)
             }
-            Listed::Routes(count) => writer.end(count),
+            ListEnd::Routes(count) => writer.end(count),
         }
     }
 
@@ -83,7 +83,7 @@ impl Router<'_> {
         &self,
         mut routes: Routes<'_, u64>,
         writer: &mut RouteWriter<'_, '_>,
-    ) -> Result<Listed> {
+    ) -> Result<ListEnd> {
         let k = self.request.args.k.or_endless();
         // One budget for all the routes, since the limits are for the query.
         let mut budget = self.limits.start();
@@ -92,17 +92,17 @@ impl Router<'_> {
                 Outcome::Found(route) => {
                     self.check_cost(rank, route.cost())?;
                     if writer.route(rank, route.path(), &budget)?.is_break() {
-                        return Ok(Listed::Stopped);
+                        return Ok(ListEnd::Stopped);
                     }
                 }
-                Outcome::Exhausted(_) => return Ok(Listed::Routes(rank - 1)),
+                Outcome::Exhausted(_) => return Ok(ListEnd::Routes(rank - 1)),
                 Outcome::Stopped(stop) => {
                     writer.stopped(rank, stop.reason(), stop.lower_bound())?;
-                    return Ok(Listed::Stopped);
+                    return Ok(ListEnd::Stopped);
                 }
             }
         }
-        Ok(Listed::Routes(k))
+        Ok(ListEnd::Routes(k))
     }
 
     fn list_alternatives(
@@ -111,22 +111,22 @@ impl Router<'_> {
         k: usize,
         max_overlap: f64,
         writer: &mut RouteWriter<'_, '_>,
-    ) -> Result<Listed> {
+    ) -> Result<ListEnd> {
         // Started first, since the search and the printing share one time limit.
         let printing = self.limits.start();
         let found = query.alternatives(k, max_overlap, &self.limits).context("route 1")?;
         for (alternative, rank) in found.routes().iter().zip(1..) {
             self.check_cost(rank, alternative.route().cost())?;
             if writer.alternative(rank, alternative, &printing)?.is_break() {
-                return Ok(Listed::Stopped);
+                return Ok(ListEnd::Stopped);
             }
         }
         let count = found.routes().len() as u64;
         if let Some(reason) = found.stopped() {
             writer.stopped(count + 1, reason, found.lower_bound())?;
-            return Ok(Listed::Stopped);
+            return Ok(ListEnd::Stopped);
         }
-        Ok(Listed::Routes(count))
+        Ok(ListEnd::Routes(count))
     }
 
     fn check_cost(&self, rank: u64, cost: u64) -> Result<()> {
@@ -166,7 +166,7 @@ impl Router<'_> {
 }
 
 /// How a list has ended.
-enum Listed {
+enum ListEnd {
     /// By itself, after so many routes.
     Routes(u64),
     /// By a limit, which has been reported.

@@ -181,13 +181,13 @@ impl<'a> Steps<'a, '_> {
         }
     }
 
-    /// Returns the link that stands before each of the [names](Self::vertex_names) in words.
-    pub(super) fn links(self, parallel: &ParallelEdges<'_>) -> impl Iterator<Item = Link> {
-        let source = std::iter::once(Link::Start);
+    /// Returns the arrow that stands before each of the [names](Self::vertex_names) in words.
+    pub(super) fn arrows(self, parallel: &ParallelEdges<'_>) -> impl Iterator<Item = Arrow> {
+        let source = std::iter::once(Arrow::Start);
         let Self::InGraph(_, route) = self else { return Either::Right(source) };
         let steps = route.vertices().tuple_windows().zip(route.edges());
         Either::Left(source.chain(steps.map(|((tail, head), edge)| {
-            if parallel.contains(tail, edge, head) { Link::Parallel(edge) } else { Link::Only }
+            if parallel.contains(tail, edge, head) { Arrow::Parallel(edge) } else { Arrow::Only }
         })))
     }
 
@@ -206,7 +206,7 @@ fn edge_number(edge: EdgeId) -> u64 {
 }
 
 /// How a route in words comes to a vertex.
-pub(super) enum Link {
+pub(super) enum Arrow {
     /// It starts there.
     Start,
     /// By the only edge that leads there from the vertex before.
@@ -215,7 +215,7 @@ pub(super) enum Link {
     Parallel(EdgeId),
 }
 
-impl Display for Link {
+impl Display for Arrow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Start => f.write_str("  "),

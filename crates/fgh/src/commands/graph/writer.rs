@@ -155,11 +155,11 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
             write!(self.output, ", stretch {stretch:.3}, overlap {overlap:.3}")?;
         }
         if let Some(steps) = steps {
-            for (link, name) in steps.links(self.parallel_edges).zip(steps.vertex_names()) {
+            for (arrow, name) in steps.arrows(self.parallel_edges).zip(steps.vertex_names()) {
                 if !meter.admits(name.len() + STEP_BYTES) {
                     break;
                 }
-                write!(self.output, "{link}{}", console::escape_controls(&name))?;
+                write!(self.output, "{arrow}{}", console::escape_controls(&name))?;
             }
         }
         let Some(reason) = meter.stop.get() else { return self.output.line("") };

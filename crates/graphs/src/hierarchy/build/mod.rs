@@ -117,12 +117,14 @@ impl Contraction {
         while let Some(Reverse((old_priority, vertex))) = self.queue.pop() {
             let priority = self.priority(vertex, budget)?;
             let next_priority = self.queue.peek().map_or(u32::MAX, |&Reverse((next, _))| next);
+            // It goes back only if it is no longer the least. One that has not risen is so already.
             if priority > old_priority && priority > next_priority {
                 self.queue.push(Reverse((priority, vertex)));
                 continue;
             }
             if priority == HUB_PRIORITY {
-                // Only hubs are left, and this one's neighbours are among them.
+                // All that are left were hubs when last looked at, and over 500 of them are still its
+                // neighbours. Such a core is not worth another look.
                 return Err(PrepareError::TooDense);
             }
             self.contract(vertex)?;

@@ -39,7 +39,7 @@ impl Ways {
         }
     }
 
-    /// Returns what is left without the ways of `other`, if anything.
+    /// Returns what is left without the ways of `other`: one way at most, since that has at least one.
     fn without(self, other: Self) -> Option<Self> {
         match (self.leads_out() && !other.leads_out(), self.leads_in() && !other.leads_in()) {
             (true, _) => Some(Self::Out),
@@ -164,7 +164,8 @@ impl Overlay {
                 return true;
             }
             if old.via == link.via && old.can_mirror && link.can_mirror {
-                // This is the way back of a shortcut just added.
+                // A vertex is contracted once, and has one two-way link to each neighbour. So these two have
+                // the same halves and weight: this is the way back of a shortcut just added.
                 link.ways = Ways::Both;
                 return false;
             }

@@ -23,7 +23,8 @@ pub(super) struct Shortcut {
 struct Detours<'a> {
     overlay: &'a Overlay,
     hidden: Vertex,
-    /// No dearer move can be part of a witness. It falls as the search goes on.
+    /// No dearer move can be part of a witness. It is set for each vertex between the call of
+    /// `settle_next` that returns it and the one that expands it.
     max_step: Weight,
 }
 

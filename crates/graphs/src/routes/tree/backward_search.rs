@@ -47,7 +47,8 @@ impl<W: Cost> Heuristic<Vertex, ()> for Guide<'_, W> {
 pub(super) struct BackwardSearch<'g, W: Cost> {
     /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
     search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, Guide<'g, W>, RankedStore<W>>,
-    /// No route through a vertex that is not settled costs less; infinite once the search is complete.
+    /// The largest f so far, or infinity once the search is complete. For a vertex that is not settled, the
+    /// distance plus the guide's estimate is at least this.
     radius: W,
     /// The search counts as complete once its radius passes this.
     pub(super) horizon: W,
@@ -106,7 +107,8 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
     #[inline(never)]
     fn grow_to(&mut self, vertex: Vertex, budget: &mut Budget) -> Result<Option<W>, Error> {
         *self.search.goal_mut() = Wanted(vertex);
-        // The budget's cost limit may be raised for a later route, which will need what lies beyond it.
+        // The horizon takes the place of the budget's cost limit. That one may be raised for a later route,
+        // which would need what lies beyond it.
         let outcome =
             budget.with_max_cost(self.horizon, |budget| self.search.next_goal(budget, &mut ()))?;
         match outcome {

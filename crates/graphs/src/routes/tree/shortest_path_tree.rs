@@ -1,5 +1,12 @@
 //! The shortest paths to one target, found only as far as each question needs. Their costs are a perfect
 //! heuristic, and their tree completes any route. No method of listing routes knows where they come from.
+//!
+//! | To ask about a vertex | Gives | Work |
+//! | --- | --- | --- |
+//! | `known_distance` | its distance, if it is in the tree | none |
+//! | `lower_bound` | the same, and otherwise something less | none |
+//! | `estimate` | a consistent heuristic | a look-up in the hierarchy, if there is one |
+//! | `distance` | its distance | whatever that takes |
 
 use search_core::{Budget, Cost, Error, Stats};
 
@@ -13,7 +20,7 @@ use crate::model::subgraph::Subgraph;
 
 // There is one for each query, and the larger is the more common.
 #[allow(clippy::large_enum_variant)]
-enum Distances<'g, W: Cost> {
+enum DistanceSource<'g, W: Cost> {
     Searched(BackwardSearch<'g, W>),
     Prepared(PreparedDistances<'g, W>),
 }
@@ -22,7 +29,7 @@ enum Distances<'g, W: Cost> {
 pub(crate) struct ShortestPathTree<'g, W: Cost> {
     graph: Subgraph<'g, W>,
     target: Vertex,
-    distances: Distances<'g, W>,
+    distances: DistanceSource<'g, W>,
     /// Those that have been asked for. To find one reads the vertex's whole row, and most routes share
     /// most of their way.
     tree_arcs: TreeArcs,
@@ -31,7 +38,7 @@ pub(crate) struct ShortestPathTree<'g, W: Cost> {
 impl<'g, W: Cost> ShortestPathTree<'g, W> {
     /// Makes the tree that Dijkstra's algorithm grows.
     pub(crate) fn searched(graph: Subgraph<'g, W>, target: Vertex) -> Self {
-        Self::new(graph, target, Distances::Searched(BackwardSearch::new(graph, target, None)))
+        Self::new(graph, target, DistanceSource::Searched(BackwardSearch::new(graph, target, None)))
     }
 
     /// Makes the tree of a graph in which nothing is avoided, from its hierarchy.
@@ -42,7 +49,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     ) -> Result<Self, Error> {
         debug_assert!(graph.avoided.is_none(), "a hierarchy knows only the whole graph");
         let to_target = PreparedDistances::new(LazyDistances::to_target(hierarchy, target)?);
-        Ok(Self::new(graph, target, Distances::Prepared(to_target)))
+        Ok(Self::new(graph, target, DistanceSource::Prepared(to_target)))
     }
 
     /// Makes a tree that grows towards `source`, guided by the whole graph's hierarchy. A vertex that
@@ -55,10 +62,10 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     ) -> Result<Self, Error> {
         let from_source = PreparedDistances::new(LazyDistances::from_source(hierarchy, source)?);
         let search = BackwardSearch::new(graph, target, Some(from_source));
-        Ok(Self::new(graph, target, Distances::Searched(search)))
+        Ok(Self::new(graph, target, DistanceSource::Searched(search)))
     }
 
-    fn new(graph: Subgraph<'g, W>, target: Vertex, distances: Distances<'g, W>) -> Self {
+    fn new(graph: Subgraph<'g, W>, target: Vertex, distances: DistanceSource<'g, W>) -> Self {
         Self { graph, target, distances, tree_arcs: TreeArcs::new(graph.vertex_count()) }
     }
 
@@ -74,7 +81,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     /// Lets a vertex count as a dead end if every route through it costs more than `max_cost`. So the tree
     /// need not grow over the whole graph to learn that one is.
     pub(crate) fn ignore_beyond(&mut self, max_cost: W) {
-        if let Distances::Searched(search) = &mut self.distances {
+        if let DistanceSource::Searched(search) = &mut self.distances {
             search.horizon = max_cost;
         }
     }
@@ -83,8 +90,8 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     #[inline(always)]
     pub(crate) fn known_distance(&self, vertex: Vertex) -> Option<W> {
         match &self.distances {
-            Distances::Searched(search) => search.known_distance(vertex),
-            Distances::Prepared(prepared) => prepared.known_distance(vertex),
+            DistanceSource::Searched(search) => search.known_distance(vertex),
+            DistanceSource::Prepared(prepared) => prepared.known_distance(vertex),
         }
     }
 
@@ -93,8 +100,8 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     #[inline(always)]
     pub(crate) fn lower_bound(&self, vertex: Vertex) -> W {
         match &self.distances {
-            Distances::Searched(search) => search.lower_bound(vertex),
-            Distances::Prepared(prepared) => prepared.lower_bound(vertex),
+            DistanceSource::Searched(search) => search.lower_bound(vertex),
+            DistanceSource::Prepared(prepared) => prepared.lower_bound(vertex),
         }
     }
 
@@ -103,8 +110,8 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     #[inline(always)]
     pub(crate) fn estimate(&mut self, vertex: Vertex) -> W {
         match &mut self.distances {
-            Distances::Searched(search) => search.lower_bound(vertex),
-            Distances::Prepared(prepared) => prepared.distance(vertex).unwrap_or(W::INFINITE),
+            DistanceSource::Searched(search) => search.lower_bound(vertex),
+            DistanceSource::Prepared(prepared) => prepared.distance(vertex).unwrap_or(W::INFINITE),
         }
     }
 
@@ -117,32 +124,34 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
         budget: &mut Budget,
     ) -> Result<Option<W>, Error> {
         match &mut self.distances {
-            Distances::Searched(search) => search.distance(vertex, budget),
-            Distances::Prepared(prepared) => Ok(prepared.distance(vertex)),
+            DistanceSource::Searched(search) => search.distance(vertex, budget),
+            DistanceSource::Prepared(prepared) => Ok(prepared.distance(vertex)),
         }
     }
 
     /// Returns whether every vertex that is no dead end is in the tree.
     pub(crate) fn is_complete(&self) -> bool {
         match &self.distances {
-            Distances::Searched(search) => search.is_complete(),
-            Distances::Prepared(prepared) => prepared.is_complete(),
+            DistanceSource::Searched(search) => search.is_complete(),
+            DistanceSource::Prepared(prepared) => prepared.is_complete(),
         }
     }
 
     /// Grows the tree until it is complete.
     pub(crate) fn complete(&mut self, budget: &mut Budget) -> Result<(), Error> {
         match &mut self.distances {
-            Distances::Searched(search) => search.complete(budget),
-            Distances::Prepared(prepared) => prepared.complete(self.graph.vertex_count(), budget),
+            DistanceSource::Searched(search) => search.complete(budget),
+            DistanceSource::Prepared(prepared) => {
+                prepared.complete(self.graph.vertex_count(), budget)
+            }
         }
     }
 
     /// Returns whether some vertex may be missing only because its distance overflows.
     pub(crate) fn has_skipped_overflow(&self) -> bool {
         match &self.distances {
-            Distances::Searched(search) => search.has_skipped_overflow(),
-            Distances::Prepared(prepared) => prepared.has_skipped_overflow(),
+            DistanceSource::Searched(search) => search.has_skipped_overflow(),
+            DistanceSource::Prepared(prepared) => prepared.has_skipped_overflow(),
         }
     }
 
@@ -151,8 +160,8 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     pub(crate) fn parent(&mut self, vertex: Vertex) -> Option<Vertex> {
         debug_assert!(self.known_distance(vertex).is_some(), "{vertex} is not in the tree");
         match &self.distances {
-            Distances::Searched(search) => search.parent(vertex),
-            Distances::Prepared(_) => self.tree_arc(vertex).map(|arc| self.graph.arc(arc).to),
+            DistanceSource::Searched(search) => search.parent(vertex),
+            DistanceSource::Prepared(_) => self.tree_arc(vertex).map(|arc| self.graph.arc(arc).to),
         }
     }
 
@@ -168,11 +177,11 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     fn find_tree_arc(&mut self, vertex: Vertex) {
         let Self { graph, target, ref mut tree_arcs, .. } = *self;
         match &mut self.distances {
-            Distances::Searched(search) => {
+            DistanceSource::Searched(search) => {
                 let arc = search.parent(vertex).and_then(|to| graph.lightest_arc(vertex, to));
                 tree_arcs.set(vertex, arc);
             }
-            Distances::Prepared(distances) => {
+            DistanceSource::Prepared(distances) => {
                 TightArcs { graph, target, distances, tree_arcs }.choose(vertex);
             }
         }
@@ -181,8 +190,8 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     /// Returns the work of finding distances. To look them up in a hierarchy counts as no expansion.
     fn distance_stats(&self) -> Stats {
         match &self.distances {
-            Distances::Searched(search) => search.stats(),
-            Distances::Prepared(prepared) => {
+            DistanceSource::Searched(search) => search.stats(),
+            DistanceSource::Prepared(prepared) => {
                 let mut stats = Stats::default();
                 stats.peak_memory = prepared.bytes();
                 stats
@@ -198,8 +207,8 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     /// Returns the bytes of the distances and of the tree arcs.
     pub(crate) fn bytes(&self) -> usize {
         let distance_bytes = match &self.distances {
-            Distances::Searched(search) => search.bytes(),
-            Distances::Prepared(prepared) => prepared.bytes(),
+            DistanceSource::Searched(search) => search.bytes(),
+            DistanceSource::Prepared(prepared) => prepared.bytes(),
         };
         distance_bytes + self.tree_arcs.bytes()
     }

@@ -47,7 +47,7 @@ pub(super) struct TightArcs<'a, 'g, W> {
 impl<W: Cost> TightArcs<'_, '_, W> {
     /// Chooses the tree arc of a vertex whose distance is known, unless that is the target.
     pub(super) fn choose(&mut self, vertex: Vertex) {
-        let distance = self.distances.lower_bound(vertex);
+        let Some(distance) = self.distances.known_distance(vertex) else { return };
         if !self.try_to_descend(vertex, distance) {
             self.cross_plateau(vertex, distance);
         }
