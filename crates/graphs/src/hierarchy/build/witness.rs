@@ -10,9 +10,10 @@ use super::overlay::{Overlay, OverlayLink, Ways};
 use crate::hierarchy::Weight;
 use crate::model::ids::Vertex;
 
-/// On roads a search nearly always ends long before this. A tighter limit does not save time: each needless
-/// shortcut makes all later searches dearer, and at 40 a large network is never finished.
-const MAX_SETTLED: usize = 1000;
+/// A search may settle this many vertices for each link of the one to be contracted. Low in the hierarchy that
+/// keeps it from wandering over free edges. High up it needs more: each needless shortcut makes all later
+/// searches dearer, and with a fixed limit of 40 a large network is never finished.
+const SETTLED_PER_LINK: usize = 20;
 
 pub(super) struct Shortcut {
     pub(super) from: Vertex,
@@ -148,7 +149,7 @@ impl WitnessSearch {
         let detours = Detours { overlay, hidden: via, max_step: Weight::INFINITE };
         let search = Problem::new(detours, start).dijkstra().skipping_overflows();
         let mut search = search.with_store(&mut self.store).with_queue(&mut self.queue);
-        for _ in 0..MAX_SETTLED {
+        for _ in 0..SETTLED_PER_LINK * overlay.links(via).len() {
             // With valid weights and no limits, only the allocation of the store can fail.
             let settled =
                 search.settle_next(&mut self.unlimited).map_err(|_| StopReason::Memory)?;
