@@ -10,7 +10,7 @@ use itertools::Itertools;
 use svg::node::element::path::Data;
 use svg::node::element::{Group, Line, Path, Rectangle};
 
-use super::layout::{Row, Stop};
+use super::layout::{Row, Station};
 use super::merge::Place;
 use crate::picture::svg::{BLACK, BLUE, DARK_GREY, PALE_GREY, RED, WHITE};
 use crate::picture::svg::{Figure, LINE_HEIGHT, rectangle, text, text_width};
@@ -34,7 +34,7 @@ const HEIGHT_PER_SHIFT: f64 = 0.3;
 const BASELINE_DROP: f64 = 5.0;
 const SWATCH_LENGTH: f64 = 20.0;
 
-/// The rounded bar across the lines that call at a stop.
+/// The rounded bar across the lines that call at a station.
 const JUNCTION_HEIGHT: f64 = 12.0;
 const PASSED_HEIGHT: f64 = 7.0;
 const MARK_OVERHANG: f64 = JUNCTION_HEIGHT / 2.0;
@@ -102,10 +102,10 @@ impl Drawing<'_> {
         Some(MARK_OVERHANG + self.lane_width() * lane as f64 + TRACK_WIDTH * route as f64)
     }
 
-    /// Returns the outermost tracks of the routes that call at a row's stop.
+    /// Returns the outermost tracks of the routes that call at a row's station.
     fn span(&self, row: &Row) -> (f64, f64) {
         let tracks = row.routes.iter().filter_map(|&route| self.track(row, route));
-        tracks.minmax().into_option().expect("some route calls at each stop")
+        tracks.minmax().into_option().expect("some route calls at each station")
     }
 
     /// Returns how far down each row is, given that of the first.
@@ -147,10 +147,10 @@ impl Drawing<'_> {
     }
 
     fn mark(&self, row: &Row, middle: f64) -> Rectangle {
-        let (height, fill, outline) = match row.stop {
-            Stop::Junction(_) => (JUNCTION_HEIGHT, WHITE, 2),
-            Stop::Passed(_) => (PASSED_HEIGHT, WHITE, 1),
-            Stop::Abridged { .. } | Stop::ParallelEdge(_) => (PASSED_HEIGHT, DARK_GREY, 0),
+        let (height, fill, outline) = match row.station {
+            Station::Junction(_) => (JUNCTION_HEIGHT, WHITE, 2),
+            Station::Passed(_) => (PASSED_HEIGHT, WHITE, 1),
+            Station::Abridged { .. } | Station::ParallelEdge(_) => (PASSED_HEIGHT, DARK_GREY, 0),
         };
         let (left, right) = self.span(row);
         let radius = height / 2.0;
@@ -160,11 +160,11 @@ impl Drawing<'_> {
             .set("stroke-width", outline)
     }
 
-    /// Returns the two columns beside the lanes, a stop's label and its routes, and their right edge.
+    /// Returns the two columns beside the lanes, a station's label and its routes, and their right edge.
     fn words(&self, middles: &[f64]) -> (Group, f64) {
         let last_lane = self.rows.iter().flat_map(|row| row.lanes.iter().flatten()).max();
         let labels_left = self.lane_width() * last_lane.map_or(0, |lane| lane + 1) as f64;
-        let labels = Vec::from_iter(self.rows.iter().map(|row| self.label(row.stop)));
+        let labels = Vec::from_iter(self.rows.iter().map(|row| self.label(row.station)));
         let labels_width = labels.iter().map(|label| text_width(label)).fold(0.0, f64::max);
         let ranks_left = labels_left + labels_width + GAP_BETWEEN_COLUMNS;
 
@@ -176,12 +176,14 @@ impl Drawing<'_> {
             let baseline = middle + BASELINE_DROP;
             let label = text(label, labels_left, baseline, BLACK);
             // Our own words are in italics, so that no name can pass for them.
-            let label = match row.stop {
-                Stop::Junction(Place::Rest(_)) | Stop::Abridged { .. } | Stop::ParallelEdge(_) => {
+            let label = match row.station {
+                Station::Junction(Place::Rest(_))
+                | Station::Abridged { .. }
+                | Station::ParallelEdge(_) => {
                     label.set("font-style", "italic").set("fill", DARK_GREY)
                 }
-                Stop::Junction(_) => label.set("font-weight", "bold"),
-                Stop::Passed(_) => label,
+                Station::Junction(_) => label.set("font-weight", "bold"),
+                Station::Passed(_) => label,
             };
             words = words.add(leader.set("stroke-width", 2)).add(label);
             if row.routes.len() < self.captions.len() {
@@ -198,16 +200,18 @@ impl Drawing<'_> {
         format!("{noun} {}", routes.iter().map(|&route| self.captions[route].rank).join(" "))
     }
 
-    fn label(&self, stop: Stop) -> String {
+    fn label(&self, station: Station) -> String {
         let name = |place| match place {
             Place::Along(vertex) | Place::Target(vertex) => self.names[&vertex].as_str(),
             Place::Rest(_) => "and so on",
         };
-        match stop {
-            Stop::Junction(place) | Stop::Passed(place) => name(place).to_owned(),
-            Stop::Abridged { count, middle } => format!("{count} vertices, via {}", name(middle)),
+        match station {
+            Station::Junction(place) | Station::Passed(place) => name(place).to_owned(),
+            Station::Abridged { count, middle } => {
+                format!("{count} vertices, via {}", name(middle))
+            }
             // Counted from 1, as in the answer's lines.
-            Stop::ParallelEdge(edge) => format!("edge {}", u64::from(edge) + 1),
+            Station::ParallelEdge(edge) => format!("edge {}", u64::from(edge) + 1),
         }
     }
 }

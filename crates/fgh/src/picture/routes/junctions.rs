@@ -1,4 +1,4 @@
-//! Where merged routes part and join, and the stretches between.
+//! Where merged routes part and join, and the sections between.
 //!
 //! All routes are followed at once, and each waits at a junction until the others that pass it have
 //! come. That is a topological sort (Kahn, "Topological Sorting of Large Networks", CACM 1962).
@@ -15,16 +15,16 @@ pub(super) struct Junction {
     /// Those that pass it, in ascending order.
     pub(super) routes: Vec<usize>,
     /// The ways on, in order of their first routes.
-    pub(super) stretches: Vec<Stretch>,
+    pub(super) sections: Vec<Section>,
 }
 
 /// A way from one junction to the next.
-pub(super) struct Stretch {
+pub(super) struct Section {
     /// Those that take it, in ascending order.
     pub(super) routes: Vec<usize>,
     /// What lies between the two junctions.
     pub(super) places: Vec<Place>,
-    /// Its only edge, if another stretch is a parallel one. Nothing else would tell them apart.
+    /// Its only edge, if another section is a parallel one. Nothing else would tell them apart.
     pub(super) parallel_edge: Option<EdgeId>,
 }
 
@@ -48,17 +48,17 @@ impl Sweep<'_> {
         };
         self.advance(&routes);
         let ways_on = Vec::from_iter(routes.iter().filter_map(|&route| self.step(route)));
-        let mut stretches = Vec::new();
+        let mut sections = Vec::new();
         for way in ways_on.iter().unique() {
             let is_parallel = ways_on.iter().any(|other| other.node == way.node && other != way);
             let takers = routes.iter().copied().filter(|&route| self.step(route) == Some(*way));
             let parallel_edge = if is_parallel { way.edge } else { None };
-            stretches.push(Stretch { routes: takers.collect(), places: Vec::new(), parallel_edge });
+            sections.push(Section { routes: takers.collect(), places: Vec::new(), parallel_edge });
         }
-        for stretch in &mut stretches {
-            stretch.places = self.follow(&stretch.routes);
+        for section in &mut sections {
+            section.places = self.follow(&section.routes);
         }
-        Some(Junction { place: self.merged.nodes[node].place, routes, stretches })
+        Some(Junction { place: self.merged.nodes[node].place, routes, sections })
     }
 
     /// Returns a node that all of its routes have come to, and those routes.

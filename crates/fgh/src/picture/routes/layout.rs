@@ -1,19 +1,19 @@
 //! The rows of the map, and the lane of each route in each row.
 //!
-//! As in the graph of a version history, each row shows one thing, and a stretch keeps its lane from
+//! As in the graph of a version history, each row shows one thing, and a section keeps its lane from
 //! one junction to the next. The first route never leaves the first lane.
 
 use graphs::EdgeId;
 
-use super::junctions::{Junction, Stretch};
+use super::junctions::{Junction, Section};
 use super::merge::Place;
 
-/// Stretches are abridged, the longest first, until the map has no more rows than this.
+/// Sections are abridged, the longest first, until the map has no more rows than this.
 const WANTED_ROWS: usize = 40;
 
 /// What a row shows.
 #[derive(Clone, Copy)]
-pub(super) enum Stop {
+pub(super) enum Station {
     Junction(Place),
     /// A place between two junctions.
     Passed(Place),
@@ -27,8 +27,8 @@ pub(super) enum Stop {
 }
 
 pub(super) struct Row {
-    pub(super) stop: Stop,
-    /// The routes that call at the stop, in ascending order. They have its lane to themselves.
+    pub(super) station: Station,
+    /// The routes that call at the station, in ascending order. They have its lane to themselves.
     pub(super) routes: Vec<usize>,
     /// By route; `None` before it starts and after it ends.
     pub(super) lanes: Vec<Option<usize>>,
@@ -39,22 +39,22 @@ pub(super) fn rows(junctions: &[Junction], route_count: usize) -> Vec<Row> {
     let longest_in_full = longest_in_full(junctions);
     let mut lanes = vec![None; route_count];
     let mut rows = Vec::new();
-    for Junction { place, routes, stretches } in junctions {
+    for Junction { place, routes, sections } in junctions {
         let leftmost = routes.iter().filter_map(|&route| lanes[route]).min();
         let own_lane = leftmost.unwrap_or_else(|| free_lane(&lanes));
         assign(&mut lanes, routes, Some(own_lane));
-        let stop = Stop::Junction(*place);
-        rows.push(Row { stop, routes: routes.clone(), lanes: lanes.clone() });
+        let station = Station::Junction(*place);
+        rows.push(Row { station, routes: routes.clone(), lanes: lanes.clone() });
 
         // The best route goes straight on, and the others turn off.
         assign(&mut lanes, routes, None);
-        for (index, stretch) in stretches.iter().enumerate() {
+        for (index, section) in sections.iter().enumerate() {
             let lane = if index == 0 { own_lane } else { free_lane(&lanes) };
-            assign(&mut lanes, &stretch.routes, Some(lane));
+            assign(&mut lanes, &section.routes, Some(lane));
         }
-        for stretch in stretches {
-            for stop in stops(stretch, longest_in_full) {
-                rows.push(Row { stop, routes: stretch.routes.clone(), lanes: lanes.clone() });
+        for section in sections {
+            for station in stations(section, longest_in_full) {
+                rows.push(Row { station, routes: section.routes.clone(), lanes: lanes.clone() });
             }
         }
     }
@@ -75,24 +75,24 @@ fn assign(lanes: &mut [Option<usize>], routes: &[usize], lane: Option<usize>) {
     }
 }
 
-/// Returns the most places that a stretch may have and still get a row for each.
+/// Returns the most places that a section may have and still get a row for each.
 fn longest_in_full(junctions: &[Junction]) -> usize {
     let fits = |&longest: &usize| {
-        let stretches = junctions.iter().flat_map(|junction| &junction.stretches);
-        let between: usize = stretches.map(|stretch| stops(stretch, longest).len()).sum();
+        let sections = junctions.iter().flat_map(|junction| &junction.sections);
+        let between: usize = sections.map(|section| stations(section, longest).len()).sum();
         junctions.len() + between <= WANTED_ROWS
     };
     // To abridge a single place would save nothing.
     (2..WANTED_ROWS).take_while(fits).last().unwrap_or(1)
 }
 
-fn stops(stretch: &Stretch, longest_in_full: usize) -> Vec<Stop> {
-    if let Some(edge) = stretch.parallel_edge {
-        return vec![Stop::ParallelEdge(edge)];
+fn stations(section: &Section, longest_in_full: usize) -> Vec<Station> {
+    if let Some(edge) = section.parallel_edge {
+        return vec![Station::ParallelEdge(edge)];
     }
-    let count = stretch.places.len();
+    let count = section.places.len();
     if count > longest_in_full {
-        return vec![Stop::Abridged { count, middle: stretch.places[count / 2] }];
+        return vec![Station::Abridged { count, middle: section.places[count / 2] }];
     }
-    stretch.places.iter().copied().map(Stop::Passed).collect()
+    section.places.iter().copied().map(Station::Passed).collect()
 }

@@ -5,8 +5,8 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `merge` | Decides which visits of a vertex are drawn as one |
-//! | `junctions` | Finds where routes part and join, and the stretches between |
-//! | `layout` | Gives those their rows and lanes, and abridges long stretches |
+//! | `junctions` | Finds where routes part and join, and the sections between |
+//! | `layout` | Gives those their rows and lanes, and abridges long sections |
 //! | `drawing` | Turns rows and lanes into elements |
 //! | `chart` | Gathers a query's routes, and calls the others |
 
