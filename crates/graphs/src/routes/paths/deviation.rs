@@ -148,14 +148,16 @@ impl<'g, W: Cost> Deviations<'g, W> {
         if self.marked == path {
             return Ok(());
         }
+        // The beginning that both share stays, which is the source at least, and on average half the way.
+        let old_arcs = &self.accepted[self.marked as usize].arcs[..self.waypoints.len() - 1];
+        let arcs = &self.accepted[path as usize].arcs;
+        let shared = old_arcs.iter().zip(arcs).take_while(|(old, new)| old == new).count();
         self.marked = path;
-        // Every path begins at the source, so that stays.
-        for waypoint in &self.waypoints[1..] {
+        for waypoint in self.waypoints.drain(shared + 1..) {
             self.positions.clear(waypoint.vertex);
         }
-        self.waypoints.truncate(1);
-        let mut cost_from_source = W::ZERO;
-        for &id in &self.accepted[path as usize].arcs {
+        let mut cost_from_source = self.waypoints[shared].cost_from_source;
+        for &id in &arcs[shared..] {
             let arc = self.graph.arc(id);
             cost_from_source = cost_from_source.plus(arc.weight)?;
             self.waypoints.push(Waypoint { vertex: arc.to, cost_from_source });
