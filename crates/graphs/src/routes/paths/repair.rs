@@ -10,7 +10,7 @@
 //! the spur path was, so the two cannot meet.
 
 use search_core::parts::memory::vec_bytes;
-use search_core::parts::{AdaptiveQueue, NodeId, RankedStore};
+use search_core::parts::{AdaptiveQueue, HashedStore, NodeId};
 use search_core::{
     BestFirst, Budget, Cost, Error, Heuristic, NoGoal, Paused, Problem, Stats, StopReason,
 };
@@ -32,7 +32,8 @@ pub(super) enum Verdict<W> {
 
 /// What repairs use one after another, so that each costs only what it touches.
 pub(super) struct RepairMemory<W> {
-    store: RankedStore<W>,
+    /// Most repairs see a few vertices. To zero a slot for every one would take longer than a prepared query.
+    store: HashedStore<Vertex, W>,
     queue: AdaptiveQueue<W>,
     classifier: NodeClassifier,
 }
@@ -40,7 +41,7 @@ pub(super) struct RepairMemory<W> {
 impl<W: Cost> RepairMemory<W> {
     pub(super) fn new(vertices: usize) -> Self {
         Self {
-            store: RankedStore::default(),
+            store: HashedStore::default(),
             queue: AdaptiveQueue::default(),
             classifier: NodeClassifier { passed_by: vec![0; vertices], repair: 0 },
         }
@@ -113,7 +114,7 @@ type RepairSearch<'a, 'g, W> = BestFirst<
     SpurGraph<'a, W>,
     NoGoal,
     TreeDistance<'a, 'g, W>,
-    &'a mut RankedStore<W>,
+    &'a mut HashedStore<Vertex, W>,
     &'a mut AdaptiveQueue<W>,
 >;
 
