@@ -10,7 +10,7 @@ use crate::hierarchy::error::PrepareError;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 
-/// Roads take a few hundred scans for each arc, and social networks many thousands.
+/// Roads take one or two hundred scans for each arc, and social networks many thousands.
 const SCANS_PER_ARC: u64 = 1000;
 /// A fraction of a second's work, which a small graph may take however dense it is.
 const MIN_SCANS: u64 = 20_000_000;

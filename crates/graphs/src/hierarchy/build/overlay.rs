@@ -66,6 +66,7 @@ pub(super) struct OverlayLink {
 }
 
 pub(super) struct Overlay {
+    /// The links of each vertex, lightest first, so that a search can skip all that are too heavy.
     rows: Vec<Vec<OverlayLink>>,
     /// Whether every link leads both ways. Contraction keeps it so.
     is_symmetric: bool,
@@ -94,6 +95,7 @@ impl Overlay {
                 }
                 is_mirror
             });
+            arcs.sort_by_key(|arc| arc.weight);
             rows.push(arcs.clone());
         }
         let is_symmetric = rows.iter().flatten().all(|link| link.ways == Ways::Both);
@@ -173,7 +175,7 @@ impl Overlay {
             old.ways = ways_left.unwrap_or(old.ways);
             ways_left.is_some()
         });
-        row.push(link);
+        row.insert(row.partition_point(|other| other.weight <= link.weight), link);
         self.link_bytes += vec_bytes(row, 0);
     }
 }

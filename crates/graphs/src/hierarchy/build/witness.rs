@@ -37,7 +37,10 @@ impl Space for Detours<'_> {
     #[inline(always)]
     fn successors(&self, &vertex: &Vertex, next: &mut impl Successors<Self>) {
         for link in self.overlay.links(vertex) {
-            if link.weight <= self.max_step && link.ways.leads_out() && link.to != self.hidden {
+            if link.weight > self.max_step {
+                break;
+            }
+            if link.ways.leads_out() && link.to != self.hidden {
                 self.overlay.prefetch_links(link.to);
                 next.push((), link.to, link.weight);
             }
@@ -154,22 +157,22 @@ impl WitnessSearch {
             let settled =
                 search.settle_next(&mut self.unlimited).map_err(|_| StopReason::Memory)?;
             let Some(settled) = settled else { break };
+            let Some(max_step) = heaviest_step(&self.unwitnessed, settled.cost) else { break };
             // A witness is noticed at its last link, long before its end would be settled. So no shortcut
             // ever replaces a link that is as light.
-            let links = overlay.links(settled.state);
-            self.scans += links.len() as u64;
-            for link in links {
+            for link in overlay.links(settled.state) {
+                self.scans += 1;
+                if link.weight > max_step {
+                    break;
+                }
                 if wanted_bits & filter_bit(link.to) != 0 && link.ways.leads_out() {
-                    let cost = settled.cost.saturating_add(link.weight);
+                    let cost = settled.cost + link.weight;
                     self.unwitnessed.retain(|wanted| wanted.to != link.to || wanted.weight < cost);
                 }
             }
-            match self.unwitnessed.last() {
-                Some(heaviest) if heaviest.weight >= settled.cost => {
-                    search.space_mut().max_step = heaviest.weight - settled.cost;
-                }
-                _ => break,
-            }
+            // The heaviest may be gone now.
+            let Some(max_step) = heaviest_step(&self.unwitnessed, settled.cost) else { break };
+            search.space_mut().max_step = max_step;
         }
         Ok(())
     }
@@ -179,4 +182,11 @@ impl WitnessSearch {
 #[inline(always)]
 fn filter_bit(vertex: Vertex) -> u64 {
     1 << (vertex % u64::BITS)
+}
+
+/// Returns the most that a way of this `cost` can add and still be a witness for one of the `unwitnessed`.
+#[inline(always)]
+fn heaviest_step(unwitnessed: &[OverlayLink], cost: Weight) -> Option<Weight> {
+    let heaviest = unwitnessed.last()?.weight;
+    heaviest.checked_sub(cost)
 }
