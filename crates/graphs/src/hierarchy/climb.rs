@@ -5,8 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use search_core::parts::{HeapQueue, RankedStore};
 use search_core::{BestFirst, Blind, NoGoal, Problem, Ranked, Space, Successors};
 
-use super::Weight;
-use super::links::{Direction, Links, Rank};
+use super::links::{Direction, Links, Rank, Weight};
 
 /// The links as a space in which every move leads to a higher rank.
 pub(super) struct Ascent<'h> {

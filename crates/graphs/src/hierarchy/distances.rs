@@ -16,8 +16,8 @@ use std::cmp::Reverse;
 use search_core::parts::memory::vec_bytes;
 use search_core::{Cost, Error, Limits};
 
-use super::links::{Direction, Links, Rank};
-use super::{Hierarchy, Weight};
+use super::handle::Hierarchy;
+use super::links::{Direction, Links, Rank, Weight};
 use crate::model::ids::Vertex;
 
 /// A distance as it is remembered: one more than it is, so that zero can mean "not known yet". The system

@@ -9,9 +9,8 @@ use std::io::{self, BufWriter, Read, Write};
 use search_core::{Budget, Cost, StopReason};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::Weight;
 use super::error::StoredHierarchyError;
-use super::links::{Link, Links, MAX_LINKS, PackedMeaning, Row};
+use super::links::{Link, Links, MAX_LINKS, PackedMeaning, Row, Weight};
 use crate::model::graph::Graph;
 
 const MAGIC: [u8; 8] = *b"FGHHCH\r\n";

@@ -3,8 +3,8 @@
 use search_core::{Budget, Cost, Error, Stats};
 
 use super::climb::Climb;
-use super::links::{Direction, LinkId, Links, Meaning, Rank};
-use super::{Hierarchy, Weight};
+use super::handle::Hierarchy;
+use super::links::{Direction, LinkId, Links, Meaning, Rank, Weight};
 use crate::model::ids::{ArcId, Vertex};
 
 /// The cheapest way over the top that the two climbs have found.

@@ -17,7 +17,7 @@ use super::shortest::Shortest;
 use super::tree::shortest_path_tree::ShortestPathTree;
 use super::walks::astar::AStarWalks;
 use super::walks::eppstein::Eppstein;
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::handle::Hierarchy;
 use crate::model::avoided::Avoided;
 use crate::model::error::Error;
 use crate::model::graph::Graph;

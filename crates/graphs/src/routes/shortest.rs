@@ -9,7 +9,7 @@ use search_core::{
 };
 
 use super::search::{FoundRoute, RouteId, RouteSearch};
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::handle::Hierarchy;
 use crate::model::ids::{ArcId, Vertex};
 use crate::model::subgraph::Subgraph;
 

@@ -5,7 +5,6 @@
 
 use search_core::Cost;
 
-use super::MAX_CONTRACTED_LINKS;
 use crate::hierarchy::error::PrepareError;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
@@ -18,6 +17,9 @@ const MIN_SCANS: u64 = 20_000_000;
 /// On roads, the first priorities take a twentieth of the allowance or less. A graph whose degrees suggest that
 /// they would take more than a tenth is not begun.
 const FIRST_PRIORITIES_DIVISOR: u64 = 10;
+
+/// A vertex with more links is a *hub*. It is not even tried, since it might need a shortcut for each pair of them.
+pub(super) const MAX_CONTRACTED_LINKS: usize = 500;
 
 /// The rest of the work is forecast this many times on the way.
 const FORECASTS: usize = 32;

@@ -3,8 +3,9 @@
 use search_core::Cost;
 
 use super::skeleton::{NO_VIA, Skeleton, SkeletonLink, SkeletonRow};
-use crate::hierarchy::Weight;
-use crate::hierarchy::links::{Direction, Link, LinkId, Links, Meaning, PackedMeaning, Row};
+use crate::hierarchy::links::{
+    Direction, Link, LinkId, Links, Meaning, PackedMeaning, Row, Weight,
+};
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 use crate::model::subgraph::Subgraph;

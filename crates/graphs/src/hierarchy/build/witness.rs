@@ -7,7 +7,7 @@ use search_core::parts::{HeapQueue, RankedStore};
 use search_core::{Budget, Cost, Limits, Problem, Ranked, Space, StopReason, Successors};
 
 use super::overlay::{Overlay, OverlayLink, Ways};
-use crate::hierarchy::Weight;
+use crate::hierarchy::links::Weight;
 use crate::model::ids::Vertex;
 
 /// A search may settle this many vertices for each link of the one to be contracted. Low in the hierarchy that

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use search_core::{Budget, Cost, Heuristic, Limits};
 
 use super::shortest_path_tree::ShortestPathTree;
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::handle::Hierarchy;
 use crate::model::error::Error;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;

@@ -13,8 +13,8 @@ use search_core::{Budget, Cost, Error, Stats};
 use super::backward_search::BackwardSearch;
 use super::prepared::PreparedDistances;
 use super::tight_arcs::{TightArcs, TreeArcs};
-use crate::hierarchy::Hierarchy;
 use crate::hierarchy::distances::LazyDistances;
+use crate::hierarchy::handle::Hierarchy;
 use crate::model::ids::{ArcId, Vertex};
 use crate::model::subgraph::Subgraph;
 
