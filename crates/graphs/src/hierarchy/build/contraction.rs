@@ -29,6 +29,10 @@ const PRIORITY_PER_LEVEL: u64 = 300;
 /// contracted in one sweep through memory. The hierarchy is hardly any larger for it.
 const PRIORITY_STEP: u64 = 250;
 
+/// A vertex whose priority has risen is still contracted if it is within this many steps of the least. Each time
+/// that it goes back its witnesses are searched for again, and high in the hierarchy that is most of the work.
+const SLACK_STEPS: u32 = 2;
+
 /// The priority of a hub. It waits for its neighbours to go.
 const HUB_PRIORITY: u32 = u32::MAX;
 
@@ -113,8 +117,8 @@ impl Contraction {
         while let Some(Reverse((old_priority, vertex))) = self.queue.pop() {
             let priority = self.priority(vertex, budget)?;
             let next_priority = self.queue.peek().map_or(u32::MAX, |&Reverse((next, _))| next);
-            // It goes back only if it is no longer the least. One that has not risen is so already.
-            if priority > old_priority && priority > next_priority {
+            // One that has not risen is still the least.
+            if priority > old_priority && priority > next_priority.saturating_add(SLACK_STEPS) {
                 self.queue.push(Reverse((priority, vertex)));
                 continue;
             }
