@@ -23,7 +23,9 @@ use crate::model::ids::Vertex;
 /// Priorities are whole numbers, in thousandths.
 const PRIORITY_UNIT: u64 = 1000;
 /// What each level beneath a vertex adds. It spreads the contraction evenly, which keeps climbs short.
-const PRIORITY_PER_LEVEL: u64 = 300;
+const PRIORITY_PER_LEVEL: u64 = 200;
+/// What each of a vertex's arcs adds. One with many is dear to look at, so it should seldom come up.
+const PRIORITY_PER_ARC: u64 = 20;
 
 /// Priorities are rounded down to a multiple of this. Ties go by number, so the many vertices of one step are
 /// contracted in one sweep through memory. The hierarchy is hardly any larger for it.
@@ -138,10 +140,10 @@ impl Contraction {
         self.witnesses.scans() + self.overlay.scans()
     }
 
-    /// Finds the shortcuts that `vertex` would need now, and returns its priority: a term for its level,
-    /// plus arcs added over arcs removed, plus the same ratio of their lengths in arcs of the graph
-    /// (after Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths",
-    /// ESA 2012).
+    /// Finds the shortcuts that `vertex` would need now, and returns its priority: terms for its level
+    /// and its degree, plus arcs added over arcs removed, plus the same ratio of their lengths in arcs of
+    /// the graph (after Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest
+    /// Paths", ESA 2012).
     fn priority(&mut self, vertex: Vertex, budget: &Budget) -> Result<u32, PrepareError> {
         self.allowance.check(self.scans())?;
         self.priorities += 1;
@@ -160,6 +162,7 @@ impl Contraction {
         let removed = Size::of(links.iter());
         let added = Size::of(self.shortcuts.iter().map(|shortcut| &shortcut.link));
         let priority = PRIORITY_PER_LEVEL * u64::from(self.skeleton.rows[vertex as usize].level)
+            + PRIORITY_PER_ARC * removed.arcs
             + PRIORITY_UNIT * added.arcs / removed.arcs.max(1)
             + PRIORITY_UNIT * added.hops / removed.hops.max(1);
         let priority = priority / PRIORITY_STEP;
