@@ -8,4 +8,6 @@ pub(crate) mod entry;
 mod line;
 mod listing;
 mod preamble;
+
+mod blocks;
 pub(crate) mod reader;
