@@ -10,6 +10,8 @@ mod listings;
 mod queries;
 mod reading;
 mod reading_back;
+mod reading_directions;
+mod reading_headers;
 mod routes;
 
 use proptest::test_runner::{Config, RngSeed};
