@@ -127,8 +127,11 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         if !self.is_shown(1) {
             return Ok(());
         }
-        let is_alternative = matches!(self.method, Method::Alternatives { .. });
-        let difference = is_alternative.then_some(Difference { stretch: 1.0, overlap: 0.0 });
+        let difference = if matches!(self.method, Method::Alternatives { .. }) {
+            Some(Difference { stretch: 1.0, overlap: 0.0 })
+        } else {
+            None
+        };
         let heading = Heading { rank: 1, cost: 0, difference };
         let unlimited = Limits::new().start();
         self.print_route(heading, Steps::Isolated(vertex_name), &Meter::new(&unlimited))

@@ -86,7 +86,8 @@ impl<S: Space, H, R, K> IdaStar<S, GoalSet<S::State>, H, R, K> {
     ///     stack.windows(2).filter(|pair| place(&pair[0]).abs_diff(place(&pair[1])) > 1).count()
     /// };
     ///
-    /// let (start, goal) = ([3, 7, 0, 9, 5, 2, 8, 4, 1, 6], [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    /// let start = [3, 7, 0, 9, 5, 2, 8, 4, 1, 6];
+    /// let goal = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
     /// let problem = Problem::new(flips, start).goal_states([goal]).heuristic(gaps(goal));
     /// let to_start = FnHeuristic::new(gaps(start));
     /// assert!(problem.check_two_sided(&to_start, &Limits::new().nodes(1000))?.is_passed());
