@@ -222,3 +222,14 @@ fn ten_routes_across_new_york_fit_a_page() {
         assert!(map.labels.len() <= 40, "{:?}", map.labels);
     }
 }
+
+#[test]
+fn the_empty_route_is_drawn_at_a_vertex_that_the_graph_leaves_out() {
+    for command in ["walks", "paths", "alternatives"] {
+        let line = format!("{command} - --from 3000000000 --to 3000000000");
+        let (run, map) = draw(&line, "p sp 4000000000 1\na 1 2 5\n");
+        check_lines(&run, &map);
+        assert_eq!(map.labels, ["3000000000"]);
+        assert_eq!(map.notes, "");
+    }
+}

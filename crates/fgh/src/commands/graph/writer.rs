@@ -127,6 +127,9 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         if !self.is_shown(1) {
             return Ok(());
         }
+        if self.args.picture.is_wanted() {
+            self.chart.add_isolated(vertex_name);
+        }
         let difference = if matches!(self.method, Method::Alternatives { .. }) {
             Some(Difference { stretch: 1.0, overlap: 0.0 })
         } else {

@@ -55,6 +55,15 @@ impl Chart {
         self.captions.push(Caption { rank, cost: network.decimal(route.cost()).to_string() });
     }
 
+    /// Takes the empty route at a vertex that the graph leaves out, which is its query's only route.
+    pub(crate) fn add_isolated(&mut self, name: &str) {
+        // It has no number in the graph, and with no other vertex on the map any will do.
+        let vertex = 0;
+        self.names.insert(vertex, name.to_owned());
+        self.merged.add(std::iter::once((Place::Along(vertex), None)));
+        self.captions.push(Caption { rank: 1, cost: "0".to_owned() });
+    }
+
     pub(crate) fn figure(&self) -> Figure {
         let rows = layout::rows(&junctions(&self.merged), self.captions.len());
         let (shown, left_out) = rows.split_at(rows.len().min(MAX_ROWS));
