@@ -78,6 +78,7 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     /// Leaves out the routes that use anything `avoided`, in place of what an earlier call gave. If
     /// an end is avoided, there is no route. The graph is not copied.
     pub fn avoiding(mut self, avoided: &'g Avoided) -> Self {
+        // An empty set counts as none, so that a hierarchy can still be climbed.
         self.graph.avoided = if avoided.is_empty() { None } else { Some(avoided) };
         self
     }
@@ -149,6 +150,7 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
             let need = "exact differences of costs (`walks_by_astar` does not)";
             return Err(search_core::Error::UnsuitableCost { method, need }.into());
         }
+        // No weight is negative, so a shortest path is a shortest walk too.
         if self.needs_no_tree() {
             return self.list_shortest();
         }

@@ -172,6 +172,7 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Bfs<S, G, V> {
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<Option<Vec<S::State>>, Error> {
         loop {
+            // A stop may have come between finding the goal and finishing its layer.
             if let Some(goal) = self.findings.goal
                 && self.layers.has_completed(goal)
             {
