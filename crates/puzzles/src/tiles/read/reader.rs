@@ -9,10 +9,10 @@ use crate::tiles::model::size::Size;
 
 /// Reads the boards of a file or a pipe, one by one and in bounded memory.
 ///
-/// A board is written as for [`Board::parse`], on one line or several. Around it may stand comments,
-/// titles, a size line, a name or number, and figures such as its known length. Text that is no
-/// board becomes an entry with an error, and reading goes on. An `Err` item means that the text
-/// itself cannot be read, and is the last.
+/// A board is written as for [`Board::parse`](crate::tiles::Board::parse), on one line or several.
+/// Around it may stand comments, titles, a size line, a name or number, and figures such as its
+/// known length. Text that is no board becomes an entry with an error, and reading goes on. An
+/// `Err` item means that the text itself cannot be read, and is the last.
 ///
 /// # Examples
 ///
