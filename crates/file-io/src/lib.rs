@@ -1,0 +1,9 @@
+//! The file handling that the domain crates and the command share.
+//!
+//! A program has no need to depend on this crate: the domain crates export what their users see.
+
+mod error;
+mod lines;
+
+pub use error::{AtLine, ReadError, excerpt};
+pub use lines::{LineError, Lines, MAX_LINE_BYTES};
