@@ -4,6 +4,8 @@
 
 mod error;
 mod lines;
+#[cfg(feature = "write")]
+pub mod write;
 
 pub use error::{AtLine, ReadError, excerpt};
 pub use lines::{LineError, Lines, MAX_LINE_BYTES};

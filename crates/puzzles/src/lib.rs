@@ -28,7 +28,6 @@ pub mod permutation;
 mod ranking;
 pub mod rotation;
 pub mod shifts;
-mod storage;
 mod three_colours;
 pub mod tiles;
 

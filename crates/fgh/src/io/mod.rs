@@ -7,6 +7,5 @@ mod control_group;
 pub(crate) mod input;
 pub(crate) mod interrupt;
 pub(crate) mod job;
-pub(crate) mod kept_file;
 pub(crate) mod memory;
 mod process_status;

@@ -22,7 +22,7 @@ fn easy_then_far() -> Workdir {
 }
 
 /// Runs `fgh` from a shell, after `setup`.
-fn after(setup: &str, workdir: &Workdir, line: &str) -> Command {
+pub(crate) fn after(setup: &str, workdir: &Workdir, line: &str) -> Command {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{setup}; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_fgh")]);
     shell.current_dir(workdir.path("")).env("FGH_CACHE", "cache");

@@ -16,3 +16,4 @@ mod route_pictures;
 mod support;
 mod tables;
 mod tiles;
+mod written_files;

@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use file_io::write::{remove_abandoned_files, replace};
 use search_core::pdb::{Encoding, Pdb, ReadError};
 use search_core::{Error, Limits, Ranked};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pattern::Pattern;
-use crate::storage::{remove_abandoned_files, write_atomically};
 
 const PREFIX: &str = "permutation-";
 const EXTENSION: &str = ".fghpdb";
@@ -74,9 +74,7 @@ impl Cache {
         report: &mut impl FnMut(CacheTrouble),
     ) -> Result<Lookup<N>, Error> {
         let Some(path) = self.path_of(pattern, encoding) else { return Ok(Lookup::Missing) };
-        remove_abandoned_files(&self.0, |name| {
-            name.starts_with(PREFIX) && name.ends_with(EXTENSION)
-        });
+        remove_abandoned_files(&self.0);
         if !path.is_file() {
             return Ok(Lookup::Missing);
         }
@@ -104,7 +102,7 @@ impl Cache {
         let pattern = table.abstraction();
         let Some(path) = self.path_of(pattern, table.encoding()) else { return };
         let result = fs::create_dir_all(&self.0)
-            .and_then(|()| write_atomically(&path, |file| table.write(&pattern.name(), file)));
+            .and_then(|()| replace(&path, |file| table.write(&pattern.name(), file)));
         if let Err(error) = result {
             report(CacheTrouble { path, cause: Cause::Writing(error) });
         }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use file_io::write::Destination;
 use graphs::{Graph, Hierarchy, StoredHierarchyError};
 use search_core::Limits;
 
-use crate::io::{console, input, kept_file};
+use crate::io::{console, input};
 
 #[derive(Args)]
 pub(super) struct Preparation {
@@ -51,11 +52,9 @@ fn load_or_build(path: &Path, graph: &Graph<u64>, limits: &Limits) -> Result<Opt
     ensure!(!input::is_stdin(path), "--hierarchy needs a file, not standard input");
     let name = path.display();
     let refusal = || format!("cannot use {name} for --hierarchy, and it is left as it is");
-    let path = kept_file::locate(path).with_context(refusal)?;
-    if path.exists() {
-        // To read a pipe might block, and to replace a device would do harm.
-        ensure!(path.is_file(), "{}: it is not a regular file", refusal());
-        match load(&path, graph, limits) {
+    let destination = Destination::locate(path).with_context(refusal)?;
+    if destination.path().exists() {
+        match load(destination.path(), graph, limits) {
             Ok(hierarchy) => return Ok(Some(hierarchy)),
             Err(StoredHierarchyError::Stopped(reason)) => {
                 console::note(format_args!(
@@ -71,9 +70,9 @@ fn load_or_build(path: &Path, graph: &Graph<u64>, limits: &Limits) -> Result<Opt
     }
 
     let failure = || format!("cannot write the hierarchy {name}");
-    kept_file::check_writable(&path).with_context(failure)?;
+    destination.check_writable().with_context(failure)?;
     let Some(hierarchy) = build(graph, limits) else { return Ok(None) };
-    kept_file::replace(&path, |file| hierarchy.write(file)).with_context(failure)?;
+    destination.replace(|file| hierarchy.write(file)).with_context(failure)?;
     Ok(Some(hierarchy))
 }
 

@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use file_io::write::Destination;
 use puzzles::tiles::Search;
-
-use crate::io::kept_file;
 
 /// A checkpoint takes some bytes for each subtree that is left, and so far less than this.
 const MAX_MIB: u64 = 256;
@@ -18,8 +17,7 @@ const MIN_SAVE_INTERVAL: Duration = Duration::from_secs(1);
 pub(super) struct CheckpointFile {
     /// As the user wrote it.
     name: String,
-    /// Absolute, and past any link, which a rename would replace.
-    path: PathBuf,
+    destination: Destination,
     last_save: Instant,
 }
 
@@ -28,11 +26,11 @@ impl CheckpointFile {
     pub(super) fn open(path: &Path, search: &mut Search<'_>) -> Result<Self> {
         let name = path.display().to_string();
         let refusal = || format!("cannot go on from the checkpoint {name}");
-        let path = kept_file::locate(path).with_context(refusal)?;
-        if path.exists() {
-            resume(&path, search).with_context(refusal)?;
+        let destination = Destination::locate(path).with_context(refusal)?;
+        if destination.path().exists() {
+            resume(destination.path(), search).with_context(refusal)?;
         }
-        Ok(Self { name, path, last_save: Instant::now() })
+        Ok(Self { name, destination, last_save: Instant::now() })
     }
 
     /// Returns whether the last save is long enough ago for another.
@@ -42,7 +40,7 @@ impl CheckpointFile {
 
     /// The error names the file.
     pub(super) fn save(&mut self, checkpoint: &[u8]) -> io::Result<()> {
-        kept_file::replace(&self.path, |file| file.write_all(checkpoint)).map_err(|error| {
+        self.destination.replace(|file| file.write_all(checkpoint)).map_err(|error| {
             io::Error::other(format!("cannot save the checkpoint {}: {error}", self.name))
         })?;
         self.last_save = Instant::now();
@@ -51,9 +49,7 @@ impl CheckpointFile {
 }
 
 fn resume(path: &Path, search: &mut Search<'_>) -> Result<()> {
-    let metadata = fs::metadata(path)?;
-    // To read a pipe might block, and to replace a device would do harm.
-    ensure!(metadata.is_file(), "it is not a regular file");
-    ensure!(metadata.len() <= MAX_MIB << 20, "it is larger than the limit of {MAX_MIB} MiB");
+    let bytes = fs::metadata(path)?.len();
+    ensure!(bytes <= MAX_MIB << 20, "it is larger than the limit of {MAX_MIB} MiB");
     Ok(search.resume(&fs::read(path)?)?)
 }

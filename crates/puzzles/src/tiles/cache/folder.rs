@@ -5,11 +5,11 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use file_io::write::{remove_abandoned_files, replace};
 use search_core::parts::memory::HugeArray;
 
 use super::format::{self, Flaw};
 use super::key::CacheKey;
-use crate::storage;
 use crate::tiles::model::board::Board;
 use crate::tiles::model::size::Size;
 use crate::tiles::model::symmetry::Symmetry;
@@ -138,8 +138,7 @@ impl Cache {
 
     /// Deletes what dead builds have left. It is only tidying, so failures are passed over.
     pub(crate) fn remove_abandoned_files(&self) {
-        let is_ours = |name: &str| CacheKey::from_path(Path::new(name)).is_some();
-        storage::remove_abandoned_files(self.folder(), is_ours);
+        remove_abandoned_files(self.folder());
     }
 
     pub(crate) fn has(&self, key: &CacheKey) -> bool {
@@ -177,7 +176,7 @@ impl Cache {
             return Err(CacheError { path, flaw });
         }
         fs::create_dir_all(self.folder()).map_err(|error| CacheError::new(self.folder(), error))?;
-        storage::write_atomically(&path, |file| format::write(file, key, payload))
+        replace(&path, |file| format::write(file, key, payload))
             .map_err(|error| CacheError::new(&path, error))
     }
 }

@@ -1,0 +1,7 @@
+//! Files that outlast a run. A reader sees a whole version or none, whenever the writer dies.
+
+mod destination;
+mod replace;
+
+pub use destination::Destination;
+pub use replace::{remove_abandoned_files, replace};
