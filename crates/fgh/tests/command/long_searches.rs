@@ -256,6 +256,25 @@ fn a_link_to_a_checkpoint_stays_a_link() {
 }
 
 #[test]
+fn a_second_run_on_one_checkpoint_is_refused() {
+    // The workers run while the first run has the checkpoint, and after it has replaced the file.
+    let others = ["saved", "d/../saved", "link", "here/saved"]
+        .map(|name| solve_line(BOARD, &format!("--checkpoint {name}")))
+        .map(|line| format!("fgh {line} >> others 2>&1; echo $? >> codes"));
+    let script = format!("test -e codes || {{ {}; }}; fgh work", others.join("; "));
+    let workdir = Workdir::new();
+    fs::create_dir(workdir.path("d")).unwrap();
+    std::os::unix::fs::symlink("saved", workdir.path("link")).unwrap();
+    std::os::unix::fs::symlink(".", workdir.path("here")).unwrap();
+
+    assert_solved(&through(&workdir, &script, "--checkpoint saved"));
+    assert_eq!(fs::read_to_string(workdir.path("codes")).unwrap(), "2\n2\n2\n2\n");
+    let errors = fs::read_to_string(workdir.path("others")).unwrap();
+    assert_eq!(errors.matches("is in use by another run").count(), 4, "{errors}");
+    assert_solved(&workdir.run(&solve_line(BOARD, "--checkpoint link --node-limit 0")));
+}
+
+#[test]
 fn refusals() {
     let workdir = Workdir::new()
         .with("empty", "")

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 
+use super::lock::Lock;
 use super::replace::{NewVersion, folder_of, remove_abandoned_files, replace};
 
 /// Where a regular file is, or will be created. Two spellings of one place are equal.
@@ -38,6 +39,15 @@ impl Destination {
     /// No file can be created in the folder.
     pub fn check_writable(&self) -> io::Result<()> {
         NewVersion::create(&self.path).map(drop)
+    }
+
+    /// Locks the file against all others who ask, or returns `None` if one of them has the lock.
+    ///
+    /// # Errors
+    ///
+    /// No file can be created in the folder.
+    pub fn try_lock(&self) -> io::Result<Option<Lock>> {
+        Lock::try_new(&self.path)
     }
 
     /// Creates or replaces the file in one step, and keeps its permissions.

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use file_io::write::Destination;
+use anyhow::{Context, Result, bail, ensure};
+use file_io::write::{Destination, Lock};
 use puzzles::tiles::Search;
 
 /// A checkpoint takes some bytes for each subtree that is left, and so far less than this.
@@ -18,19 +18,24 @@ pub(super) struct CheckpointFile {
     /// As the user wrote it.
     name: String,
     destination: Destination,
+    /// Without the lock, as in a read-only folder, the file is read but never saved.
+    lock: io::Result<Lock>,
     last_save: Instant,
 }
 
 impl CheckpointFile {
-    /// Makes `search` go on from the file, if there is one. Nothing is written.
+    /// Locks the file, and resumes `search` from it if it exists. The file is not changed.
     pub(super) fn open(path: &Path, search: &mut Search<'_>) -> Result<Self> {
         let name = path.display().to_string();
         let refusal = || format!("cannot go on from the checkpoint {name}");
         let destination = Destination::locate(path).with_context(refusal)?;
+        let Some(lock) = destination.try_lock().transpose() else {
+            bail!("the checkpoint {name} is in use by another run");
+        };
         if destination.path().exists() {
             resume(destination.path(), search).with_context(refusal)?;
         }
-        Ok(Self { name, destination, last_save: Instant::now() })
+        Ok(Self { name, destination, lock, last_save: Instant::now() })
     }
 
     /// Returns whether the last save is long enough ago for another.
@@ -40,9 +45,12 @@ impl CheckpointFile {
 
     /// The error names the file.
     pub(super) fn save(&mut self, checkpoint: &[u8]) -> io::Result<()> {
-        self.destination.replace(|file| file.write_all(checkpoint)).map_err(|error| {
+        let failure = |error: &io::Error| {
             io::Error::other(format!("cannot save the checkpoint {}: {error}", self.name))
-        })?;
+        };
+        self.lock.as_ref().map_err(failure)?;
+        let saved = self.destination.replace(|file| file.write_all(checkpoint));
+        saved.map_err(|error| failure(&error))?;
         self.last_save = Instant::now();
         Ok(())
     }
