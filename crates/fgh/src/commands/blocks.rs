@@ -56,6 +56,7 @@ impl Command {
             !(self.picture.is_wanted() && self.file.is_some()),
             "--svg draws one board, not a --file"
         );
+        self.picture.prepare(None)?;
         let threads = self.threads.start()?;
         console::with_progress(
             |elapsed| self.limits.describe_progress(elapsed),
@@ -120,24 +121,29 @@ impl Command {
         let outcome = blocks::solve(board, limits)?;
         let effort = Effort::new(&outcome, began.elapsed());
         let moves = outcome.path().map(Vec::as_slice).unwrap_or_default();
-        if self.format.json {
-            let result = BlocksJson {
-                outcome: OutcomeJson::new(&outcome),
-                moves: outcome.path().map(|moves| moves.iter().map(Move::to_string).collect()),
-                effort,
-            };
-            output.json(&WithLineJson { result, line })?;
-        } else {
-            output.line(format_args!("{label}{}", report::headline(&outcome)))?;
-            if !moves.is_empty() {
-                output.line(format_args!("  moves   {}", moves.iter().format(" ")))?;
+        let mut print = || -> Result<()> {
+            if self.format.json {
+                let result = BlocksJson {
+                    outcome: OutcomeJson::new(&outcome),
+                    moves: outcome.path().map(|moves| moves.iter().map(Move::to_string).collect()),
+                    effort,
+                };
+                output.json(&WithLineJson { result, line })?;
+            } else {
+                output.line(format_args!("{label}{}", report::headline(&outcome)))?;
+                if !moves.is_empty() {
+                    output.line(format_args!("  moves   {}", moves.iter().format(" ")))?;
+                }
+                output.line(format_args!("  search  {effort}"))?;
+                output.line(board)?;
             }
-            output.line(format_args!("  search  {effort}"))?;
-            output.line(board)?;
-        }
+            Ok(())
+        };
+        let printed = print();
         if self.picture.is_wanted() {
             self.picture.write(&report::headline(&outcome), pieces::blocks(board, moves))?;
         }
+        printed?;
         Ok(Status::of(&outcome))
     }
 }

@@ -107,8 +107,11 @@ impl Printer {
             let mut output = EntryOutput { printer: self, index, held: HeldOutput::default() };
             let status = answer(&mut output);
             // Even a failed entry takes its turn, or later ones would wait for ever.
-            self.finish(index, output.held, status.is_err())?;
-            status
+            let printed = self.finish(index, output.held, status.is_err());
+            // The entry's own error comes first, since a closed pipe is never reported.
+            let status = status?;
+            printed?;
+            Ok(status)
         })
     }
 

@@ -42,6 +42,9 @@ fn above_progress<T>(write: impl FnOnce() -> T) -> T {
 
 /// Queues text for standard output.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    if PIPE_IS_CLOSED.load(Relaxed) {
+        return Err(io::ErrorKind::BrokenPipe.into());
+    }
     let bytes = text.as_ref();
     let mut stdout = STDOUT.lock();
     let stays_in_buffer = stdout.buffer().len() + bytes.len() < stdout.capacity();
@@ -60,7 +63,7 @@ pub(crate) fn flush() -> io::Result<()> {
 }
 
 /// Flushes where no error can be returned. It is remembered all the same.
-fn flush_if_possible() {
+pub(crate) fn flush_if_possible() {
     let _ = flush();
 }
 

@@ -3,8 +3,8 @@
 //! Each stops the searches, so that they print what they know. A later signal ends the process at
 //! once. SIGHUP and signals that are ignored are left alone, so `nohup` and `&` do as they promise.
 
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ use crate::status::Status;
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// `timeout` signals its child and then the whole group. Signals this close together are one.
 const SIGNAL_ECHO: Duration = Duration::from_millis(250);
-/// A command that is done this soon after its reader has left keeps its picture and its exit code.
+/// A command that is done this soon after its reader has left keeps its exit code.
 const CLOSED_PIPE_GRACE: Duration = Duration::from_millis(200);
 
 static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
@@ -27,6 +27,7 @@ static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
 static PENDING_SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 /// The exit code that the first cause of an early end calls for.
 static EARLY_STATUS: OnceLock<Status> = OnceLock::new();
+static OUTLIVES_READER: AtomicBool = AtomicBool::new(false);
 /// Shared by the calls of [`delay_exit`], and taken alone in order to exit.
 static EXIT: RwLock<()> = RwLock::new(());
 
@@ -41,6 +42,11 @@ pub(crate) fn listen() {
             let _ = signal_hook::flag::register_usize(signal, pending, signal as usize);
         }
     }
+}
+
+/// Lets the run continue when the reader of standard output leaves, since it has a file to write.
+pub(crate) fn outlive_reader() {
+    OUTLIVES_READER.store(true, SeqCst);
 }
 
 /// Returns the switch that is thrown to end the run early.
@@ -97,6 +103,9 @@ fn wait_for_cause() -> Status {
         }
         if console::has_failed() {
             return Status::Invalid;
+        }
+        if OUTLIVES_READER.load(SeqCst) {
+            continue;
         }
         if reader_left.is_none() && console::has_lost_reader() {
             reader_left = Some(Instant::now());

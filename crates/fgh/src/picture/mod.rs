@@ -2,9 +2,10 @@
 //!
 //! Each kind of answer is drawn as a `Figure`, which [`Picture`] frames and writes.
 
+mod file;
 pub(crate) mod grid;
 pub(crate) mod pieces;
 pub(crate) mod routes;
 mod svg;
 
-pub(crate) use self::svg::Picture;
+pub(crate) use file::Picture;

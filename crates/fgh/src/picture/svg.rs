@@ -1,12 +1,7 @@
-//! The option, the page around a figure, and the colours and elements that all figures use.
+//! The page around a figure, and the colours and elements that all figures use.
 //!
 //! Lengths are in pixels.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Result, ensure};
-use clap::Args;
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use svg::Document;
 use svg::node::element::{Element, Group, Rectangle, Text, Title};
 
@@ -33,20 +28,6 @@ const DESCENT: f64 = 4.0;
 /// Leaves the notes room under a narrow figure.
 const MIN_WIDTH: f64 = 320.0;
 
-#[derive(Args)]
-pub(crate) struct Picture {
-    /// Also draw the answer, in this file
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(no_dash))]
-    svg: Option<PathBuf>,
-}
-
-fn no_dash(path: PathBuf) -> Result<PathBuf, &'static str> {
-    if path.as_os_str() == "-" {
-        return Err("standard output holds the answer, so the picture needs a file's name");
-    }
-    Ok(path)
-}
-
 /// A drawing whose top left corner is at the origin, with the notes that go under it.
 pub(crate) struct Figure {
     pub(super) content: Element,
@@ -55,35 +36,7 @@ pub(crate) struct Figure {
     pub(super) notes: Vec<String>,
 }
 
-impl Picture {
-    pub(crate) fn is_wanted(&self) -> bool {
-        self.svg.is_some()
-    }
-
-    /// Fails if the picture would be written over `file`, which the command reads or keeps.
-    pub(crate) fn spare(&self, file: &Path) -> Result<()> {
-        let Some(picture) = &self.svg else { return Ok(()) };
-        // Only a file that exists has a canonical path.
-        let full_path = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
-        let is_same = full_path(picture)? == full_path(file)?;
-        ensure!(
-            !is_same,
-            "--svg would overwrite {}; give the picture another name",
-            file.display()
-        );
-        Ok(())
-    }
-
-    /// Writes the figure under a heading, if a picture is wanted.
-    pub(crate) fn write(&self, heading: &str, figure: Figure) -> Result<()> {
-        if let Some(path) = &self.svg {
-            fs_err::write(path, format!("{}\n", page(heading, figure)))?;
-        }
-        Ok(())
-    }
-}
-
-fn page(heading: &str, figure: Figure) -> Document {
+pub(super) fn page(heading: &str, figure: Figure) -> Document {
     let content_width = figure.width.max(text_width(heading)).max(MIN_WIDTH);
     let columns = (content_width / CHARACTER_WIDTH) as usize;
     let lines: Vec<_> =

@@ -110,14 +110,3 @@ fn a_batch_has_no_picture() {
         assert!(run.stderr.contains("--svg"), "{line}: {}", run.stderr);
     }
 }
-
-#[test]
-fn a_picture_is_not_drawn_over_a_map_or_a_checkpoint() {
-    let workdir = Workdir::new().with("maze", "S.G\n");
-    for line in ["grid path maze --svg maze", "tiles solve 123456708 --checkpoint c --svg c"] {
-        let run = workdir.run(line);
-        assert_eq!(run.code, 2);
-        assert!(run.stderr.contains("--svg would overwrite"), "{}", run.stderr);
-    }
-    assert_eq!(std::fs::read(workdir.path("maze")).unwrap(), b"S.G\n");
-}

@@ -10,6 +10,7 @@ use super::parallel_edges::ParallelEdges;
 use super::queries::Ends;
 use super::writer::RouteWriter;
 use crate::io::batch::EntryOutput;
+use crate::io::console;
 use crate::status::Status;
 
 /// What all queries of a run share.
@@ -36,12 +37,14 @@ impl Router<'_> {
         let to = self.network.vertex(&ends.to)?;
         let mut writer =
             RouteWriter::new(self.request, self.network, &self.parallel_edges, query, output);
-        let status = match (from, to) {
-            (Some(from), Some(to)) => self.search(from, to, &mut writer)?,
-            _ => self.answer_at_isolated_vertex(ends, &mut writer)?,
+        let answered = match (from, to) {
+            (Some(from), Some(to)) => self.search(from, to, &mut writer),
+            _ => self.answer_at_isolated_vertex(ends, &mut writer),
         };
-        writer.draw(&format!("{} to {}", ends.from, ends.to))?;
-        Ok(status)
+        if answered.as_ref().err().is_none_or(console::is_closed_pipe) {
+            writer.draw(&format!("{} to {}", ends.from, ends.to))?;
+        }
+        answered
     }
 
     fn search(&self, from: Vertex, to: Vertex, writer: &mut RouteWriter<'_, '_>) -> Result<Status> {

@@ -16,6 +16,7 @@ use crate::status::Status;
 pub(super) fn run(request: Request<'_>) -> Result<Status> {
     check_combination(request)?;
     let args = request.args;
+    args.picture.prepare(args.preparation.hierarchy.as_deref())?;
     let threads = args.threads.start()?;
     // Opened first, so that a wrong name fails before a large graph is read.
     let queries_file = match &args.queries {
@@ -62,10 +63,6 @@ fn check_combination(Request { args, method, kth }: Request<'_>) -> Result<()> {
         !(args.picture.is_wanted() && queries_path.is_some()),
         "--svg draws one query, not --queries"
     );
-    args.picture.spare(&args.file)?;
-    if let Some(hierarchy) = &args.preparation.hierarchy {
-        args.picture.spare(hierarchy)?;
-    }
     if args.k == RouteCount::All {
         ensure!(
             args.max_cost.is_some() || args.max_stretch.is_some(),

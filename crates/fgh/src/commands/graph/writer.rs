@@ -117,7 +117,12 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
             self.chart.add(self.network, heading.rank, route);
         }
         let meter = Meter::new(budget);
-        self.print_route(heading, Steps::InGraph(self.network, route), &meter)?;
+        let printed = self.print_route(heading, Steps::InGraph(self.network, route), &meter);
+        // When the reader has left, the list continues for as long as the picture needs it.
+        let picture_needs_more = self.args.picture.is_wanted() && !self.chart.has_left_out_routes();
+        if !(picture_needs_more && printed.as_ref().is_err_and(console::is_closed_pipe)) {
+            printed?;
+        }
         let is_cut_short = meter.stop.get().is_some();
         Ok(if is_cut_short { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }

@@ -45,7 +45,7 @@ fn parse_point(text: &str) -> Result<Point, &'static str> {
 
 impl FindPath {
     pub(super) fn run(self) -> Result<Status> {
-        self.picture.spare(&self.setup.map)?;
+        self.picture.prepare(None)?;
         let maze = self.setup.read_maze()?;
         let grid = &maze.grid;
         let start = self.from.or(maze.start).context("the map marks no start; give --from X,Y")?;
@@ -56,12 +56,13 @@ impl FindPath {
         batch::one(|output| {
             let mut canvas = if self.picture.is_wanted() { Some(Canvas::new(grid)) } else { None };
             let answer = self.search(grid, &endpoints, canvas.as_mut())?;
-            self.print(grid, &answer, output)?;
+            let printed = self.print(grid, &answer, output);
             if let Some(canvas) = canvas {
                 let path = answer.path();
                 let figure = canvas.figure(start, goals, path, answer.effort.expanded)?;
                 self.picture.write(&answer.headline(), figure)?;
             }
+            printed?;
             Ok(Status::of(&answer.outcome))
         })
     }

@@ -102,9 +102,7 @@ impl Solve {
             !(self.picture.is_wanted() && self.boards.is_batch()),
             "--svg draws one board, not a --file"
         );
-        if let Some(checkpoint) = &self.long_search.checkpoint {
-            self.picture.spare(checkpoint)?;
-        }
+        self.picture.prepare(self.long_search.checkpoint.as_deref())?;
         let long_option = self.long_search.given_option();
         if let Some(option) = long_option {
             ensure!(
@@ -127,8 +125,9 @@ impl Solve {
         let solve_all = || {
             self.boards.answer_each(self.format, long_option, |puzzle, output| {
                 let answer = self.solve(&solver, puzzle, &limits)?;
-                self.print(puzzle, &answer, output)?;
+                let printed = self.print(puzzle, &answer, output);
                 self.draw(puzzle, &answer)?;
+                printed?;
                 Ok(Status::of(&answer.outcome))
             })
         };

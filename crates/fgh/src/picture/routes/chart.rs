@@ -64,6 +64,11 @@ impl Chart {
         self.captions.push(Caption { rank: 1, cost: "0".to_owned() });
     }
 
+    /// Returns whether it has been given more routes than it can draw.
+    pub(crate) fn has_left_out_routes(&self) -> bool {
+        self.routes_left_out > 0
+    }
+
     pub(crate) fn figure(&self) -> Figure {
         let rows = layout::rows(&junctions(&self.merged), self.captions.len());
         let (shown, left_out) = rows.split_at(rows.len().min(MAX_ROWS));
