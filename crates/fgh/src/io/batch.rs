@@ -16,6 +16,7 @@ use itertools::Itertools;
 use parking_lot::{Condvar, Mutex};
 use serde::Serialize;
 
+use super::json_writer::write_json;
 use super::{console, interrupt};
 use crate::status::Status;
 
@@ -196,8 +197,7 @@ impl EntryOutput<'_> {
 
     /// Adds a result as a line of JSON.
     pub(crate) fn json(&mut self, result: &impl Serialize) -> Result<()> {
-        // A closed pipe is recognised only as an `io::Error`, so that is unwrapped again.
-        serde_json::to_writer(&mut *self, result).map_err(io::Error::from)?;
+        write_json(&mut *self, result)?;
         self.line("")
     }
 

@@ -135,13 +135,22 @@ fn write_note(message: impl Display) {
     let _ = above_progress(|| io::stderr().write_all(line.as_bytes()));
 }
 
-/// Spells out the characters that a terminal would obey rather than show.
+/// Returns whether a terminal or an editor would obey this character rather than show it.
+pub(super) fn needs_escape(character: char) -> bool {
+    // Unicode's property Bidi_Control: the marks, embeddings, overrides and isolates.
+    let reorders = matches!(
+        character,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+    );
+    let breaks_line = matches!(character, '\u{2028}' | '\u{2029}');
+    character.is_control() || reorders || breaks_line
+}
+
+/// Spells out the characters that [need it](needs_escape).
 pub(crate) fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
-        // Unicode's bidirectional embeddings, overrides and isolates reorder the rest of a line.
-        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        if needs_escape(character) {
             escaped.extend(character.escape_default());
         } else {
             escaped.push(character);

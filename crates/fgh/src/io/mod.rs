@@ -7,5 +7,6 @@ mod control_group;
 pub(crate) mod input;
 pub(crate) mod interrupt;
 pub(crate) mod job;
+pub(crate) mod json_writer;
 pub(crate) mod memory;
 mod process_status;

@@ -137,3 +137,26 @@ fn rotation_and_blocks() {
     ];
     check(&workdir, "json_rotation_and_blocks", &lines);
 }
+
+#[test]
+fn control_characters_are_escaped_in_every_output() {
+    let controls = "\u{1b}\u{7f}\u{85}\u{9b}\u{61c}\u{200f}\u{2028}\u{202e}\u{2066}";
+    let name = format!("é{controls}z");
+    let workdir = Workdir::new()
+        .with("edges", format!("from,to,weight\na,{name},1\n{name},c,1\n"))
+        .with("queries", format!("a c\na not{name}\n"));
+    let route = "graph paths edges --from a --to c";
+    let distances = "graph distances edges --from a";
+    for line in [route, distances, "graph paths edges --queries queries"] {
+        for format in ["", "--json"] {
+            let run = workdir.run(&format!("{line} {format}"));
+            let printed = run.stdout + &run.stderr;
+            assert!(printed.contains('é'), "{line} {format}: {printed:?}");
+            assert!(!printed.contains(|c| controls.contains(c)), "{line} {format}: {printed:?}");
+        }
+    }
+    let run = workdir.run(&format!("{route} --json --svg out.svg"));
+    assert_eq!(run.column("vertices")[0][1], name);
+    let picture = std::fs::read_to_string(workdir.path("out.svg")).unwrap();
+    assert!(picture.contains('é') && !picture.contains(|c| controls.contains(c)));
+}

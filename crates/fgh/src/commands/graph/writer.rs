@@ -20,6 +20,7 @@ use super::route_line::{
 };
 use crate::io::batch::EntryOutput;
 use crate::io::console;
+use crate::io::json_writer::write_json;
 use crate::json::{exact_number, stop_reason_name};
 use crate::picture::routes::Chart;
 use crate::report::counted;
@@ -199,7 +200,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         let Some(steps) = steps else { return self.output.json(&whole) };
         // A line may begin with "solved" only if it is sure to be finished, so it is tried out.
         self.short_line.0.clear();
-        if serde_json::to_writer(&mut self.short_line, &whole).is_ok() {
+        if write_json(&mut self.short_line, &whole).is_ok() {
             self.output.write_all(&self.short_line.0)?;
             return self.output.line("");
         }

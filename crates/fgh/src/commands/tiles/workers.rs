@@ -15,6 +15,7 @@ use search_core::Budget;
 use super::checkpoint::CheckpointFile;
 use crate::io::console;
 use crate::io::job::{Job, Output};
+use crate::io::json_writer::write_json;
 use crate::report::counted;
 use crate::units::{Base64, ReplyJson, UnitJson};
 
@@ -118,7 +119,7 @@ impl<'a> Workers<'a> {
         for unit in units {
             self.units_sent += 1;
             let unit = UnitJson { id: self.units_sent, unit: Base64(unit) };
-            serde_json::to_writer(&mut lines, &unit)?;
+            write_json(&mut lines, &unit)?;
             lines.push(b'\n');
         }
         Ok(lines)
