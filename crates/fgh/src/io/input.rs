@@ -1,6 +1,6 @@
 //! The one way in for text: files and standard input, compressed or not, in UTF-8 or UTF-16.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::Result;
@@ -35,7 +35,7 @@ pub(crate) fn open_text_or_binary(
     let read = rest.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut first);
     read.map_err(|error| anyhow::anyhow!("{}: {error}", name(path)))?;
     let is_binary = is_binary(&first);
-    let bytes = Box::new(io::Cursor::new(first).chain(rest));
+    let bytes = Box::new(Cursor::new(first).chain(rest));
     Ok(if is_binary { Box::new(BufReader::new(bytes)) } else { Box::new(as_text(bytes)) })
 }
 
@@ -47,14 +47,44 @@ fn as_text(bytes: Box<dyn Read + Send>) -> impl BufRead + Send {
 }
 
 fn open_bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if is_stdin(path) {
-        return Ok(Box::new(io::stdin()));
+    let bytes: Box<dyn Read + Send> =
+        if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(fs_err::File::open(path)?) };
+    Ok(Box::new(Decompressed { bytes, has_begun: false }))
+}
+
+/// Decompresses its bytes if they begin as gzip does. It looks only at the first read, so that
+/// opening a pipe does not wait for the writer.
+struct Decompressed {
+    bytes: Box<dyn Read + Send>,
+    has_begun: bool,
+}
+
+impl Decompressed {
+    fn begin(&mut self) -> io::Result<()> {
+        const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+        let mut rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        let mut first = Vec::new();
+        rest.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut first)?;
+        self.bytes = if first == GZIP_MAGIC {
+            Box::new(Gzip(MultiGzDecoder::new(Cursor::new(first).chain(rest))))
+        } else if first.len() == GZIP_MAGIC.len() {
+            Box::new(Cursor::new(first).chain(rest))
+        } else {
+            // The input has ended, and a terminal that is asked again would wait.
+            Box::new(Cursor::new(first))
+        };
+        Ok(())
     }
-    let file = fs_err::File::open(path)?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-        return Ok(Box::new(Gzip(MultiGzDecoder::new(file))));
+}
+
+impl Read for Decompressed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.has_begun {
+            self.has_begun = true;
+            self.begin()?;
+        }
+        self.bytes.read(buffer)
     }
-    Ok(Box::new(file))
 }
 
 /// Says that an error is the compression's, which the decoder's own words do not.

@@ -12,12 +12,16 @@ fn encodings_and_compression_change_nothing() {
         ("utf-16-le", utf16(u16::to_le_bytes)),
         ("utf-16-be", utf16(u16::to_be_bytes)),
         ("compressed.gz", gzip(&marked)),
+        ("compressed", gzip(&marked)),
+        ("not-compressed.gz", marked.clone().into_bytes()),
         ("carriage-returns-alone", text.replace('\n', "").into_bytes()),
     ];
     for (name, content) in files {
-        let workdir = Workdir::new().with(name, content);
+        let workdir = Workdir::new().with(name, &content);
         let run = workdir.run(&format!("tiles solve --json --file {name}"));
         assert_eq!(run.column("moves"), ["DR", "R"], "{name}");
+        let piped = workdir.feed("tiles solve --json --file -", content);
+        assert_eq!(piped.column("moves"), ["DR", "R"], "{name}");
     }
 }
 
