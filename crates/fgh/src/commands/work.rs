@@ -1,10 +1,10 @@
 //! `fgh work`.
 
-use std::io::BufRead;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use file_io::Lines;
 use itertools::Itertools;
 use puzzles::tiles::{Error, Solver};
 use search_core::Limits;
@@ -40,10 +40,13 @@ impl Command {
         let solver = self.cache.solver();
         // A unit needs memory only for tables, of which all threads use one copy.
         let limits = self.limits.for_search();
-        let lines = input::open(Path::new("-"))?.split(b'\n').zip(1..);
-        let entries = lines
-            .map(|(text, line)| Ok((text.context("standard input")?, line)))
-            .filter_ok(|(text, _)| !text.trim_ascii().is_empty());
+        let mut lines = Lines::new(input::open(Path::new("-"))?);
+        let entries = std::iter::from_fn(|| match lines.advance() {
+            Ok(true) => Some(Ok((lines.text().to_vec(), lines.number()))),
+            Ok(false) => None,
+            Err(error) => Some(Err(anyhow!("standard input, {error}"))),
+        });
+        let entries = entries.filter_ok(|(text, _)| !text.trim_ascii().is_empty());
         // There is no progress line, since the terminal is that of the search which sent the units.
         batch::run(entries, |(text, line), output| {
             let answered = self.answer(&solver, &limits, &text, output);

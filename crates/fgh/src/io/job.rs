@@ -1,14 +1,16 @@
 //! A shell command of the user's, which is fed its input and read line by line without ever blocking
 //! the caller, and which ends with everything that it started.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::process::{Child, ChildStdout, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// A longer line is passed on in pieces.
-const MAX_LINE_BYTES: u64 = 16 << 20;
+use file_io::Lines;
+
+/// No result is nearly so long.
+const MAX_LINE_BYTES: usize = 16 << 20;
 /// A command that prints faster than the caller reads is held up after so many.
 const MAX_WAITING_LINES: usize = 16;
 /// What a command has between SIGTERM and SIGKILL, to call back what it has sent elsewhere.
@@ -85,13 +87,11 @@ impl Drop for Job {
     }
 }
 
-/// A pipe that cannot be read counts as closed.
+/// A pipe that cannot be read, or has too long a line, counts as closed.
 fn send_lines(stdout: ChildStdout, sender: &SyncSender<Vec<u8>>) {
-    let mut stdout = BufReader::new(stdout);
-    loop {
-        let mut line = Vec::new();
-        let read = stdout.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-        if !matches!(read, Ok(1..)) || sender.send(line).is_err() {
+    let mut lines = Lines::with_limit(BufReader::new(stdout), MAX_LINE_BYTES);
+    while let Ok(true) = lines.advance() {
+        if sender.send(lines.text().to_vec()).is_err() {
             return;
         }
     }

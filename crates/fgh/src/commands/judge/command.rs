@@ -1,10 +1,10 @@
 //! The arguments, and the choice of an adapter.
 
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
+use file_io::Lines;
 use search_core::StopReason;
 
 use super::run::Judge;
@@ -76,8 +76,7 @@ impl Id {
 impl Command {
     pub(crate) fn run(self) -> Result<Status> {
         self.threads.start()?;
-        let mut text = String::new();
-        input::open(Path::new("-"))?.read_to_string(&mut text).context("standard input")?;
+        let text = read_input()?;
         let mut judge = Judge::new(&text, &self.limits);
         let answered = console::with_progress(
             |elapsed| self.limits.describe_progress(elapsed),
@@ -95,6 +94,20 @@ impl Command {
             Err(error) => Err(error),
         }
     }
+}
+
+/// Returns all of standard input, with its lines separated by line feeds.
+fn read_input() -> Result<String> {
+    let mut lines = Lines::new(input::open(Path::new("-"))?);
+    let mut text = String::new();
+    while lines.advance().map_err(|error| anyhow!("standard input, {error}"))? {
+        let place = || format!("standard input, line {}", lines.number());
+        let line = str::from_utf8(lines.text()).with_context(place)?;
+        text.try_reserve(line.len() + 1).with_context(place)?;
+        text.push_str(line);
+        text.push('\n');
+    }
+    Ok(text)
 }
 
 /// Returns whether a limit caused the error, in a search or while a table was built.
