@@ -23,6 +23,8 @@ const MIN_VISIBLE_CELL_SIDE: f64 = 4.0;
 /// More expanded cells than this show as an area, and get no dots.
 const MAX_DOTS: usize = 4000;
 const MAX_GOAL_MARKS: usize = 4000;
+/// A path through a large maze can turn millions of times, and is then drawn through a sample.
+const MAX_PATH_POINTS: usize = 100_000;
 
 const DOT_DIAMETER: f64 = 9.0;
 const PATH_WIDTH: f64 = 2.5;
@@ -98,12 +100,13 @@ impl<'g> Canvas<'g> {
         if scale < MIN_VISIBLE_CELL_SIDE && self.dots.len() <= MAX_DOTS {
             marks = marks.add(dots(&self.dots, scale));
         }
-        marks = marks.add(path_line(path.map(Path::points).unwrap_or_default(), scale));
+        let points = path.map(Path::points).unwrap_or_default();
+        marks = marks.add(path_line(points, scale));
         for &goal in goals.iter().take(MAX_GOAL_MARKS) {
             marks = marks.add(end_mark(goal, RED, scale));
         }
         // Only the path to the nearest cell ends elsewhere than at a goal.
-        let nearest = path.and_then(|path| path.points().last()).filter(|end| !goals.contains(end));
+        let nearest = points.last().filter(|end| !goals.contains(end));
         if let Some(&nearest) = nearest {
             marks = marks.add(end_mark(nearest, AMBER, scale));
         }
@@ -114,6 +117,9 @@ impl<'g> Canvas<'g> {
         let mut notes = vec![format!("blue: {} expanded", counted(expanded, "cell"))];
         if !self.grid.is_uniform() {
             notes.push("darker cells cost more".to_owned());
+        }
+        if points.len() > MAX_PATH_POINTS {
+            notes.push(format!("the path is simplified from {} points", points.len()));
         }
         if nearest.is_some() {
             notes.push("amber: the nearest cell that can be reached".to_owned());
@@ -190,8 +196,10 @@ fn dots(cells: &[Point], scale: f64) -> element::Path {
 }
 
 fn path_line(points: &[Point], scale: f64) -> Polyline {
+    let stride = points.len().div_ceil(MAX_PATH_POINTS).max(1);
+    let sample = points.iter().step_by(stride).chain(points.last()).dedup();
     Polyline::new()
-        .set("points", points.iter().map(|point| format!("{} {}", point.x, point.y)).join(" "))
+        .set("points", sample.map(|point| format!("{} {}", point.x, point.y)).join(" "))
         .set("fill", "none")
         .set("stroke", RED)
         .set("stroke-width", PATH_WIDTH / scale)

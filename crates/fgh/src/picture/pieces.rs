@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 use puzzles::{blocks, tiles};
+use svg::node::Blob;
 use svg::node::element::{AnimateTransform, Group};
 
 use super::svg::{BLACK, BLUE, GREY, PALE_BLUE, PALE_GREY, RED, WHITE};
@@ -144,14 +145,14 @@ fn figure(board: Extent, pieces: &[Piece], move_count: usize, notes: Vec<String>
         if move_count <= MAX_MOVES && !piece.keyframes.is_empty() {
             shape = shape.add(piece.animation(move_count, cell_side));
         }
-        start = start.add(shape);
+        start = start.add(as_markup(&shape));
     }
     let mut content = Group::new().add(start);
 
     if move_count > 0 {
         let mut end = empty_board(width + GAP_BETWEEN_BOARDS, "end");
         for piece in pieces {
-            end = end.add(piece.shape(piece.end, cell_side));
+            end = end.add(as_markup(&piece.shape(piece.end, cell_side)));
         }
         content = content.add(end);
     }
@@ -161,6 +162,11 @@ fn figure(board: Extent, pieces: &[Piece], move_count: usize, notes: Vec<String>
         height: height + LINE_HEIGHT + GAP_BELOW_BOARDS,
         notes,
     }
+}
+
+/// A board can have 10,000 tiles, and a tree of elements takes ten times the memory of its markup.
+fn as_markup(shape: &Group) -> Blob {
+    Blob::new(shape.to_string())
 }
 
 /// Lists the moves, as far as a reader could follow them.

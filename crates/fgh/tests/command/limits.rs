@@ -129,6 +129,27 @@ fn a_long_line_takes_little_memory() {
     assert_eq!(run(60_000, "judge sgu139 --threads 1 < numbers").status.code(), Some(2));
 }
 
+#[test]
+fn a_picture_fits_where_its_search_does() {
+    let rung = |i: u32| format!("a{i} b{i} 1\na{i} a{0} 1\nb{i} b{0} 1\n", i + 1);
+    let workdir = Workdir::new().with("ladder", String::from_iter((0..100_000).map(rung)));
+    let board = workdir.run("tiles random --size 100x100 --seed 1").stdout;
+    let workdir = workdir.with("board", board);
+    let ladder = "ladder --undirected --from a0 --to b99999 --costs-only -k 10";
+    let cases = [
+        (100_000, format!("graph walks {ladder}"), "The memory limit"),
+        (100_000, format!("graph alternatives {ladder}"), "The memory limit"),
+        (45_000, "tiles solve \"$(cat board)\" --node-limit 1".to_owned(), "9999"),
+    ];
+    for (kibibytes, line, words) in cases {
+        let line = format!("{line} --threads 1 --svg out.svg");
+        let output = after(&format!("ulimit -v {kibibytes}"), &workdir, &line).output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 3)), "{line}: {output:?}");
+        let picture = std::fs::read_to_string(workdir.path("out.svg")).unwrap();
+        assert!(picture.contains(words), "{line}");
+    }
+}
+
 /// A ring of 2,000 vertices with long names. Its k-th walk goes round k − 1 times.
 fn ring() -> Workdir {
     let edge = |vertex: u32| format!("v{vertex:040} v{:040} 1\n", (vertex + 1) % 2000);

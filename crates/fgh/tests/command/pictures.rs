@@ -66,6 +66,25 @@ fn the_nearest_cell_is_marked_apart_from_the_goal() {
 }
 
 #[test]
+fn a_path_of_very_many_turns_is_simplified_and_keeps_its_ends() {
+    // One corridor, which zigzags along each band of three rows and then drops to the next.
+    let side = 801;
+    let is_open = |x: usize, y: usize| match y % 4 {
+        0 => x % 4 != 3,
+        1 => x.is_multiple_of(2),
+        2 => x % 4 != 1,
+        _ => x == if y % 8 == 3 { side - 1 } else { 0 },
+    };
+    let row = |y| String::from_iter((0..side).map(|x| if is_open(x, y) { '.' } else { '#' }));
+    let workdir = Workdir::new().with("maze", Vec::from_iter((0..side).map(row)).join("\n"));
+    let svg = picture(&workdir, "grid path maze --from 0,0 --to 0,800 --moves 4 --costs-only");
+    let points = attributes(&svg, "polyline", "points").remove(0);
+    assert!(points.starts_with("0 0 ") && points.ends_with(" 0 800"));
+    assert!((50_000..=100_001).contains(&(points.split(' ').count() / 2)));
+    assert!(svg.contains("the path is simplified"));
+}
+
+#[test]
 fn pieces_move_from_the_start_to_the_end() {
     let workdir = Workdir::new();
     let tiles = picture(&workdir, "tiles solve 123406758");

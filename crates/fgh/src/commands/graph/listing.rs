@@ -11,6 +11,7 @@ use super::queries::Ends;
 use super::writer::RouteWriter;
 use crate::io::batch::EntryOutput;
 use crate::io::console;
+use crate::picture::routes::Chart;
 use crate::status::Status;
 
 /// What all queries of a run share.
@@ -35,8 +36,15 @@ impl Router<'_> {
     ) -> Result<Status> {
         let from = self.network.vertex(&ends.from)?;
         let to = self.network.vertex(&ends.to)?;
-        let mut writer =
-            RouteWriter::new(self.request, self.network, &self.parallel_edges, query, output);
+        let chart = Chart::new(self.network, self.limits.start().memory_left());
+        let mut writer = RouteWriter::new(
+            self.request,
+            self.network,
+            &self.parallel_edges,
+            chart,
+            query,
+            output,
+        );
         let answered = match (from, to) {
             (Some(from), Some(to)) => self.search(from, to, &mut writer),
             _ => self.answer_at_isolated_vertex(ends, &mut writer),

@@ -10,6 +10,7 @@ use super::listing::Router;
 use super::parallel_edges::ParallelEdges;
 use super::queries::{self, Ends};
 use crate::io::{batch, console, input};
+use crate::picture::routes::Chart;
 use crate::report::{self, EntryId};
 use crate::status::Status;
 
@@ -32,8 +33,11 @@ pub(super) fn run(request: Request<'_>) -> Result<Status> {
     let hierarchy = args.preparation.run(network.graph(), &args.limits.for_preparation())?;
 
     let searches_at_once = if queries_file.is_some() { threads } else { 1 };
-    let free_memory =
+    let mut free_memory =
         args.limits.memory().saturating_sub(hierarchy.as_ref().map_or(0, Hierarchy::bytes));
+    if args.picture.is_wanted() {
+        free_memory -= Chart::bytes_during_search(free_memory);
+    }
     let router = Router {
         request,
         network: &network,

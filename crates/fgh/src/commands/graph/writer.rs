@@ -47,7 +47,7 @@ pub(super) struct RouteWriter<'a, 'p> {
     /// What starts each line in words.
     label: String,
     output: &'a mut EntryOutput<'p>,
-    chart: Chart,
+    chart: Chart<'a>,
     /// Kept for its memory.
     short_line: ShortLine,
 }
@@ -57,11 +57,11 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         Request { args, method, kth }: Request<'a>,
         network: &'a Network,
         parallel_edges: &'a ParallelEdges<'a>,
+        chart: Chart<'a>,
         query: u64,
         output: &'a mut EntryOutput<'p>,
     ) -> Self {
         let label = if args.queries.is_some() { format!("query {query}: ") } else { String::new() };
-        let chart = Chart::default();
         let short_line = ShortLine::default();
         Self { args, kth, method, network, parallel_edges, query, label, output, chart, short_line }
     }
@@ -115,7 +115,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         budget: &Budget,
     ) -> Result<ControlFlow<()>> {
         if self.args.picture.is_wanted() {
-            self.chart.add(self.network, heading.rank, route);
+            self.chart.add(heading.rank, route);
         }
         let meter = Meter::new(budget);
         let printed = self.print_route(heading, Steps::InGraph(self.network, route), &meter);

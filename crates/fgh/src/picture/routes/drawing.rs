@@ -3,8 +3,6 @@
 //! Every lane has a *track* for every route. So lines never cross while they run together, and a
 //! route can be told by its position as well as by its colour.
 
-use std::collections::HashMap;
-
 use graphs::Vertex;
 use itertools::Itertools;
 use svg::node::element::path::Data;
@@ -49,7 +47,7 @@ pub(super) struct Caption {
 pub(super) struct Drawing<'a> {
     /// By route, and no more than there are [`COLOURS`].
     pub(super) captions: &'a [Caption],
-    pub(super) names: &'a HashMap<Vertex, String>,
+    pub(super) name: &'a dyn Fn(Vertex) -> String,
     pub(super) rows: &'a [Row],
 }
 
@@ -202,11 +200,11 @@ impl Drawing<'_> {
 
     fn label(&self, station: Station) -> String {
         let name = |place| match place {
-            Place::Along(vertex) | Place::Target(vertex) => self.names[&vertex].as_str(),
-            Place::Rest(_) => "and so on",
+            Place::Along(vertex) | Place::Target(vertex) => (self.name)(vertex),
+            Place::Rest(_) => "and so on".to_owned(),
         };
         match station {
-            Station::Junction(place) | Station::Passed(place) => name(place).to_owned(),
+            Station::Junction(place) | Station::Passed(place) => name(place),
             Station::Abridged { count, middle } => {
                 format!("{count} vertices, via {}", name(middle))
             }

@@ -29,9 +29,9 @@ pub(super) struct Section {
 }
 
 /// Returns the junctions in an order that every route keeps to.
-pub(super) fn junctions(merged: &MergedRoutes) -> Vec<Junction> {
+pub(super) fn junctions(merged: &MergedRoutes) -> impl Iterator<Item = Junction> {
     let mut sweep = Sweep { merged, ahead: merged.routes.iter().map(Vec::as_slice).collect() };
-    std::iter::from_fn(|| sweep.next_junction()).collect()
+    std::iter::from_fn(move || sweep.next_junction())
 }
 
 struct Sweep<'a> {

@@ -34,28 +34,41 @@ pub(super) struct Row {
     pub(super) lanes: Vec<Option<usize>>,
 }
 
-/// Lays out the junctions of so many routes, from the top down.
-pub(super) fn rows(junctions: &[Junction], route_count: usize) -> Vec<Row> {
-    let longest_in_full = longest_in_full(junctions);
+/// Lays out the junctions of so many routes, from the top down. There can be millions of rows, so
+/// they are made as they are asked for.
+pub(super) fn rows(
+    mut junctions: impl Iterator<Item = Junction>,
+    route_count: usize,
+) -> impl Iterator<Item = Row> {
+    // With more junctions than these, every section is abridged.
+    let first = Vec::from_iter(junctions.by_ref().take(WANTED_ROWS + 1));
+    let longest_in_full = longest_in_full(&first);
     let mut lanes = vec![None; route_count];
-    let mut rows = Vec::new();
-    for Junction { place, routes, sections } in junctions {
-        let leftmost = routes.iter().filter_map(|&route| lanes[route]).min();
-        let own_lane = leftmost.unwrap_or_else(|| free_lane(&lanes));
-        assign(&mut lanes, routes, Some(own_lane));
-        let station = Station::Junction(*place);
-        rows.push(Row { station, routes: routes.clone(), lanes: lanes.clone() });
+    let junctions = first.into_iter().chain(junctions);
+    junctions.flat_map(move |junction| junction_rows(junction, &mut lanes, longest_in_full))
+}
 
-        // The best route goes straight on, and the others turn off.
-        assign(&mut lanes, routes, None);
-        for (index, section) in sections.iter().enumerate() {
-            let lane = if index == 0 { own_lane } else { free_lane(&lanes) };
-            assign(&mut lanes, &section.routes, Some(lane));
-        }
-        for section in sections {
-            for station in stations(section, longest_in_full) {
-                rows.push(Row { station, routes: section.routes.clone(), lanes: lanes.clone() });
-            }
+/// Returns the rows of a junction and of the sections that leave it, and moves its routes' lanes.
+fn junction_rows(
+    Junction { place, routes, sections }: Junction,
+    lanes: &mut [Option<usize>],
+    longest_in_full: usize,
+) -> Vec<Row> {
+    let leftmost = routes.iter().filter_map(|&route| lanes[route]).min();
+    let own_lane = leftmost.unwrap_or_else(|| free_lane(lanes));
+    assign(lanes, &routes, Some(own_lane));
+    let station = Station::Junction(place);
+    let mut rows = vec![Row { station, routes: routes.clone(), lanes: lanes.to_vec() }];
+
+    // The best route goes straight on, and the others turn off.
+    assign(lanes, &routes, None);
+    for (index, section) in sections.iter().enumerate() {
+        let lane = if index == 0 { own_lane } else { free_lane(lanes) };
+        assign(lanes, &section.routes, Some(lane));
+    }
+    for section in &sections {
+        for station in stations(section, longest_in_full) {
+            rows.push(Row { station, routes: section.routes.clone(), lanes: lanes.to_vec() });
         }
     }
     rows
