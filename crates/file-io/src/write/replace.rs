@@ -24,11 +24,11 @@ const TABLE_EXTENSIONS: [&str; 2] = [".fghtable", ".fghpdb"];
 const EMPTY_FILE_GRACE: Duration = Duration::from_secs(1);
 
 /// Creates or replaces the file at `path` with what `write` writes, and keeps its permissions.
-///
-/// # Errors
-///
-/// The error of `write`, or of the system. The folder is then as it was.
-pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+/// A failure leaves the folder as it was.
+pub(super) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     NewVersion::create(path)?.commit(path, write)
 }
 
@@ -133,7 +133,7 @@ mod unnamed {
 }
 
 /// Deletes the temporary files that dead writers have left. It only tidies, so it ignores failures.
-pub fn remove_abandoned_files(folder: &Path) {
+pub(super) fn remove_abandoned_files(folder: &Path) {
     let Ok(entries) = folder.read_dir() else { return };
     for entry in entries.flatten() {
         if entry.file_name().to_str().is_some_and(is_temporary) && is_abandoned(&entry.path()) {

@@ -1,47 +1,17 @@
-//! A solver's large tables in a folder, which many processes may use at once.
+//! The names and the format of a solver's large tables in a cache.
 
-use std::fs::{self, File};
-use std::io;
-use std::path::{Path, PathBuf};
-
-use file_io::write::{remove_abandoned_files, replace};
+use file_io::write::{CacheError, FileError, TableCache};
 use search_core::pdb::{Encoding, Pdb, ReadError};
 use search_core::{Error, Limits, Ranked};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pattern::Pattern;
 
-const PREFIX: &str = "permutation-";
-const EXTENSION: &str = ".fghpdb";
-
 /// A smaller table is built in a few milliseconds, which is no longer than syncing a file takes.
 const MIN_STORED_ENTRIES: usize = 1 << 16;
 
-/// A file of a [`Solver`](super::Solver)'s cache that could not be read or written. It changes no answer.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct CacheTrouble {
-    path: PathBuf,
-    cause: Cause,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Cause {
-    #[error("could not be read: {0}")]
-    Reading(ReadError),
-    #[error("could not be written: {0}")]
-    Writing(io::Error),
-}
-
-impl CacheTrouble {
-    /// Returns the file.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-}
-
 #[derive(Clone, Debug)]
-pub(super) struct Cache(pub(super) PathBuf);
+pub(super) struct Cache(pub(super) TableCache);
 
 /// What the cache has of one table.
 pub(super) enum Lookup<const N: usize> {
@@ -51,18 +21,18 @@ pub(super) enum Lookup<const N: usize> {
     Unusable,
 }
 
-impl Cache {
-    /// Returns `None` for a table that is too small to keep.
-    fn path_of<const N: usize>(&self, pattern: &Pattern<N>, encoding: Encoding) -> Option<PathBuf> {
-        if pattern.size() < MIN_STORED_ENTRIES {
-            return None;
-        }
-        let hash = xxh3_64(pattern.name().as_bytes());
-        Some(self.0.join(format!("{PREFIX}{hash:016x}-{}{EXTENSION}", encoding.bits())))
+/// Returns `None` for a table that is too small to keep.
+fn file_name<const N: usize>(pattern: &Pattern<N>, encoding: Encoding) -> Option<String> {
+    if pattern.size() < MIN_STORED_ENTRIES {
+        return None;
     }
+    let hash = xxh3_64(pattern.name().as_bytes());
+    Some(format!("permutation-{hash:016x}-{}.fghpdb", encoding.bits()))
+}
 
+impl Cache {
     pub(super) fn has<const N: usize>(&self, pattern: &Pattern<N>, encoding: Encoding) -> bool {
-        self.path_of(pattern, encoding).is_some_and(|path| path.is_file())
+        file_name(pattern, encoding).is_some_and(|name| self.0.has(&name))
     }
 
     /// Loads a table. A damaged file is removed, and a newer version's is left as it is.
@@ -71,40 +41,33 @@ impl Cache {
         pattern: &Pattern<N>,
         encoding: Encoding,
         limits: &Limits,
-        report: &mut impl FnMut(CacheTrouble),
+        report: &mut impl FnMut(CacheError),
     ) -> Result<Lookup<N>, Error> {
-        let Some(path) = self.path_of(pattern, encoding) else { return Ok(Lookup::Missing) };
-        remove_abandoned_files(&self.0);
-        if !path.is_file() {
-            return Ok(Lookup::Missing);
-        }
-
+        let Some(name) = file_name(pattern, encoding) else { return Ok(Lookup::Missing) };
+        self.0.remove_abandoned_files();
         let builder = pattern.table().encoding(encoding);
-        let file = File::open(&path).map_err(ReadError::Io);
-        match file.and_then(|file| builder.read(&pattern.name(), file, limits)) {
-            Ok(table) => Ok(Lookup::Found(table)),
-            Err(ReadError::Search(error)) => Err(error),
-            Err(cause) => {
-                let may_be_sound = matches!(cause, ReadError::Newer { .. } | ReadError::Io(_));
-                let is_removed = !may_be_sound && fs::remove_file(&path).is_ok();
-                report(CacheTrouble { path, cause: Cause::Reading(cause) });
-                Ok(if is_removed { Lookup::Missing } else { Lookup::Unusable })
+        let read = |file| match builder.read(&pattern.name(), file, limits) {
+            Ok(table) => Ok(Ok(Lookup::Found(table))),
+            // A limit is no fault of the file's.
+            Err(ReadError::Search(error)) => Ok(Err(error)),
+            Err(ReadError::Io(error)) => Err(FileError::Io(error)),
+            Err(ReadError::Newer { version }) => Err(FileError::Newer { version }),
+            Err(ReadError::Cut) => Err(FileError::Truncated),
+            Err(_) => Err(FileError::Damaged),
+        };
+        match self.0.load(&name, read) {
+            Ok(found) => found.unwrap_or(Ok(Lookup::Missing)),
+            Err(error) => {
+                report(error);
+                Ok(if self.0.has(&name) { Lookup::Unusable } else { Lookup::Missing })
             }
         }
     }
 
     /// Stores a table, unless it is too small to keep.
-    pub(super) fn store<const N: usize>(
-        &self,
-        table: &Pdb<Pattern<N>>,
-        report: &mut impl FnMut(CacheTrouble),
-    ) {
+    pub(super) fn store<const N: usize>(&self, table: &Pdb<Pattern<N>>) -> Result<(), CacheError> {
         let pattern = table.abstraction();
-        let Some(path) = self.path_of(pattern, table.encoding()) else { return };
-        let result = fs::create_dir_all(&self.0)
-            .and_then(|()| replace(&path, |file| table.write(&pattern.name(), file)));
-        if let Err(error) = result {
-            report(CacheTrouble { path, cause: Cause::Writing(error) });
-        }
+        let Some(name) = file_name(pattern, table.encoding()) else { return Ok(()) };
+        self.0.store(&name, |file| table.write(&pattern.name(), file))
     }
 }

@@ -44,8 +44,8 @@ mod solver;
 #[cfg(test)]
 mod test_groups;
 
-pub use cache::CacheTrouble;
 pub use error::Error;
+pub use file_io::write::{CacheError, FileError};
 pub use moves::Move;
 pub use pattern::Pattern;
 pub use position::Position;

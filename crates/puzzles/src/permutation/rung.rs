@@ -1,9 +1,10 @@
 //! Getting the tables of one plan, by loading or by building, and what is left to pay for them.
 
+use file_io::write::CacheError;
 use search_core::pdb::Pdb;
 use search_core::{Budget, Error, Ranked};
 
-use super::cache::{Cache, CacheTrouble, Lookup};
+use super::cache::{Cache, Lookup};
 use super::pattern::Pattern;
 use super::plan::Plan;
 
@@ -61,7 +62,7 @@ impl<const N: usize> Rung<N> {
         &mut self,
         cache: Option<&Cache>,
         budget: &mut Budget,
-        mut report: impl FnMut(CacheTrouble),
+        mut report: impl FnMut(CacheError),
     ) -> Result<Option<Vec<Pdb<Pattern<N>>>>, Error> {
         while self.finished.len() < self.plan.patterns.len() {
             let table = budget.with_held(self.finished_bytes(), |budget| {
@@ -77,7 +78,7 @@ impl<const N: usize> Rung<N> {
         &mut self,
         cache: Option<&Cache>,
         budget: &mut Budget,
-        report: &mut impl FnMut(CacheTrouble),
+        report: &mut impl FnMut(CacheError),
     ) -> Result<Option<Pdb<Pattern<N>>>, Error> {
         let pattern = &self.plan.patterns[self.finished.len()];
         let file = &mut self.files[self.finished.len()];
@@ -100,8 +101,9 @@ impl<const N: usize> Rung<N> {
         let table = self.plan.builder(pattern).build_with(budget)?;
         if let Some(cache) = cache
             && *file != FileState::Unusable
+            && let Err(error) = cache.store(&table)
         {
-            cache.store(&table, report);
+            report(error);
         }
         Ok(Some(table))
     }

@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use file_io::write::{CacheError, TableCache};
 use search_core::pdb::Pdb;
 use search_core::{Budget, Error, Limits, Outcome, Solution, Stats, StopReason, Stopped};
 
-use super::cache::{Cache, CacheTrouble};
+use super::cache::Cache;
 use super::guide::Guide;
 use super::ladder::{Ladder, Next};
 use super::pattern::Pattern;
@@ -38,7 +39,7 @@ pub struct Solver<const N: usize> {
     /// It depends on the settings above, and so is worked out on first use.
     ladder: Option<Ladder<N>>,
     guide: Guide<N>,
-    troubles: Vec<Arc<CacheTrouble>>,
+    troubles: Vec<Arc<CacheError>>,
 }
 
 /// What the searches for one position have done and proven.
@@ -91,11 +92,11 @@ impl<const N: usize> Solver<N> {
     /// `permutation-*.fghpdb` can be deleted at any time. See also [`cache_troubles`](Self::cache_troubles).
     #[must_use]
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache: Some(Cache(folder.into())), ..self.without_tables() }
+        Self { cache: Some(Cache(TableCache::new(folder.into()))), ..self.without_tables() }
     }
 
     /// Returns the files of the cache that it has had to do without, in order.
-    pub fn cache_troubles(&self) -> impl Iterator<Item = &CacheTrouble> {
+    pub fn cache_troubles(&self) -> impl Iterator<Item = &CacheError> {
         self.troubles.iter().map(Arc::as_ref)
     }
 

@@ -26,8 +26,8 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-pub use cache::folder::{Cache, CacheError, StoredTable};
-pub use cache::format::Flaw;
+pub use cache::folder::{Cache, StoredTable};
+pub use file_io::write::{CacheError, FileError};
 pub use long::search::{Search, Step};
 pub use model::board::{Board, Parity};
 pub use model::direction::Move;

@@ -58,7 +58,7 @@ fn solve_each(
     let notify = |event| {
         let line = match event {
             Event::Building { .. } => "building".to_owned(),
-            Event::NotLoaded(error) => error.flaw.to_string(),
+            Event::NotLoaded(error) => error.cause.to_string(),
             Event::NotStored(_) => "not stored".to_owned(),
             _ => return,
         };

@@ -66,7 +66,7 @@ fn a_damaged_file_is_replaced_and_an_abandoned_one_removed() {
         fs::write(format!("{}.partial-7", path.display()), b"half").unwrap();
         let solver = solve_with(folder.path());
         let troubles: Vec<_> = solver.cache_troubles().collect();
-        assert!(matches!(troubles[..], [trouble] if trouble.path() == path));
+        assert!(matches!(troubles[..], [trouble] if trouble.path == path));
         assert!(fs::read(only_file(folder.path())).unwrap() == sound);
     }
 }
@@ -113,15 +113,16 @@ fn a_newer_file_is_left_alone() {
     fs::write(&path, &newer).unwrap();
 
     let solver = solve_with(folder.path());
-    assert!(only_trouble(&solver).contains("could not be read: the table has format version 2"));
+    assert!(only_trouble(&solver).contains("the file has format version 2"));
     assert!(fs::read(path).unwrap() == newer);
 }
 
 #[test]
 fn a_folder_that_cannot_be_made_is_reported() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let solver = solve_with(&file.path().join("cache"));
-    assert!(only_trouble(&solver).contains("could not be written"));
+    let folder = file.path().join("cache");
+    let solver = solve_with(&folder);
+    assert!(only_trouble(&solver).starts_with(&format!("{}: ", folder.display())));
 }
 
 #[test]

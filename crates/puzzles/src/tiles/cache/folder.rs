@@ -1,35 +1,18 @@
-//! A folder of stored tables, which many processes may use at once.
+//! The tile tables in a cache.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use file_io::write::{remove_abandoned_files, replace};
+use file_io::write::{CacheError, FileError, TableCache};
 use search_core::parts::memory::HugeArray;
 
-use super::format::{self, Flaw};
+use super::format;
 use super::key::CacheKey;
 use crate::tiles::model::board::Board;
 use crate::tiles::model::size::Size;
 use crate::tiles::model::symmetry::Symmetry;
-
-/// A file or folder that could not be used.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {flaw}", path.display())]
-#[non_exhaustive]
-pub struct CacheError {
-    /// The file or folder.
-    pub path: PathBuf,
-    /// What is wrong with it.
-    pub flaw: Flaw,
-}
-
-impl CacheError {
-    fn new(path: &Path, flaw: impl Into<Flaw>) -> Self {
-        Self { path: path.to_owned(), flaw: flaw.into() }
-    }
-}
 
 /// One of the cache's files.
 #[derive(Debug)]
@@ -56,9 +39,9 @@ impl StoredTable {
     /// # Errors
     ///
     /// What is wrong with it.
-    pub fn verify(&self) -> Result<(), Flaw> {
-        let key = CacheKey::from_path(&self.path).ok_or(Flaw::Damaged)?;
-        format::open(&self.path, &key)?.verify()
+    pub fn verify(&self) -> Result<(), FileError> {
+        let key = CacheKey::from_path(&self.path).ok_or(FileError::Damaged)?;
+        format::open(File::open(&self.path)?, &key)?.verify()
     }
 }
 
@@ -80,17 +63,17 @@ impl StoredTable {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Cache(PathBuf);
+pub struct Cache(TableCache);
 
 impl Cache {
     /// Names the folder.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self(folder.into())
+        Self(TableCache::new(folder.into()))
     }
 
     /// Returns the folder.
     pub fn folder(&self) -> &Path {
-        &self.0
+        self.0.folder()
     }
 
     /// Returns the stored tables, in the order of their names.
@@ -132,17 +115,12 @@ impl Cache {
         Ok(paths)
     }
 
-    fn path_of(&self, key: &CacheKey) -> PathBuf {
-        self.folder().join(key.file_name())
-    }
-
-    /// Deletes what dead builds have left. It is only tidying, so failures are passed over.
     pub(crate) fn remove_abandoned_files(&self) {
-        remove_abandoned_files(self.folder());
+        self.0.remove_abandoned_files();
     }
 
     pub(crate) fn has(&self, key: &CacheKey) -> bool {
-        self.path_of(key).is_file()
+        self.0.has(&key.file_name())
     }
 
     /// Returns a file's payload, or `None` if there is no such file. A damaged file is deleted, and
@@ -152,45 +130,29 @@ impl Cache {
         key: &CacheKey,
         lengths: RangeInclusive<usize>,
     ) -> Result<Option<HugeArray<u8>>, CacheError> {
-        if !self.has(key) {
-            return Ok(None);
-        }
-        let path = self.path_of(key);
-        match read_payload(&path, key, lengths) {
-            Ok(payload) => Ok(Some(payload)),
-            Err(flaw) => {
-                if matches!(flaw, Flaw::Damaged | Flaw::Cut) {
-                    let _ = fs::remove_file(&path);
-                }
-                Err(CacheError { path, flaw })
-            }
-        }
+        self.0.load(&key.file_name(), |file| read_payload(file, key, lengths))
     }
 
     /// Writes a file, unless a newer version's is there.
     pub(crate) fn store(&self, key: &CacheKey, payload: &[u8]) -> Result<(), CacheError> {
-        let path = self.path_of(key);
-        if self.has(key)
-            && let Err(flaw @ Flaw::Newer { .. }) = format::open(&path, key)
-        {
-            return Err(CacheError { path, flaw });
+        let name = key.file_name();
+        match self.0.load(&name, |file| format::open(file, key).map(drop)) {
+            Err(error) if matches!(error.cause, FileError::Newer { .. }) => Err(error),
+            _ => self.0.store(&name, |file| format::write(file, key, payload)),
         }
-        fs::create_dir_all(self.folder()).map_err(|error| CacheError::new(self.folder(), error))?;
-        replace(&path, |file| format::write(file, key, payload))
-            .map_err(|error| CacheError::new(&path, error))
     }
 }
 
 fn read_payload(
-    path: &Path,
+    file: File,
     key: &CacheKey,
     lengths: RangeInclusive<usize>,
-) -> Result<HugeArray<u8>, Flaw> {
-    let payload = format::open(path, key)?;
+) -> Result<HugeArray<u8>, FileError> {
+    let payload = format::open(file, key)?;
     // This comes before the allocation, so that no file can ask for more memory than was planned.
-    let length = usize::try_from(payload.length).map_err(|_| Flaw::Damaged)?;
+    let length = usize::try_from(payload.length).map_err(|_| FileError::Damaged)?;
     if !lengths.contains(&length) {
-        return Err(Flaw::Damaged);
+        return Err(FileError::Damaged);
     }
     let mut memory =
         HugeArray::zeroed(length).map_err(|_| io::Error::from(io::ErrorKind::OutOfMemory))?;

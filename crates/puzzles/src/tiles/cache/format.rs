@@ -5,8 +5,8 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
 
+use file_io::write::FileError;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::key::{CacheKey, MAX_TILES};
@@ -19,27 +19,6 @@ const KIND_MOVE_PRUNING: u8 = 2;
 
 /// A payload is read in pieces, and each is hashed while it is still in the processor's cache.
 const PIECE_BYTES: usize = 64 << 10;
-
-/// What is wrong with a stored table.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Flaw {
-    /// The system could not read or write it.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// It is shorter than a header, or than its header says.
-    #[error("the file is empty or cut off")]
-    #[doc(alias = "truncated")]
-    Cut,
-    /// It fails a checksum, is too long, or does not hold what its name says.
-    #[error("the file is damaged")]
-    #[doc(alias = "corrupt")]
-    Damaged,
-    /// A later version of this library wrote it.
-    #[error("the file has format version {version}, which is newer than this program's")]
-    Newer { version: u32 },
-}
 
 /// The header, byte for byte. Numbers are little-endian.
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -109,11 +88,10 @@ pub(super) struct Payload {
     checksum: u64,
 }
 
-/// Opens a file, and checks everything but its payload's checksum.
-pub(super) fn open(path: &Path, key: &CacheKey) -> Result<Payload, Flaw> {
-    let mut file = File::open(path)?;
+/// Reads a file's header, and checks everything but its payload's checksum.
+pub(super) fn open(mut file: File, key: &CacheKey) -> Result<Payload, FileError> {
     let Some(bytes_after_header) = file.metadata()?.len().checked_sub(HEADER_BYTES as u64) else {
-        return Err(Flaw::Cut);
+        return Err(FileError::Truncated);
     };
     let mut bytes = [0u8; HEADER_BYTES];
     file.read_exact(&mut bytes)?;
@@ -121,23 +99,23 @@ pub(super) fn open(path: &Path, key: &CacheKey) -> Result<Payload, Flaw> {
 
     let version = u32::from_le_bytes(header.version);
     if version > CURRENT_VERSION && header.is_intact() {
-        return Err(Flaw::Newer { version });
+        return Err(FileError::Newer { version });
     }
     // The key fixes every other field, so one comparison checks them all.
     let length = u64::from_le_bytes(header.payload_length);
     let checksum = u64::from_le_bytes(header.payload_checksum);
     if header != Header::new(key, length, checksum) || bytes_after_header > length {
-        return Err(Flaw::Damaged);
+        return Err(FileError::Damaged);
     }
     if bytes_after_header < length {
-        return Err(Flaw::Cut);
+        return Err(FileError::Truncated);
     }
     Ok(Payload { file, length, checksum })
 }
 
 impl Payload {
     /// Reads it into `memory`, which has its length, and checks it.
-    pub(super) fn read_into(mut self, memory: &mut [u8]) -> Result<(), Flaw> {
+    pub(super) fn read_into(mut self, memory: &mut [u8]) -> Result<(), FileError> {
         debug_assert_eq!(memory.len() as u64, self.length);
         let mut hasher = Xxh3Default::new();
         for piece in memory.chunks_mut(PIECE_BYTES) {
@@ -148,7 +126,7 @@ impl Payload {
     }
 
     /// Checks it without keeping it.
-    pub(super) fn verify(mut self) -> Result<(), Flaw> {
+    pub(super) fn verify(mut self) -> Result<(), FileError> {
         let mut hasher = Xxh3Default::new();
         let mut buffer = [0; PIECE_BYTES];
         let mut unread = self.length;
@@ -161,7 +139,7 @@ impl Payload {
         self.compare_checksum(&hasher)
     }
 
-    fn compare_checksum(&self, hasher: &Xxh3Default) -> Result<(), Flaw> {
-        if hasher.digest() == self.checksum { Ok(()) } else { Err(Flaw::Damaged) }
+    fn compare_checksum(&self, hasher: &Xxh3Default) -> Result<(), FileError> {
+        if hasher.digest() == self.checksum { Ok(()) } else { Err(FileError::Damaged) }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::tiles::cache::folder::CacheError;
+use file_io::write::CacheError;
+
 use crate::tiles::model::moves::Moves;
 use crate::tiles::model::size::Size;
 
