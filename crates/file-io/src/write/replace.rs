@@ -99,6 +99,8 @@ mod unnamed {
 
     use super::{File, Path, PathBuf, TempPath, io};
 
+    const BTRFS_MAGIC: u32 = 0x9123_683e;
+
     /// Returns `None` if the folder cannot hold an unnamed file, or the file could never get a name.
     pub(super) fn create(folder: &Path) -> Option<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
@@ -109,8 +111,11 @@ mod unnamed {
     pub(super) fn link(file: &File, name: PathBuf) -> io::Result<TempPath> {
         rustix::fs::linkat(CWD, path_in_proc(file), CWD, &name, AtFlags::SYMLINK_FOLLOW)?;
         let name = TempPath::try_from_path(name)?;
-        // Btrfs skips the sync of a file that has no name.
-        file.sync_data()?;
+        // Btrfs skips the sync of a file that has no name. Elsewhere a second sync would only
+        // lengthen the moment in which a kill leaves the temporary name behind.
+        if rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type as u32 == BTRFS_MAGIC) {
+            file.sync_data()?;
+        }
         Ok(name)
     }
 

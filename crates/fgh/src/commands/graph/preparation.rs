@@ -10,7 +10,7 @@ use file_io::write::Destination;
 use graphs::{Graph, Hierarchy, StoredHierarchyError};
 use search_core::Limits;
 
-use crate::io::{console, input};
+use crate::io::{console, input, interrupt};
 
 #[derive(Args)]
 pub(super) struct Preparation {
@@ -72,7 +72,9 @@ fn load_or_build(path: &Path, graph: &Graph<u64>, limits: &Limits) -> Result<Opt
     let failure = || format!("cannot write the hierarchy {name}");
     destination.check_writable().with_context(failure)?;
     let Some(hierarchy) = build(graph, limits) else { return Ok(None) };
-    destination.replace(|file| hierarchy.write(file)).with_context(failure)?;
+    // A first signal waits for the file, so that the work of building it is not lost.
+    interrupt::delay_exit(|| destination.replace(|file| hierarchy.write(file)))
+        .with_context(failure)?;
     Ok(Some(hierarchy))
 }
 
