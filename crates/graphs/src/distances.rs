@@ -30,6 +30,7 @@ pub struct Distance<W> {
 /// rather than `count` it.
 pub struct Distances<'g, W: Cost> {
     search: BestFirst<&'g Graph<W>, NoGoal, Blind<W>, RankedStore<W>>,
+    source: Vertex,
     /// `None` once the list has ended.
     budget: Option<Budget>,
 }
@@ -59,9 +60,9 @@ impl<W: Cost> Graph<W> {
     /// ```
     #[doc(alias("single_source", "SSSP", "isochrone", "dijkstra_all", "shortest_path_tree"))]
     pub fn distances(&self, source: Vertex) -> Result<Distances<'_, W>, Error> {
-        let problem = Problem::new(self, self.check(source)?);
+        let problem = Problem::new(self.split(), self.check(source)?);
         let search = problem.dijkstra().skipping_overflows().ranked();
-        Ok(Distances { search, budget: Some(Limits::new().start()) })
+        Ok(Distances { search, source, budget: Some(Limits::new().start()) })
     }
 }
 
@@ -117,6 +118,11 @@ impl<W: Cost> Iterator for Distances<'_, W> {
         let failure = match self.search.settle_next(budget) {
             Ok(Some(Settled { state: vertex, cost, node, .. })) => {
                 let parent = self.search.trail(node).nth(1);
+                let vertex = self.search.space().unsplit(vertex);
+                if vertex == self.source && parent.is_some() {
+                    // This is the arrival at the zone that was listed first, as the source.
+                    return self.next();
+                }
                 return Some(Ok(Distance { vertex, cost, parent }));
             }
             Ok(None) => {

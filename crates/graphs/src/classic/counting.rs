@@ -41,8 +41,23 @@ pub fn count_walks<W: Cost>(
     if modulus == 0 {
         return Err(Error::ZeroModulus);
     }
+    let mut counts = count_from(graph.split(), graph.check(source)?, length, modulus)?;
+    let arrivals = counts.split_off(graph.vertex_count());
+    // Only the empty walk ends at a zone itself. All others end at its arrival.
+    if length > 0 {
+        counts[..arrivals.len()].copy_from_slice(&arrivals);
+    }
+    Ok(counts)
+}
+
+fn count_from<W: Cost>(
+    graph: &Graph<W>,
+    source: Vertex,
+    length: u64,
+    modulus: u64,
+) -> Result<Vec<u64>, Error> {
     let vertices = graph.vertex_count();
-    let mut counts = empty_walk(graph.check(source)?, vertices, modulus);
+    let mut counts = empty_walk(source, vertices, modulus);
 
     let work_by_steps = length as f64 * (vertices + graph.edge_count()) as f64;
     // A graph too large for a matrix may take as long by steps as the largest matrix would.
@@ -69,8 +84,8 @@ fn empty_walk(source: Vertex, vertices: usize, modulus: u64) -> Vec<u64> {
 /// Given how many walks end at each vertex, returns the same for walks of one more edge.
 fn extend_by_one_edge<W: Cost>(graph: &Graph<W>, counts: &[u64], modulus: u64) -> Vec<u64> {
     let arrivals = |head| {
-        let by_edge = graph.edges_into(head).map(|(_, tail, _)| u128::from(counts[tail as usize]));
-        sum_modulo(by_edge, modulus)
+        let edges = graph.edges_into(head).filter(|&(edge, ..)| !graph.is_stay(edge));
+        sum_modulo(edges.map(|(_, tail, _)| u128::from(counts[tail as usize])), modulus)
     };
     (0..counts.len() as Vertex).map(arrivals).collect()
 }

@@ -47,6 +47,7 @@ impl Hierarchy {
     /// The weights are not whole numbers or are too large, the graph has no hierarchy worth the work, or
     /// a limit is reached. The work before giving up is linear in the size of the graph.
     pub fn new<W: Cost>(graph: &Graph<W>, limits: &Limits) -> Result<Self, PrepareError> {
+        let graph = graph.split();
         check_weights(graph)?;
         let budget = limits.start().for_preparation().start();
         Ok(Self::from_links(build::build(graph, &budget)?, graph))
@@ -81,6 +82,7 @@ impl Hierarchy {
         from: impl Read,
         limits: &Limits,
     ) -> Result<Self, StoredHierarchyError> {
+        let graph = graph.split();
         Ok(Self::from_links(file::read(from, graph, &limits.start())?, graph))
     }
 
@@ -96,7 +98,7 @@ impl Hierarchy {
 
     /// Returns whether it was made for a graph with the same edges and weights as this one.
     pub fn is_for<W: Cost>(&self, graph: &Graph<W>) -> bool {
-        W::WHOLE && graph.fingerprint() == self.fingerprint
+        W::WHOLE && graph.split().fingerprint() == self.fingerprint
     }
 
     /// Returns the bytes of the hierarchy itself. Beside those, it keeps the memory of its queries for reuse: 32

@@ -8,11 +8,12 @@ use search_core::{Cost, Ranked, Reversible, Space, Successors};
 use super::adjacency::{Adjacency, Arc};
 use super::error::Error;
 use super::ids::{ArcId, EdgeId, MAX_COUNT, Vertex};
+use super::zones::Zones;
 
 /// An immutable multigraph with weights of type `W`. Parallel edges and loops are kept.
 ///
 /// It is a ranked, reversible [`Space`] whose actions are [`EdgeId`]s, so every algorithm of
-/// [`search_core`] runs on it.
+/// [`search_core`] runs on it, unless it has [zones](Self::with_zones).
 ///
 /// # Examples
 ///
@@ -38,6 +39,7 @@ pub struct Graph<W> {
     edge_count: usize,
     /// Worked out on first use, since every prepared query compares it.
     fingerprint: OnceLock<u64>,
+    pub(super) zones: Zones<W>,
 }
 
 impl<W: Cost> Graph<W> {
@@ -94,7 +96,7 @@ impl<W: Cost> Graph<W> {
     }
 
     fn new(forward: Adjacency<W>, backward: Option<Adjacency<W>>, edge_count: usize) -> Self {
-        Self { forward, backward, edge_count, fingerprint: OnceLock::new() }
+        Self { forward, backward, edge_count, fingerprint: OnceLock::new(), zones: Zones::None }
     }
 
     /// Returns the number of vertices.
@@ -228,7 +230,15 @@ fn check_edges<W: Cost>(
 }
 
 #[inline(always)]
-fn push_row<W: Cost>(arcs: &Adjacency<W>, vertex: Vertex, next: &mut impl Successors<Graph<W>>) {
+fn push_row<W: Cost>(
+    graph: &Graph<W>,
+    arcs: &Adjacency<W>,
+    vertex: Vertex,
+    next: &mut impl Successors<Graph<W>>,
+) {
+    if matches!(graph.zones, Zones::Split(_)) {
+        return next.fail("a graph with zones is no state space; use `between` or `distances`");
+    }
     for &Arc { to, edge, weight } in arcs.row(vertex) {
         // By the time that this neighbour is expanded, its row has arrived.
         arcs.prefetch_row(to);
@@ -243,14 +253,14 @@ impl<W: Cost> Space for Graph<W> {
 
     #[inline(always)]
     fn successors(&self, &vertex: &Vertex, next: &mut impl Successors<Self>) {
-        push_row(&self.forward, vertex, next);
+        push_row(self, &self.forward, vertex, next);
     }
 }
 
 impl<W: Cost> Reversible for Graph<W> {
     #[inline(always)]
     fn predecessors(&self, &vertex: &Vertex, previous: &mut impl Successors<Self>) {
-        push_row(self.backward(), vertex, previous);
+        push_row(self, self.backward(), vertex, previous);
     }
 }
 

@@ -7,3 +7,4 @@ pub(crate) mod graph;
 pub(crate) mod ids;
 pub(crate) mod numbered;
 pub(crate) mod subgraph;
+mod zones;

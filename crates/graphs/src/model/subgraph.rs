@@ -26,7 +26,7 @@ impl<'g, W: Cost> Subgraph<'g, W> {
     }
 
     pub(crate) fn avoids(self, vertex: Vertex) -> bool {
-        self.avoided.is_some_and(|avoided| avoided.has_vertex(vertex))
+        self.avoided.is_some_and(|avoided| avoided.has_vertex(self.whole.unsplit(vertex)))
     }
 
     /// Returns whether a route may take `arc`, which may be seen from either of its ends.

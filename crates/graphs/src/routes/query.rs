@@ -154,7 +154,7 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         if self.needs_no_tree() {
             return self.list_shortest();
         }
-        self.list(RouteKind::Walk, || Ok(Eppstein::new(self.tree()?, self.source)))
+        self.list(RouteKind::Walk, |query| Ok(Eppstein::new(query.tree()?, query.source)))
     }
 
     /// Lists the first `k` walks by the textbook method, as [`Graph::walks_by_astar`] does.
@@ -163,7 +163,7 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     ///
     /// As for [`walks`](Self::walks).
     pub fn walks_by_astar(self, k: usize) -> Result<Routes<'g, W>, Error> {
-        self.list(RouteKind::Walk, || Ok(AStarWalks::new(self.tree()?, self.source, k)))
+        self.list(RouteKind::Walk, |query| Ok(AStarWalks::new(query.tree()?, query.source, k)))
     }
 
     /// Lists the simple paths, as [`Graph::paths`] does.
@@ -175,7 +175,7 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         if self.needs_no_tree() {
             return self.list_shortest();
         }
-        self.list(RouteKind::SimplePath, || Ok(Postponed::new(self.tree()?, self.source)))
+        self.list(RouteKind::SimplePath, |query| Ok(Postponed::new(query.tree()?, query.source)))
     }
 
     /// Lists the simple paths by the textbook method, as [`Graph::paths_by_yen`] does. It has no use for a
@@ -185,9 +185,9 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     ///
     /// As for [`walks`](Self::walks).
     pub fn paths_by_yen(self) -> Result<Routes<'g, W>, Error> {
-        self.list(RouteKind::SimplePath, || {
-            self.check_memory()?;
-            Ok(Yen::new(self.graph, self.source, self.target))
+        self.list(RouteKind::SimplePath, |query| {
+            query.check_memory()?;
+            Ok(Yen::new(query.graph, query.source, query.target))
         })
     }
 
@@ -198,8 +198,9 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     }
 
     fn list_shortest(self) -> Result<Routes<'g, W>, Error> {
-        let Self { graph, source, target, hierarchy, .. } = self;
-        self.list(RouteKind::SimplePath, || Ok(Shortest::new(graph, source, target, hierarchy)))
+        self.list(RouteKind::SimplePath, |Self { graph, source, target, hierarchy, .. }| {
+            Ok(Shortest::new(graph, source, target, hierarchy))
+        })
     }
 
     /// Makes the tree from the best source of distances at hand.
@@ -221,15 +222,15 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     fn list<S: RouteSearch<'g, W> + 'g>(
         self,
         kind: RouteKind,
-        new_search: impl FnOnce() -> Result<S, search_core::Error>,
+        new_search: impl FnOnce(Self) -> Result<S, search_core::Error>,
     ) -> Result<Routes<'g, W>, Error> {
-        self.check()?;
-        let search = if self.avoids_an_end() {
-            SharedSearch::new(self.graph.whole, self.source, Listed(Vec::new()))
+        let query = self.checked(kind)?;
+        let search = if query.avoids_an_end() {
+            SharedSearch::new(query.graph.whole, query.source, Listed(Vec::new()))
         } else {
-            SharedSearch::new(self.graph.whole, self.source, new_search()?)
+            SharedSearch::new(query.graph.whole, query.source, new_search(query)?)
         };
-        Ok(Routes::new(search, self.census(kind), self.cutoff))
+        Ok(Routes::new(search, query.census(kind), query.cutoff))
     }
 
     pub(super) fn census(self, kind: RouteKind) -> Census<'g, W> {
@@ -240,7 +241,8 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         self.graph.avoids(self.source) || self.graph.avoids(self.target)
     }
 
-    pub(super) fn check(self) -> Result<(), Error> {
+    /// Checks the request, and returns it in terms of the graph in which zones are split.
+    pub(super) fn checked(mut self, kind: RouteKind) -> Result<Self, Error> {
         self.graph.whole.check(self.source)?;
         self.graph.whole.check(self.target)?;
         if self.hierarchy.is_some_and(|hierarchy| !hierarchy.is_for(self.graph.whole)) {
@@ -249,7 +251,13 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         if self.graph.avoided.is_some_and(|avoided| !avoided.suits(self.graph.whole)) {
             return Err(Error::ForeignAvoided);
         }
-        self.cutoff.check()
+        self.cutoff.check()?;
+        // A path from a zone to its arrival would repeat that zone.
+        if self.source != self.target || matches!(kind, RouteKind::Walk) {
+            self.target = self.graph.whole.arrival(self.target);
+        }
+        self.graph.whole = self.graph.whole.split();
+        Ok(self)
     }
 
     fn check_memory(self) -> Result<(), search_core::Error> {

@@ -117,7 +117,9 @@ impl Cursor {
             };
             let arc = shared.graph.arc(next);
             self.at = arc.to;
-            batch.push(Step { edge: arc.edge, head: arc.to });
+            if !shared.graph.is_stay(arc.edge) {
+                batch.push(Step { edge: arc.edge, head: shared.graph.unsplit(arc.to) });
+            }
         }
         if batch.is_empty() { None } else { Some(batch) }
     }

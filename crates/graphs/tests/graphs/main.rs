@@ -13,6 +13,7 @@ mod reading_back;
 mod reading_directions;
 mod reading_headers;
 mod routes;
+mod zones;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -72,11 +72,11 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         }
         self.cutoff.max_stretch.get_or_insert(DEFAULT_STRETCH);
         self.cutoff.max_routes = self.cutoff.max_routes.min(k);
-        self.check()?;
+        let query = self.checked(RouteKind::SimplePath)?;
 
         let mut rounds = Rounds {
-            query: self,
-            selection: Selection::new(self.graph, max_overlap),
+            query,
+            selection: Selection::new(query.graph, max_overlap),
             lower_bound: W::ZERO,
             stats: Stats::default(),
         };

@@ -33,6 +33,7 @@ use crate::model::subgraph::Subgraph;
 /// ```
 #[doc(alias("backward_dijkstra", "true_distance", "perfect_heuristic"))]
 pub struct ReverseDijkstra<'g, W: Cost> {
+    graph: &'g Graph<W>,
     /// A heuristic is asked through a shared reference, yet a question may make the tree grow.
     growing: RefCell<GrowingTree<'g, W>>,
 }
@@ -49,7 +50,8 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
     ///
     /// [`Error::NoSuchVertex`].
     pub fn new(graph: &'g Graph<W>, target: Vertex) -> Result<Self, Error> {
-        Ok(Self::of(ShortestPathTree::searched(Subgraph::all_of(graph), graph.check(target)?)))
+        let target = graph.arrival(graph.check(target)?);
+        Ok(Self::of(graph, ShortestPathTree::searched(Subgraph::all_of(graph.split()), target)))
     }
 
     /// Gives the same distances from the graph's `hierarchy`. Each then takes microseconds, however far
@@ -66,13 +68,14 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
         if !hierarchy.is_for(graph) {
             return Err(Error::ForeignHierarchy);
         }
-        let target = graph.check(target)?;
-        Ok(Self::of(ShortestPathTree::prepared(Subgraph::all_of(graph), target, hierarchy)?))
+        let target = graph.arrival(graph.check(target)?);
+        let tree = ShortestPathTree::prepared(Subgraph::all_of(graph.split()), target, hierarchy)?;
+        Ok(Self::of(graph, tree))
     }
 
-    fn of(tree: ShortestPathTree<'g, W>) -> Self {
+    fn of(graph: &'g Graph<W>, tree: ShortestPathTree<'g, W>) -> Self {
         let unlimited = Limits::new().start();
-        Self { growing: RefCell::new(GrowingTree { tree, unlimited }) }
+        Self { graph, growing: RefCell::new(GrowingTree { tree, unlimited }) }
     }
 
     /// Returns the distance from `vertex` to the target, or `None` if no route leads there.
@@ -82,7 +85,7 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
     /// [`Error::NoSuchVertex`], or a cost overflows.
     pub fn distance(&self, vertex: Vertex) -> Result<Option<W>, Error> {
         let GrowingTree { tree, unlimited } = &mut *self.growing.borrow_mut();
-        let vertex = tree.graph().whole.check(vertex)?;
+        let vertex = self.graph.check(vertex)?;
         match tree.distance(vertex, unlimited)? {
             None if tree.has_skipped_overflow() => Err(search_core::Error::Overflow.into()),
             distance => Ok(distance),
