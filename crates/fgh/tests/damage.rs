@@ -227,25 +227,27 @@ fn puzzles() {
 
 #[test]
 fn graphs() {
-    use graphs::read::Reader;
+    use graphs::read::{Reader, Setting};
     let samples = [
         "c x\np sp 3 2\na 1 2 5\na 2 3 7\n",
         "Title\nfrom;to;km\na;\"b\";1,5\nb;c;2e-3\n",
         "# x\n1 2\n2 3\n",
-        "a,b,0.25,x\nb,a,3,y",
+        "a,b,0.25\nb,a,3",
         "id,target,source,cost,reverse_cost\n1,#a,b,4,-1\n2,b,c,inf,2\n#3,c,b,1,1",
-        "# undirected\n# u v\n(0, 1) b {'weight': 4}\n#c b {}\nb #c {}",
+        "# Undirected graph\n# u v\n(0, 1) b {'weight': 4}\n#c b {}\nb c {}",
         "| from | to | oneway |\n|--|--|--|\n| 1 | 2.0 | no |\n| 2 | 1 | -1 |",
         ",a,b,c\na,0,1,\nb,2,0,inf\nc,1,1,0",
         "3 2\n1 2 5\n2 3 1",
         "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 .5\n3 2 1",
         "%%MatrixMarket matrix array real general\n2 2\n0\n1\n2\n0",
-        "<NUMBER OF NODES> 2\n<NUMBER OF LINKS> 1\n~ from to cap length ;\n1 2 9 4 ;",
+        "<NUMBER OF NODES> 2\n<NUMBER OF LINKS> 1\n<FIRST THRU NODE> 2\n~ from to cap length ;\n1 2 9 4 ;",
         "<graphml><key id='w' attr.name='weight'/><graph><edge source='1' target='&lt;'><data key='w'>2</data></edge></graph></graphml>",
     ];
-    for reader in
-        [Reader::new(), Reader::new().weight("3").undirected(true), Reader::new().header(true)]
-    {
+    for reader in [
+        Reader::new(),
+        Reader::new().with(Setting::Weight("3".into())).with(Setting::Undirected),
+        Reader::new().with(Setting::Header(true)),
+    ] {
         survives(&samples, 20_000, |bytes| {
             let Ok(network) = reader.read(bytes) else { return false };
             // These may fail, as the vertices may be gone, but they must not panic.

@@ -76,6 +76,21 @@ impl<R: BufRead> Lines<R> {
         Ok(has_line)
     }
 
+    /// Leaves the source at the start of the next line, for another reader to continue.
+    ///
+    /// # Errors
+    ///
+    /// The source fails.
+    pub fn finish(mut self) -> Result<(), LineError> {
+        if self.ended_in_cr {
+            let line = self.number + 1;
+            let next = self.source.fill_buf().map_err(|error| LineError { line, error })?;
+            let line_feeds = usize::from(next.starts_with(b"\n"));
+            self.source.consume(line_feeds);
+        }
+        Ok(())
+    }
+
     /// Unlike `BufRead::read_until`, this has a limit and survives a lack of memory.
     #[inline]
     fn read_line(&mut self) -> io::Result<bool> {

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use super::error::excerpt;
-use super::weights::Numeral;
+use file_io::excerpt;
+
+use super::number::Numeral;
 
 /// A greatest cost in the units of a file's weights, such as `2.5` or `1e6`.
 ///
@@ -35,9 +36,9 @@ impl FromStr for CostLimit {
         if text.contains(',') {
             return Err(refusal());
         }
-        let numeral = Numeral::parse(text.trim()).map_err(|_| refusal())?;
-        let digits = numeral.digits().map(|byte| byte - b'0').collect();
-        Ok(Self { digits, whole_digits: numeral.whole_digits() })
+        let numeral = Numeral::parse(text.trim()).filter(|numeral| !numeral.is_negative());
+        let numeral = numeral.ok_or_else(refusal)?;
+        Ok(Self { digits: numeral.digits().collect(), whole_digits: numeral.whole_digits() })
     }
 }
 

@@ -1,165 +1,234 @@
 //! What the heading of a column, or the name of an attribute, says that it holds.
-
-use super::error::{Warning, excerpt};
+//!
+//! Headings are compared in lower case, without punctuation, a unit in brackets or a type. Each
+//! list here is a string of words that are separated by spaces.
 
 /// No heading is looked at beyond this many characters.
 const HEADING_CHARS: usize = 64;
 /// The headings of an edge's ends are looked for in this many columns.
-const SEARCHED_COLUMNS: usize = 64;
+const SEARCHED_COLUMNS: usize = 128;
 
-/// The roles that could be the weight come first, the likeliest foremost.
+/// The kinds of column that can be the weight, in the order in which they are preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
-    Weight,
+pub(super) enum Rank {
+    /// The caller names it.
+    Asked,
     Cost,
-    /// Something that adds up along a route.
-    Measure,
-    Unknown,
-    /// A number that seldom adds up.
-    Property,
-    /// What numbers the rows.
+    Length,
+    Time,
+    /// Its meaning is unknown, but it is the only column beside the ends.
+    Only,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Measure(Rank),
+    /// A measure of the backward direction, such as `reverse_cost`.
+    ReverseMeasure,
+    Direction(DirectionKind),
+    /// It numbers the rows.
     Index,
     /// Never a weight, even if it is a number.
     Label,
-    /// The weight of the way back.
-    Reverse,
-    /// Says `directed` or `undirected`, or else something that is no direction.
-    Kind,
-    IsDirected,
-    IsTwoWay,
-    IsOneWay,
+    Unknown,
 }
 
-/// Whole headings, in small letters and without punctuation.
-const HEADINGS: [(Role, &str); 10] = [
-    (Role::Weight, "weight weights edgeweight eweight gewicht poids peso"),
-    (Role::Cost, "cost costs edgecost kosten coût cout costo coste"),
-    (Role::Measure, "w wt d len value traveltime freeflowtime fftt"),
-    (Role::Property, "maxspeed freespeed speedlimit speedkph maxweight weightlimit b power x y"),
+/// What the heading of a column says about its values. Where a table has several such columns, the
+/// first kind holds: tools write `Directed` by default, whatever a `oneway` column says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum DirectionKind {
+    /// Such as `car_backward`, in no known vocabulary.
+    Unknown,
+    ForwardOpen,
+    BackwardOpen,
+    OneWay,
+    TwoWay,
+    Named,
+    Directed,
+    /// It is about direction only if it has a word such as `Undirected`.
+    Type,
+    GmnsFlag,
+}
+
+/// Whole headings.
+const HEADINGS: [(Role, &str); 12] = [
+    (
+        Role::Measure(Rank::Cost),
+        "weight weights edgeweight w wt cost costs edgecost gewicht kosten poids coût peso costo coste",
+    ),
+    (Role::Measure(Rank::Time), "traveltime freeflowtime fftt"),
     (
         Role::Index,
-        "id index idx no nr num row rowid fid gid oid objectid ogcfid edge edgeid eid link linkid \
-         linkno arc arcid segment segmentid unnamed0 unnamed01",
+        "id index idx no nr row rowid fid gid oid objectid ogcfid suid edge edgeid link linkid \
+         linkno arc arcid segment segmentid unnamed0",
     ),
     (
         Role::Label,
-        "key osmid label line route ref timeset timestamp unixts unixtime ts epoch date datetime \
-         year geometry geom wkt highway reversed linktype color colour x1 y1 x2 y2",
+        "key osmid label name line route ref timeset ts unixts epoch datetime geometry geom highway \
+         reversed color colour maxspeed kmh x y z x1 y1 x2 y2 from to",
     ),
-    (Role::Kind, "type edgetype direction"),
-    (Role::IsDirected, "directed isdirected"),
-    (Role::IsTwoWay, "undirected bidirectional isbidirectional twoway bothways symmetric"),
-    (Role::IsOneWay, "oneway isoneway"),
+    (Role::Direction(DirectionKind::OneWay), "oneway isoneway"),
+    (Role::Direction(DirectionKind::TwoWay), "undirected bidirectional isbidirectional twoway"),
+    (Role::Direction(DirectionKind::Directed), "directed isdirected"),
+    (Role::Direction(DirectionKind::Named), "direction dir richtung"),
+    (Role::Direction(DirectionKind::Type), "type edgetype"),
+    (Role::Direction(DirectionKind::GmnsFlag), "dirflag"),
+    (Role::Direction(DirectionKind::ForwardOpen), "forward"),
+    (Role::Direction(DirectionKind::BackwardOpen), "backward reverse"),
 ];
 
-/// Words within a heading that is not listed whole. The first line that has one of them holds.
-const WORDS: [(Role, &str); 4] = [
-    (Role::Reverse, "reverse rev rcost reversecost backward back return"),
+/// Words within a heading that is not listed whole. The first entry that has one of them holds.
+const WORDS: [(Role, &str); 5] = [
     (
         Role::Label,
-        "id osmid timestamp date lat lon lng latitude longitude code created updated departure \
-         arrival dep arr",
+        "id code type unit units zone timestamp date year created updated departure arrival start end \
+         lat lon lng latitude longitude capacity lanes speed maxspeed kph mph per width height grade \
+         slope bearing limit count flow volume",
     ),
     (
-        Role::Property,
-        "capacity lanes speed kph kmh mph width grade slope bearing limit max count flow volume start end",
+        Role::Measure(Rank::Length),
+        "length leng len distance dist länge laenge entfernung distanz longueur distancia distanza",
     ),
-    (
-        Role::Measure,
-        "weight cost length leng distance dist km kms kilometers kilometres m meters metres mi \
-         miles time duration minutes min mins seconds sec secs hours ms latency delay price fare \
-         impedance metric länge laenge entfernung distanz strecke dauer zeit minuten longueur durée \
-         temps distancia distanza tiempo",
-    ),
+    (Role::Measure(Rank::Time), "time duration dauer zeit durée temps tiempo"),
+    (Role::Measure(Rank::Length), "km kms kilometers kilometres m meter meters metres mi miles"),
+    (Role::Measure(Rank::Time), "minutes minuten min mins seconds sec secs hours ms latency"),
 ];
 
-/// Two headings name an edge's ends if they are alike but for one of these at the front or back.
-const TAIL_WORDS: [&str; 9] =
-    ["from", "source", "src", "start", "origin", "orig", "init", "von", "sender"];
-const HEAD_WORDS: &str = "to target tgt trg dst dest destination end term nach sink receiver";
-/// Pairs that vertices could be called as well, so they do not show a row to be a header.
-const SHORT_PAIRS: [(&str, &str); 7] = [
-    ("u", "v"),
-    ("s", "t"),
-    ("o", "d"),
-    ("f", "t"),
-    ("origen", "destino"),
-    ("departure", "arrival"),
-    ("départ", "arrivée"),
-];
-/// Pairs that do not say which end is which, so the first column is the tail.
-const UNORDERED_PAIRS: [(&str, &str); 6] =
-    [("1", "2"), ("a", "b"), ("i", "j"), ("tail", "head"), ("parent", "child"), ("row", "col")];
-/// What may be left of the heading of an end, beside `id` or `name`.
-const VERTEX_WORDS: &str = "node vertex station stop city airport point junction zone place v n";
-/// What is left of two headings that say something else about the ends.
-const OTHER_WORDS: &str = "time date day year at lat lon lng long latitude longitude x y z port \
-                           elevation type cost weight length distance";
+/// Words that mark a column as being about one direction.
+const FORWARD_WORDS: &str = "forward fwd ab";
+const BACKWARD_WORDS: &str = "backward backwards bwd reverse";
+/// These mean the backward direction only beside a measure, as in `return_time`.
+const WEAK_BACKWARD_WORDS: &str = "rev back return ba";
 
 fn lists(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-/// Parts a heading into small words, at punctuation and capitals, without a type such as `:int`.
+/// Splits a heading into words in lower case, at punctuation and capitals.
 fn words(heading: &str) -> Vec<String> {
+    let heading = heading.split(['(', '[']).next().unwrap_or(heading);
     let name = match heading.split_once(':') {
+        // Neo4j's import files have `cost:int` and `town:START_ID`.
         Some((name, suffix)) if lists("int long float double string boolean", suffix) => name,
-        // Neo4j follows `:START_ID` with the kind of vertex.
-        Some((_, suffix)) if suffix.contains("_ID") => suffix.split('(').next().unwrap_or(suffix),
+        Some((_, suffix)) if suffix.ends_with("_ID") => suffix,
         _ => heading,
     };
     let mut spaced = String::new();
-    let mut follows_small = false;
+    let mut follows_lower_case = false;
     for letter in name.chars().take(HEADING_CHARS) {
-        if !letter.is_alphanumeric() || (follows_small && letter.is_uppercase()) {
+        if !letter.is_alphanumeric() || (follows_lower_case && letter.is_uppercase()) {
             spaced.push(' ');
         }
         if letter.is_alphanumeric() {
             spaced.extend(letter.to_lowercase());
         }
-        follows_small = letter.is_lowercase();
+        follows_lower_case = letter.is_lowercase();
+    }
+    if lists("rcost reversecost", spaced.trim()) {
+        spaced = "reverse cost".to_owned();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
-/// Returns a heading in small letters and without punctuation.
+/// Returns a heading in the form in which headings are compared.
 pub(super) fn simplify(heading: &str) -> String {
     words(heading).concat()
 }
 
-pub(super) fn role(heading: &str) -> Role {
-    let words = words(heading);
+fn role_of_words(words: &[String]) -> Role {
     let whole = words.concat();
-    if whole.is_empty() {
-        return Role::Index;
+    // The `cost_s` of osm2pgrouting is in seconds, and no plural.
+    let has_unit = words.last().is_some_and(|word| word == "s");
+    let by_whole = HEADINGS.iter().find(|(_, list)| lists(list, &whole) && !has_unit);
+    let by_word = || WORDS.iter().find(|(_, list)| words.iter().any(|word| lists(list, word)));
+    by_whole.or_else(by_word).map_or(Role::Unknown, |&(role, _)| role)
+}
+
+/// Returns the words of a heading that are not about a direction.
+fn undirected_words(heading: &str) -> Vec<String> {
+    let lists_of_directions = [FORWARD_WORDS, BACKWARD_WORDS, WEAK_BACKWARD_WORDS];
+    let mut words = words(heading);
+    words.retain(|word| !lists_of_directions.iter().any(|list| lists(list, word)));
+    words
+}
+
+fn has_word(heading: &str, list: &str) -> bool {
+    words(heading).iter().any(|word| lists(list, word))
+}
+
+pub(super) fn role(heading: &str) -> Role {
+    let rest = undirected_words(heading);
+    if rest.is_empty() {
+        return role_of_words(&words(heading));
     }
-    if let Some((role, _)) = HEADINGS.iter().find(|(_, list)| lists(list, &whole)) {
-        return *role;
-    }
-    match WORDS.iter().find(|(_, list)| words.iter().any(|word| lists(list, word))) {
-        Some((role, _)) => *role,
-        None => Role::Unknown,
+    let is_backward = has_word(heading, BACKWARD_WORDS);
+    match role_of_words(&rest) {
+        Role::Measure(_) if is_backward || has_word(heading, WEAK_BACKWARD_WORDS) => {
+            Role::ReverseMeasure
+        }
+        Role::Unknown if is_backward => Role::Direction(DirectionKind::Unknown),
+        role => role,
     }
 }
 
-/// Returns whether `reverse` heads the way back of `forward`, as `reverse_cost` does of `cost`.
+/// Returns whether `reverse` is the backward direction of `forward`, as `reverse_cost` is of `cost`.
 pub(super) fn is_reverse_of(reverse: &str, forward: &str) -> bool {
-    let [reverse, forward] = [reverse, forward].map(simplify);
-    let forward = forward.replace("forward", "");
-    let marks = ["reverse", "rev", "r", "backward", "back", "return"];
-    marks.iter().any(|mark| reverse.replacen(mark, "", 1) == forward && reverse != forward)
+    let is_backward = |one| has_word(one, BACKWARD_WORDS) || has_word(one, WEAK_BACKWARD_WORDS);
+    is_backward(reverse)
+        && !is_backward(forward)
+        && undirected_words(reverse) == undirected_words(forward)
 }
 
-/// Two columns that are headed like an edge's ends.
-#[derive(Clone, Copy)]
-pub(super) struct EndPair {
-    /// The tail's and the head's.
-    pub(super) columns: [usize; 2],
-    /// Whether vertices are hardly ever called so.
-    pub(super) is_telling: bool,
-    /// Whether the rest of the headings is known to mean a vertex.
-    names_vertices: bool,
+/// Returns whether `heading` is the one that a caller asks for, if none is spelled exactly so.
+pub(super) fn is_like(heading: &str, wanted: &str) -> bool {
+    let simple = simplify(wanted);
+    !simple.is_empty() && simple == simplify(heading)
 }
+
+/// Returns the column that a caller asks for by its heading, or by its number from 1. It is `None`
+/// if several headings are equally like it.
+pub(super) fn find(headings: &[String], wanted: &str) -> Option<usize> {
+    let wanted = wanted.trim();
+    if let Ok(number) = wanted.parse::<usize>() {
+        let by_number = number.checked_sub(1).filter(|&column| column < headings.len());
+        return by_number.or_else(|| headings.iter().position(|heading| heading == wanted));
+    }
+    let only = |matches: &dyn Fn(&str) -> bool| {
+        let mut columns = (0..headings.len()).filter(|&column| matches(&headings[column]));
+        columns.next().filter(|_| columns.next().is_none())
+    };
+    only(&|heading| heading == wanted).or_else(|| only(&|heading| is_like(heading, wanted)))
+}
+
+/// Returns what a refusal tells the user to call a column: its heading if that is simple to type and
+/// finds it, and otherwise its number.
+pub(super) fn selector(headings: &[String], column: usize) -> String {
+    let heading = &headings[column];
+    let is_simple = (1..=HEADING_CHARS).contains(&heading.len())
+        && heading.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    if is_simple && find(headings, heading) == Some(column) {
+        heading.clone()
+    } else {
+        (column + 1).to_string()
+    }
+}
+
+/// Two headings name an edge's ends if they are alike but for a word from each list of one entry,
+/// at their front or back. Earlier entries are preferred.
+const END_WORDS: [(&str, &str); 3] = [
+    (
+        "from source src origin orig init von sender origen",
+        "to target tgt trg dst dest destination term nach sink receiver destino",
+    ),
+    ("start from source origin départ", "end to target dest destination ziel arrivée"),
+    ("u tail", "v head"),
+];
+/// These pairs need a noun, as in `station1` or `a_node`. The first column is the tail.
+const NUMBERING_WORDS: [(&str, &str); 3] = [("1", "2"), ("a", "b"), ("i", "j")];
+const VERTEX_NOUNS: &str = "node vertex station stop city airport point junction zone place";
+/// What is left of two headings that say something else about the ends, as `start_time` does.
+const OTHER_NOUNS: &str = "time date day year at lat lon lng long latitude longitude x y z port \
+                           elevation type cost weight length distance";
 
 /// Returns what is left of two headings without `first` and `second`, if it is the same.
 fn common_rest<'a>([a, b]: [&'a str; 2], first: &str, second: &str) -> Option<&'a str> {
@@ -167,127 +236,53 @@ fn common_rest<'a>([a, b]: [&'a str; 2], first: &str, second: &str) -> Option<&'
     behind.or(a.strip_suffix(first).filter(|&rest| b.strip_suffix(second) == Some(rest)))
 }
 
-fn means_vertex(rest: &str) -> bool {
-    let noun = rest.strip_suffix("id").or(rest.strip_suffix("name")).unwrap_or(rest);
-    noun.is_empty() || lists(VERTEX_WORDS, noun)
+/// Ranks what is left of the heading of an end: nothing, an id, a name, or an unknown word.
+fn rank_of_rest(rest: &str) -> usize {
+    let is_noun = |noun: &str| noun.is_empty() || lists(VERTEX_NOUNS, noun);
+    match rest {
+        "" => 0,
+        _ if is_noun(rest.strip_suffix("id").unwrap_or(rest)) => 1,
+        _ if rest.strip_suffix("name").is_some_and(is_noun) => 2,
+        _ => 3,
+    }
 }
 
-fn pair(headings: &[String], columns: [usize; 2]) -> Option<EndPair> {
-    let both = columns.map(|column| &*headings[column]);
-    for tail_word in
-        TAIL_WORDS.into_iter().filter(|word| both[0].starts_with(word) || both[0].ends_with(word))
-    {
-        for head_word in HEAD_WORDS.split(' ') {
-            if let Some(rest) = common_rest(both, tail_word, head_word)
-                && !lists(OTHER_WORDS, rest)
-            {
-                return Some(EndPair {
-                    columns,
-                    is_telling: true,
-                    names_vertices: means_vertex(rest),
-                });
+/// Returns how well two simplified headings name a tail and a head. Less is better.
+fn rank_of_pair(both: [&str; 2], is_in_order: bool) -> Option<(usize, usize)> {
+    for (entry, (tails, heads)) in END_WORDS.iter().enumerate() {
+        let is_near = |word: &&str| both[0].starts_with(word) || both[0].ends_with(word);
+        for tail in tails.split(' ').filter(is_near) {
+            for rest in heads.split(' ').filter_map(|head| common_rest(both, tail, head)) {
+                // A single letter with an unknown rest is a coincidence.
+                if !lists(OTHER_NOUNS, rest) && (tail.len() > 1 || rank_of_rest(rest) < 3) {
+                    return Some((rank_of_rest(rest), entry));
+                }
             }
         }
     }
-    let [tail, head] = both;
-    let ordered = SHORT_PAIRS.iter().find_map(|(first, second)| common_rest(both, first, second));
-    let unordered = UNORDERED_PAIRS.iter().find_map(|(first, second)| {
-        common_rest(both, first, second).or(common_rest([head, tail], first, second))
-    });
-    let rest = ordered.or(unordered.filter(|_| columns[0] < columns[1]))?;
-    if !means_vertex(rest) || tail.parse::<u64>().is_ok() {
-        return None;
-    }
-    let is_telling = ["tail", "node1", "vertex1"].iter().any(|word| tail.starts_with(word));
-    Some(EndPair { columns, is_telling, names_vertices: true })
+    let rest = NUMBERING_WORDS.iter().find_map(|(first, second)| {
+        common_rest(both, first, second).or(common_rest([both[1], both[0]], first, second))
+    })?;
+    let rank = rank_of_rest(rest);
+    (is_in_order && (1..3).contains(&rank)).then_some((rank, END_WORDS.len()))
 }
 
-/// Returns every pair of columns that could be the ends, the likeliest first.
-pub(super) fn end_pairs<'a>(headings: impl IntoIterator<Item = &'a str>) -> Vec<EndPair> {
-    let headings: Vec<_> = headings.into_iter().take(SEARCHED_COLUMNS).map(simplify).collect();
+/// Returns the columns of the tail and the head for the pairs that are best headed like ends.
+pub(super) fn end_pairs<'a>(headings: impl Iterator<Item = &'a str>) -> Vec<[usize; 2]> {
+    let headings = Vec::from_iter(headings.take(SEARCHED_COLUMNS).map(simplify));
     let mut pairs = Vec::new();
     for tail in 0..headings.len() {
         for head in (0..headings.len()).filter(|&head| head != tail) {
-            pairs.extend(pair(&headings, [tail, head]));
-        }
-    }
-    pairs.sort_by_key(|pair| {
-        let last = pair.columns[0].max(pair.columns[1]);
-        (last > 1, !pair.names_vertices, !pair.is_telling, last)
-    });
-    pairs
-}
-
-/// Returns the columns, from zero, that are headed like the source and the target of an edge or a
-/// query.
-///
-/// ```
-/// assert_eq!(graphs::read::end_columns(["id", "to_node", "from_node"]), Some([2, 1]));
-/// assert_eq!(graphs::read::end_columns(["fromage", "tomato"]), None);
-/// ```
-pub fn end_columns<'a>(headings: impl IntoIterator<Item = &'a str>) -> Option<[usize; 2]> {
-    end_pairs(headings).first().map(|pair| pair.columns)
-}
-
-/// Finds the heading that the user asks for, and prefers one that is spelled exactly so.
-pub(super) fn find(headings: &[&str], wanted: &str) -> Option<usize> {
-    let wanted = wanted.trim();
-    let simple = simplify(wanted);
-    let is_alike = |heading: &&str| !simple.is_empty() && simplify(heading) == simple;
-    headings
-        .iter()
-        .position(|&heading| heading == wanted)
-        .or_else(|| headings.iter().position(is_alike))
-}
-
-pub(super) fn quote(heading: &str) -> String {
-    format!("{:?}", excerpt(heading))
-}
-
-/// A column or attribute other than the ends.
-#[derive(Clone, Copy)]
-pub(super) struct Field<'a> {
-    pub(super) position: usize,
-    pub(super) heading: &'a str,
-    pub(super) holds_numbers: bool,
-}
-
-/// Returns the position of the field that is likeliest to be the weight, and adds a warning unless
-/// that is plain. A measure at `usual_position` gives way to nothing but `weight` itself.
-pub(super) fn choose_weight(
-    fields: &[Field<'_>],
-    usual_position: Option<usize>,
-    warnings: &mut Vec<Warning>,
-) -> Option<usize> {
-    let mut candidates = Vec::new();
-    let mut passed_over = None;
-    for field in fields {
-        let is_usual = Some(field.position) == usual_position;
-        match role(field.heading) {
-            Role::Measure if is_usual && (field.holds_numbers || fields.len() == 1) => {
-                candidates.push((Role::Cost, field))
+            if let Some(rank) = rank_of_pair([&headings[tail], &headings[head]], tail < head) {
+                pairs.push((rank, [tail, head]));
             }
-            role @ (Role::Weight | Role::Cost) => candidates.push((role, field)),
-            role if role <= Role::Property && field.holds_numbers => candidates.push((role, field)),
-            Role::IsDirected | Role::IsTwoWay | Role::IsOneWay => {}
-            role if role <= Role::Property || (is_usual && field.holds_numbers) => {
-                passed_over = passed_over.or(Some(field));
-            }
-            _ => {}
         }
     }
-    let Some(&(role, chosen)) = candidates.iter().min_by_key(|(role, _)| *role) else {
-        if let Some(field) = passed_over.or(fields
-            .iter()
-            .find(|field| field.holds_numbers && role(field.heading) == Role::Label))
-        {
-            warnings.push(Warning::Unweighted { column: quote(field.heading) });
-        }
-        return None;
-    };
-    let has_rival = candidates.len() > 1 || passed_over.is_some_and(|field| field.holds_numbers);
-    if has_rival || role == Role::Property {
-        warnings.push(Warning::Weight { column: quote(chosen.heading) });
-    }
-    Some(chosen.position)
+    let best = pairs.iter().map(|&(rank, _)| rank).min();
+    pairs.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, pair)| pair).collect()
+}
+
+/// Returns whether two headings of unknown ends suggest that the first column is the head.
+pub(super) fn suggest_reversed_ends(first: &str, second: &str) -> bool {
+    END_WORDS[..2].iter().any(|(tails, heads)| has_word(first, heads) || has_word(second, tails))
 }

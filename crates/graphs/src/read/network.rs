@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::sync::OnceLock;
 
 use super::cost_limit::CostLimit;
-use super::error::{UnknownVertex, Warning};
+use super::error::UnknownVertex;
 use super::names::Names;
 use super::scale::SATURATED;
 use crate::model::graph::Graph;
@@ -17,7 +17,8 @@ pub struct Network {
     pub(super) graph: Graph<u64>,
     pub(super) names: Names,
     pub(super) decimals: u32,
-    pub(super) warnings: Vec<Warning>,
+    pub(super) weight_name: Option<String>,
+    pub(super) two_way_edges: usize,
     /// Whether some weight is only a stand-in for one that does not fit.
     pub(super) has_saturated: bool,
     /// The least vertex of each vertex's weak component, or `None` if memory was short.
@@ -52,8 +53,12 @@ impl Network {
 
     /// Returns whether a route would join two vertices if every edge led both ways.
     ///
-    /// The first call takes a pass over the graph. It returns `false` if memory is too short.
+    /// The first call takes a pass over the graph. It returns `false` if memory is too short, or
+    /// if the graph has zones, which may be all that joins them.
     pub fn are_joined(&self, first: Vertex, second: Vertex) -> bool {
+        if self.graph.zone_count() > 0 {
+            return false;
+        }
         let Some(components) = self.components.get_or_init(|| weak_components(&self.graph)) else {
             return false;
         };
@@ -103,9 +108,15 @@ impl Network {
         limit.scaled(self.decimals).unwrap_or(u64::MAX)
     }
 
-    /// Returns what the reader decided that a user should hear of.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
+    /// Returns the name of the column or attribute that the weights are from, or `None` if each
+    /// edge costs 1. Weights that the file does not name are called `weight`.
+    pub fn weight_name(&self) -> Option<&str> {
+        self.weight_name.as_deref()
+    }
+
+    /// Returns how many edges lead both ways.
+    pub fn two_way_edge_count(&self) -> usize {
+        self.two_way_edges
     }
 }
 

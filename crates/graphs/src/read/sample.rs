@@ -2,150 +2,159 @@
 
 use std::io::{BufRead, Read};
 
+use file_io::Lines;
+
 use super::error::{Cause, ReadError};
-use super::formats::dimacs;
-use super::lines::{is_content, read_line, words};
 use super::options::Format;
-use super::weights::parse_whole;
 
-/// The sample ends with whichever of these is reached first. Comments count towards neither.
-const SAMPLE_LINES: usize = 40;
-const SAMPLE_BYTES: usize = 1 << 20;
-/// Even with comments, it ends here.
+/// The sample has at least this many bytes and lines, not counting the comments that open the file.
+const MIN_BYTES: usize = 256 << 10;
+const MIN_LINES: usize = 4;
+/// It ends here in any case.
 const MAX_BYTES: usize = 32 << 20;
-
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
-const MATRIX_MARKET: &[u8] = b"%matrixmarket";
+/// Of the comments that open a file, only the first few and the last can mean anything.
+const KEPT_COMMENTS: usize = 8;
 
 /// How some files begin that are not text.
-const MAGIC_NUMBERS: [(&[u8], &str); 7] = [
+const MAGIC_NUMBERS: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "a workbook or a zip archive"),
     (b"\xd0\xcf\x11\xe0", "an Excel workbook"),
-    (b"\x1f\x8b", "gzip data without the ending .gz"),
+    (b"\x1f\x8b", "compressed with gzip"),
     (b"PAR1\x15", "a Parquet file"),
     (b"SQLite format 3\0", "an SQLite database"),
     (b"\x93NUMPY", "a NumPy array"),
-    (b"\x80\x04\x95", "a Python pickle"),
 ];
 
-/// Takes the sample from `text`. Its last line may be cut short.
-pub(super) fn take(text: &mut impl BufRead) -> Result<Vec<u8>, ReadError> {
-    let mut sample = Vec::new();
-    let mut telling_lines = 0;
-    let mut telling_bytes = 0;
-    for number in 1.. {
-        let start = sample.len();
-        let mut limited = text.take(SAMPLE_BYTES as u64);
-        read_line(&mut limited, &mut sample).map_err(|cause| cause.at(number))?;
-        if number == 1 && sample.starts_with(BYTE_ORDER_MARK) {
-            sample.drain(..BYTE_ORDER_MARK.len());
-        }
-        let line = &sample[start..];
-        if is_content(line) && !dimacs::is_comment(line) {
-            telling_lines += 1;
-            telling_bytes += line.len();
-        }
-        let is_enough = telling_lines >= SAMPLE_LINES || telling_bytes >= SAMPLE_BYTES;
-        if is_enough || sample.len() >= MAX_BYTES || !line.ends_with(b"\n") {
-            break;
-        }
-    }
-    Ok(sample)
+/// How the first line begins in text formats that are not read, in lower case and without spaces.
+const OTHER_FORMATS: [(&str, &[&str]); 5] = [
+    ("GML", &["graph[", "creator\""]),
+    ("Pajek", &["*vertices", "*network", "*arcs", "*edges"]),
+    ("JSON or a program's literal", &["{\"", "{'", "[{", "[[", "[\"", "[("]),
+    ("GDF", &["nodedef>"]),
+    ("UCINET DL", &["dln=", "dl,n="]),
+];
+
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
-/// Returns the format, or `None` for a table of some kind.
-pub(super) fn recognise(sample: &[u8]) -> Result<Option<Format>, Cause> {
-    if let Some((_, name)) = MAGIC_NUMBERS.iter().find(|(magic, _)| sample.starts_with(magic)) {
-        return Err(Cause::Unsupported(name));
-    }
-    let all_lines = sample.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    let lines = all_lines.clone().filter(|line| is_content(line));
-    let contains = |text: &str| memchr::memmem::find(sample, text.as_bytes()).is_some();
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'#' | b'%', ..])
+}
 
-    let banner = words(sample).next().unwrap_or_default();
-    if banner.to_ascii_lowercase().windows(MATRIX_MARKET.len()).any(|part| part == MATRIX_MARKET) {
-        return Ok(Some(Format::MatrixMarket));
+/// Returns whether a line is neither blank nor a comment.
+pub(super) fn is_content(line: &[u8]) -> bool {
+    !matches!(line.trim_ascii_start(), [] | [b'#' | b'%', ..])
+}
+
+fn is_xml(text: &[u8]) -> bool {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_start();
+    let starts = ["<?xml", "<!", "<graphml", "<gexf", "<html"];
+    starts.iter().any(|start| text.starts_with(start.as_bytes()))
+}
+
+pub(super) struct Sample {
+    /// Whole lines that end in LF, except in XML. Comments that were dropped leave empty lines.
+    pub(super) text: Vec<u8>,
+    /// Whether it is the whole file.
+    pub(super) is_whole: bool,
+}
+
+impl Sample {
+    pub(super) fn take(source: &mut impl BufRead) -> Result<Self, ReadError> {
+        let mut text = Vec::new();
+        // XML need not have lines at all.
+        if source.fill_buf().is_ok_and(is_xml) {
+            source.take(MIN_BYTES as u64).read_to_end(&mut text).map_err(Cause::Io)?;
+            return Ok(Self { is_whole: text.len() < MIN_BYTES, text });
+        }
+        let mut lines = Lines::new(source);
+        let mut comments = 0;
+        let mut last_comment = 0..0;
+        let mut content_lines = 0;
+        let mut content_bytes = 0;
+        while (content_bytes < MIN_BYTES || content_lines < MIN_LINES) && text.len() < MAX_BYTES {
+            if !lines.advance()? {
+                return Ok(Self { text, is_whole: true });
+            }
+            let line = lines.text();
+            if content_lines > 0 || is_content(line) {
+                content_lines += 1;
+                content_bytes += line.len() + 1;
+            } else if is_comment(line) {
+                comments += 1;
+                if comments > KEPT_COMMENTS {
+                    text.drain(last_comment);
+                }
+                last_comment = text.len()..text.len() + line.len();
+            }
+            text.try_reserve(line.len() + 1).map_err(Cause::from)?;
+            text.extend_from_slice(line);
+            text.push(b'\n');
+        }
+        lines.finish()?;
+        Ok(Self { text, is_whole: false })
     }
-    if sample.starts_with(b"% bip ") {
-        return Err(Cause::Unsupported(
-            "a bipartite KONECT graph, whose two sides share their numbers",
-        ));
+
+    /// Returns the lines, trimmed. The first is line 1.
+    pub(super) fn lines(&self) -> impl Iterator<Item = &[u8]> + Clone {
+        self.text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii)
     }
-    if banner.starts_with(b"<") || banner.starts_with(b"~") {
-        if contains("<graphml") || contains(":graphml") {
+
+    /// Returns the format, or `None` for a table of some kind.
+    pub(super) fn format(&self) -> Result<Option<Format>, Cause> {
+        if let Some((_, name)) =
+            MAGIC_NUMBERS.iter().find(|(start, _)| self.text.starts_with(start))
+        {
+            return Err(Cause::Unsupported(name));
+        }
+        if is_xml(&self.text) {
             return Ok(Some(Format::GraphMl));
-        } else if contains("<NUMBER OF") || contains("<END OF METADATA>") {
-            return Ok(Some(Format::Tntp));
-        } else if contains("<gexf") {
-            return Err(Cause::Unsupported("GEXF"));
-        } else if banner.starts_with(b"<?xml") || contains("</") {
-            return Err(Cause::Unsupported("XML or HTML other than GraphML"));
+        }
+        let banner = words(&self.text).next().unwrap_or_default().to_ascii_lowercase();
+        if matches!(&banner[..], b"%%matrixmarket" | b"%matrixmarket") {
+            return Ok(Some(Format::MatrixMarket));
+        }
+        if self.text.starts_with(b"% bip ") {
+            return Err(Cause::Unsupported("a bipartite KONECT graph, with two sets of vertices"));
+        }
+        // NetworkX stamps its adjacency lists with the time, and its edge lists with nothing.
+        if banner.starts_with(b"#") && self.lines().nth(1).is_some_and(|l| l.starts_with(b"# GMT "))
+        {
+            return Ok(Some(Format::AdjacencyList));
+        }
+
+        // These are the comments of DIMACS, TNTP and DOT.
+        let is_remark = |line: &[u8]| {
+            matches!(words(line).next(), Some(b"c" | b"C" | [b'~', ..] | [b'/', b'/' | b'*', ..]))
+        };
+        let mut content = self.lines().filter(|line| is_content(line) && !is_remark(line));
+        let mut next_line = || String::from_utf8_lossy(content.next().unwrap_or_default());
+        let first = file_io::excerpt(&*next_line()).to_lowercase();
+        let second = next_line();
+        match first.split_whitespace().collect::<Vec<_>>()[..] {
+            ["p", "sp", ..] => Ok(Some(Format::Dimacs)),
+            [] if banner == b"c" && !self.is_whole => Ok(Some(Format::Dimacs)),
+            ["p", "edge" | "col" | "max" | "min" | "tw" | "aux", _, _, ..] => {
+                Err(Cause::Unsupported("a DIMACS file of another problem than `p sp`"))
+            }
+            ["<number", "of", ..] | ["<first", "thru", ..] => Ok(Some(Format::Tntp)),
+            _ => match other_format(&first.replace(char::is_whitespace, ""), &second) {
+                Some(name) => Err(Cause::Unsupported(name)),
+                None => Ok(None),
+            },
         }
     }
-    if dimacs::recognises(lines.clone()) {
-        return Ok(Some(Format::Dimacs));
-    }
-    if let Some(name) = name_unsupported(lines) {
-        return Err(Cause::Unsupported(name));
-    }
-    // NetworkX stamps its adjacency lists with the time, and its edge lists with nothing.
-    if sample.starts_with(b"#")
-        && all_lines.clone().nth(1).is_some_and(|l| l.starts_with(b"# GMT "))
-    {
-        return Ok(Some(Format::AdjacencyList));
-    }
-    Ok(None)
 }
 
-/// Names a format of text that would otherwise be mistaken for a table.
-fn name_unsupported<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone) -> Option<&'static str> {
-    let is_remark = |line: &[u8]| dimacs::is_comment(line) || line.starts_with(b"//");
-    let mut lines = lines.filter(|line| !is_remark(line));
-    let mut text = String::new();
-    for line in lines.clone().take(SAMPLE_LINES) {
-        text += &String::from_utf8_lossy(&line[..line.len().min(200)]).to_lowercase();
-        text.push('\n');
-    }
-    let squeezed = text.replace(char::is_whitespace, "");
-    let begins = |starts: &[&str]| starts.iter().any(|start| squeezed.starts_with(start));
-    let has_line = |starts: &[&str]| {
-        text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)))
-    };
-
-    let opens_block = text.contains("{\n") || text.contains("->") || text.contains("--");
-    if has_line(&["digraph", "graph", "strict "]) && text.contains('{') && opens_block {
+/// Names a text format that would otherwise be mistaken for a table, by its first two lines.
+fn other_format(first: &str, second: &str) -> Option<&'static str> {
+    let begins = |starts: &[&str], text: &str| starts.iter().any(|start| text.starts_with(start));
+    let opens_block = first.contains('{') || second.starts_with('{');
+    if begins(&["graph", "digraph", "strict"], first) && opens_block {
         return Some("Graphviz DOT");
     }
-    if begins(&["graph[", "creator\""]) && squeezed.contains("graph[") {
-        return Some("GML");
-    }
-    if has_line(&["*vertices", "*network", "*arcs", "*edges"]) {
-        return Some("Pajek");
-    }
-    if begins(&["{\"", "[{", "[[", "[\"", "{'", "[("]) {
-        return Some("JSON or a program's literal");
-    }
-    if begins(&["nodedef>"]) {
-        return Some("GDF");
-    }
-    if begins(&["dln=", "dl,n="]) {
-        return Some("UCINET DL");
-    }
-    if begins(&["leda.graph"]) {
-        return Some("LEDA");
-    }
-    if text.contains("edge_weight_type") && text.contains("dimension") {
-        return Some("TSPLIB");
-    }
-    if begins(&["graphtd", "graphlr", "flowchart"]) && text.contains("--") {
-        return Some("Mermaid");
-    }
-    let first: Vec<_> = words(lines.next()?).take(4).collect();
-    if let [b"p", b"edge" | b"col" | b"max" | b"min" | b"tw" | b"aux", count, _] = first[..]
-        && (count == b"sp" || parse_whole(count).is_some())
-    {
-        return Some("a DIMACS file of another problem than `p sp`");
-    }
-    None
+    // A bracket may stand on a line of its own.
+    let both = format!("{first}{}", second.chars().next().unwrap_or(' '));
+    OTHER_FORMATS.iter().find(|(_, starts)| begins(starts, &both)).map(|&(name, _)| name)
 }

@@ -1,13 +1,8 @@
-//! Names that are spelled alike: to suggest one, and to warn of two.
+//! Suggests a name in place of one that is misspelled.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, Hasher};
-
+use file_io::excerpt;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-use unicode_normalization::UnicodeNormalization;
-
-use super::error::{Cause, Warning, excerpt};
 
 /// Spellings are compared this far, since their edit distance takes quadratic time.
 const COMPARED_CHARS: usize = 64;
@@ -20,9 +15,6 @@ const PREFIX_EDITS: usize = 2;
 /// Among more names than this, a suggestion is looked up rather than searched for, since a file of
 /// queries may ask for one on every line.
 const MAX_SEARCHED_NAMES: usize = 2048;
-
-/// Nobody types a longer name, so it has no second spelling.
-pub(super) const MAX_TYPED_BYTES: usize = 1024;
 
 /// Names in the order of their vertices.
 pub(super) type NameSet = IndexSet<Box<str>, RandomState>;
@@ -80,37 +72,4 @@ fn one_slip_away(names: &NameSet, wanted: &str) -> Option<String> {
         }
     }
     None
-}
-
-/// Returns what is left of a name without case, spacing and a full stop.
-fn letters(name: &str) -> impl Iterator<Item = char> {
-    let normalised = name.trim_end_matches('.').nfkc();
-    let is_visible =
-        |c: &char| !c.is_whitespace() && !c.is_control() && !matches!(c, '\u{200b}' | '\u{feff}');
-    normalised.filter(is_visible).flat_map(char::to_lowercase)
-}
-
-/// Finds the first two names that were probably meant to be one.
-pub(super) fn lookalikes(names: &NameSet) -> Result<Option<Warning>, Cause> {
-    let mut by_hash = HashMap::<u64, &str, RandomState>::default();
-    for name in names {
-        // Single letters often do differ by case alone, and numbers have no look to mistake.
-        if !(2..=MAX_TYPED_BYTES).contains(&name.len()) || !name.contains(char::is_alphabetic) {
-            continue;
-        }
-        let mut hasher = names.hasher().build_hasher();
-        for letter in letters(name) {
-            hasher.write_u32(letter.into());
-        }
-        by_hash.try_reserve(1)?;
-        if let Some(first) = by_hash.insert(hasher.finish(), name)
-            && letters(first).eq(letters(name))
-        {
-            return Ok(Some(Warning::Lookalikes {
-                first: excerpt(first),
-                second: excerpt(&**name),
-            }));
-        }
-    }
-    Ok(None)
 }

@@ -12,6 +12,8 @@ mod reading;
 mod reading_back;
 mod reading_directions;
 mod reading_headers;
+mod reading_tools;
+mod reading_weights;
 mod routes;
 mod zones;
 

@@ -2,30 +2,61 @@
 
 use std::io::{self, BufReader, Read};
 
-use graphs::read::{Cause, Format, Network, Reader, Warning};
+use graphs::read::{Case, Cause, Format, Network, Reader, Setting};
 use insta::assert_snapshot;
 
-/// Lists the edges in the order of the file, and then the warnings.
-pub(crate) fn edges(network: &Network) -> String {
+/// Lists the arcs in the order of the file's edges.
+pub(crate) fn arcs(network: &Network) -> Vec<String> {
     let graph = network.graph();
-    let mut edges = Vec::new();
+    let mut arcs = Vec::new();
     for tail in 0..graph.vertex_count() as u32 {
         for (edge, head, weight) in graph.edges_from(tail) {
             let [tail, head] = [tail, head].map(|vertex| network.name(vertex).unwrap());
-            edges.push((edge, format!("{tail}>{head}={}", network.decimal(weight))));
+            arcs.push((edge, format!("{tail}>{head}={}", network.decimal(weight))));
         }
     }
-    edges.sort();
-    let warnings = network.warnings().iter().map(|warning| format!("({warning})"));
-    Vec::from_iter(edges.into_iter().map(|(_, edge)| edge).chain(warnings)).join(" ")
+    arcs.sort();
+    arcs.into_iter().map(|(_, arc)| arc).collect()
 }
 
-pub(crate) fn read_by(reader: Reader, text: &str) -> String {
-    reader.read(text.as_bytes()).map_or_else(|error| error.to_string(), |network| edges(&network))
+pub(crate) fn with(settings: &[Setting]) -> Reader {
+    settings.iter().cloned().fold(Reader::new(), Reader::with)
+}
+
+/// Returns the arcs, or `?` and the advice of a refusal, or else the error. Every piece of advice is
+/// followed, and must read the file.
+pub(crate) fn read_with(settings: &[Setting], text: &str) -> String {
+    let error = match with(settings).read(text.as_bytes()) {
+        Ok(network) => return arcs(&network).join(" "),
+        Err(error) => error,
+    };
+    let message = error.to_string();
+    let Cause::Unclear { readings, .. } = error.cause else { return message };
+    for reading in &readings {
+        let followed = with(&[settings, reading].concat()).read(text.as_bytes());
+        assert!(followed.is_ok(), "{text:?}: {message}, but then {followed:?}");
+    }
+    match message.split_once("; give ") {
+        Some((_, advice)) => format!("? {advice}"),
+        None => message,
+    }
 }
 
 pub(crate) fn read(text: &str) -> String {
-    read_by(Reader::new(), text)
+    read_with(&[], text)
+}
+
+/// Checks each text against what [`read_with`] makes of it, and reports all that differ.
+#[track_caller]
+pub(crate) fn check(settings: &[Setting], cases: &[(&str, &str)]) {
+    let mut failures = String::new();
+    for (text, expected) in cases {
+        let found = read_with(settings, text);
+        if found != *expected {
+            failures += &format!("{text:?}\n  is  {found}\n  not {expected}\n");
+        }
+    }
+    assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
@@ -33,62 +64,59 @@ fn every_way_of_saving_a_table_reads_alike() {
     let forms = [
         "Aix,Èze,1.5\nÈze,Le Puy,2\n",
         "from,to,km\r\nAix,Èze,1.50\r\n\r\n,,\r\nÈze,Le Puy,2",
+        "FROM,TO,KM\rAix,Èze,1.5\rÈze,Le Puy,2\r# the end",
         "\u{feff}De;À;km;\nAix;Èze;1,5;\nÈze;Le Puy;2,0;\n",
+        "sep=;\nvon;nach;Strecke\nAix;Èze;1,5\nÈze;Le Puy;2",
         "# roads\nAix\tÈze\t15e-1\n% more\nÈze\tLe Puy\t+2\n",
-        "Aix   Èze 1.5 # a comment\n  Èze \"Le Puy\" 2\n",
+        "Aix   Èze 1,5 # a comment\n  Èze \"Le Puy\" 2\n",
         "\"Aix\", \"Èze\", \"1.5\"\n\"Èze\", \"Le Puy\", 2\n",
-        "a,b,km,note\nAix,Èze,1.5,\"two\nlines; more\"\nÈze,Le Puy,2,\n",
+        "from,to,km,note\nAix,Èze,1.5,\"two\n#lines; more\"\nÈze,Le Puy,2,\n",
+        "Aix,Èze,1.5\nE\u{300}ze,Le Puy,2\n",
     ];
-    for text in forms {
-        assert_eq!(read(text), "Aix>Èze=1.5 Èze>Le Puy=2", "{text}");
+    check(&[], &forms.map(|text| (text, "Aix>Èze=1.5 Èze>Le Puy=2")));
+}
+
+#[test]
+fn a_title_changes_nothing() {
+    let titles =
+        ["Roads", "Roads,,", "Roads, 2026", "My road network", "Roads from Aix to Gap\nv2"];
+    for table in
+        ["from,to,km\np,q,3\nq,r,4", "ici là km\np q 3\nq r 4", ",p,q,r\np,,3,\nq,,,4\nr,inf,,"]
+    {
+        for title in titles {
+            assert_eq!(read(&format!("{title}\n\n{table}")), "p>q=3 q>r=4", "{title} {table}");
+        }
     }
-    for title in ["Roads", "Roads,,", "Roads, 2026", "sep=,"] {
-        assert_eq!(
-            read(&format!("{title}\n\nfrom,to,km\na,b,1\n")),
-            "a>b=1 (line 1 is skipped as a title)"
-        );
-    }
-    assert_eq!(read_by(Reader::new().weight("KM"), "a,b,line,km\nx,y,red,4"), "x>y=4");
-    assert_eq!(read_by(Reader::new().weight("4"), "x,y,4,7"), "x>y=7");
 }
 
 #[test]
-fn a_header_of_two_cells_is_told_from_an_edge() {
-    assert_snapshot!(read("Source,Target\na,b"), @"a>b=1");
-    assert_snapshot!(read("voter candidate\n1 9000000000000"), @"1>9000000000000=1");
-    assert_snapshot!(read("a b\nb c"), @"a>b=1 b>c=1");
-    assert_snapshot!(read("a b\nc d"), @"a>b=1 c>d=1 (line 1 is read as an edge, but could be a header)");
-    assert_snapshot!(read("start end\nend x"), @r#"line 1: "start, end" could be a header or an edge"#);
-    assert_snapshot!(read_by(Reader::new().header(false), "start end\nend x"), @"start>end=1 end>x=1");
-}
-
-#[test]
-fn weights_are_exact_or_said_not_to_be() {
-    assert_snapshot!(read("a b 18446744073709551614\nb c 0"), @"a>b=18446744073709551614 b>c=0");
-    assert_snapshot!(read("a b 1e-30\nb c 25e-31"), @"a>b=0.000000000000000000000000000001 b>c=0.0000000000000000000000000000025");
-    assert_snapshot!(read("a b 0.30000000000000004\nb c 0.66666666666666667"), @"a>b=0.3 b>c=0.66666666666667 (weights are rounded to 14 decimal places to fit 64 bits, so costs are not exact)");
-}
-
-#[test]
-fn thousands_may_be_grouped_where_that_is_certain() {
-    assert_snapshot!(read("a;b;1.234,5\nb;c;1 000\nc;d;2.000.000"), @"a>b=1234.5 b>c=1000 c>d=2000000");
-    assert_snapshot!(read("a,b,\"1,234.5\"\nb,c,1.2.3"), @r#"line 2: the weight "1.2.3" is not a number"#);
-}
-
-#[test]
-fn names_that_look_alike_are_pointed_out() {
-    assert_snapshot!(read("Aix,Gap,1\ngap,Nice,1"), @r#"Aix>Gap=1 gap>Nice=1 ("Gap" and "gap" are read as different vertices)"#);
-    assert_eq!(
-        Reader::new().read("Aix,Èze,1".as_bytes()).unwrap().vertex("E\u{300}ze"),
-        Ok(Some(1))
+fn one_name_in_two_spellings_is_one_vertex() {
+    let cases = "Aix,Gap,1\ngap,Le Puy,2\nLe  Puy,Aix,3";
+    check(
+        &[],
+        &[
+            ("7,8.0,1\n8,09,2\n9e0,7,3", "7>8=1 8>09=2 09>7=3"),
+            ("x,8.0,1\n8,x,2", "x>8.0=1 8>x=2"),
+            (cases, "? --case ignore or --case keep"),
+        ],
     );
+    check(&[Setting::Case(Case::Ignore)], &[(cases, "Aix>Gap=1 Gap>Le Puy=2 Le Puy>Aix=3")]);
+    check(&[Setting::Case(Case::Keep)], &[("p,P,1", "p>P=1")]);
+
+    let vertex = |settings: &[Setting], text: &str, name| {
+        with(settings).read(text.as_bytes()).unwrap().vertex(name)
+    };
+    assert_eq!(vertex(&[], "Aix,Èze,1", "E\u{300}ze"), Ok(Some(1)));
+    assert_eq!(vertex(&[], "Aix,E\u{300}ze,1", "Èze"), Ok(Some(1)));
+    assert_eq!(vertex(&[], "7 08 1", "8.0"), Ok(Some(1)));
+    assert_eq!(vertex(&[Setting::Case(Case::Ignore)], cases, "GAP"), Ok(Some(1)));
 }
 
 #[test]
 fn a_header_claim_allocates_nothing() {
-    let network =
-        Reader::new().read("c big\np sp 4000000000 1\na 7 4000000000 3\n".as_bytes()).unwrap();
-    assert_eq!(edges(&network), "7>4000000000=3");
+    let text = "c big\np sp 4000000000 1\na 7 4000000000 3\n";
+    let network = Reader::new().read(text.as_bytes()).unwrap();
+    assert_eq!(arcs(&network), ["7>4000000000=3"]);
     assert_eq!(network.graph().vertex_count(), 2);
     assert_eq!(network.vertex("4000000000"), Ok(Some(1)));
     assert_eq!(network.vertex("8"), Ok(None));
@@ -101,28 +129,47 @@ fn errors_name_the_line_and_the_cause() {
         "a,b,1\n\nb,c,-2",
         "a,b,NaN\nb,c,2",
         "a,b,l.5\nb,c,2",
-        "a,b,\nb,c,2",
         "a,b,1\nb,c",
         "a,b\nb,c,2",
-        "a,b,1\nb,c,2,5",
+        "a,b,1\nb,c,2\nc,d,2,5",
         "a,b,1\n,c,2",
-        "a\tb\t1,500",
+        "a b 1\nb #c 2",
+        "#q,r,1\np,#q,2",
         "a;b;1.500\nb;c;2,5",
-        "a,b,1,x\nb,c,2,\"oops\nc,d,3,z",
+        "a,b,1\nb,c,\"oops\nc,d,3",
+        "from,to,km,miles\na,b,3,2",
+        "from,to,oneway\na,b,reversible",
+        ",a,b\na,0,2\nc,3,0\nb,1,0",
         "p sp 2 1\na 1 3 1",
         "p sp 2 2\na 1 2 1",
         "p sp 2 1\na 1 2",
         "p sp 5000000000 1",
-        "a 1 2 3\na 2 1 3",
     ];
-    assert_snapshot!(files.map(|text| format!("{text:?}\n    {}", read(text))).join("\n"));
+    let message = |text: &str| Reader::new().read(text.as_bytes()).unwrap_err();
+    assert_snapshot!(files.map(|text| format!("{text:?}\n    {}", message(text))).join("\n"));
     assert_snapshot!(Reader::new().read(&b"a,b\n\xc8ze,b"[..]).unwrap_err(), @"line 2: the text is not UTF-8; save the file as UTF-8");
 }
 
 #[test]
 fn options_that_do_not_suit_the_file_are_errors() {
-    assert_snapshot!(read_by(Reader::new().header(true), "p sp 1 0"), @"this format has no header row or columns to choose");
-    assert_snapshot!(read_by(Reader::new().weight("miles"), "from,to,km\na,b,1"), @r#"line 1: there is no weight column "miles" beside the ends in "from, to, km""#);
+    assert_snapshot!(read_with(&[Setting::Header(true)], "p sp 1 0"), @"this format has no use for --header");
+    assert_snapshot!(read_with(&[Setting::Weight("miles".into())], "from,to,km\na,b,1"), @r#""miles" is not one of the columns that can serve: from, to, km"#);
+}
+
+#[test]
+fn advice_settles_all_doubts_at_once_however_long_the_file() {
+    let table = format!("from;to;km;miles\n{}", "Aix;aix;1.500;2\n".repeat(30_000));
+    let edge = "<edge source='p' target='q'><data key='km'>3</data></edge>\
+        <edge source='p' target='q'><data key='miles'>2</data><data key='km'>3</data></edge>";
+    let graphml = format!("<graphml><graph>{}</graph></graphml>", edge.repeat(3000));
+    assert!(read(&table).starts_with("? --case ignore --weight km --decimal point or"));
+    assert!(read(&graphml).starts_with("? --weight km or --weight miles --empty-weight inf or"));
+}
+
+#[test]
+fn advice_is_quoted_for_the_shell() {
+    let text = "p q {\"it's $x\": 3}\nq r {\"it's $x\": 4}";
+    assert_eq!(read(text), r"? --weight 'it'\''s $x' or --unweighted");
 }
 
 #[test]
@@ -135,6 +182,17 @@ fn an_unknown_vertex_is_told_the_nearest_name() {
     assert_snapshot!(refusal(stations, "Baker"), @r#"there is no vertex "Baker"; the nearest is "Baker Street""#);
     assert_snapshot!(refusal("p sp 3 0", "4"), @r#"there is no vertex "4"; the nearest is "3""#);
     assert_snapshot!(refusal("p sp 3 0", "x"), @r#"there is no vertex "x""#);
+}
+
+#[test]
+fn a_large_graph_suggests_names_one_slip_away() {
+    let text: String = (0..3000).map(|index| format!("Stop{index},Depot,1\n")).collect();
+    let network = Reader::new().read(text.as_bytes()).unwrap();
+    let nearest = |name| network.vertex(name).unwrap_err().nearest;
+    for slip in ["DEPOT", "Depto", "Depo", "Depots", "Depit"] {
+        assert_eq!(nearest(slip).as_deref(), Some("Depot"));
+    }
+    assert_eq!(nearest("Harbour"), None);
 }
 
 struct Unplugged;
@@ -151,85 +209,13 @@ fn a_failure_to_read_names_its_line() {
     assert_snapshot!(Reader::new().read(text).unwrap_err(), @"line 3: the disk is unplugged");
 }
 
-/// Checks each text against its edges and warnings, or its error, and reports all that differ.
-#[track_caller]
-pub(crate) fn check(reader: &Reader, cases: &[(&str, &str)]) {
-    let mut failures = String::new();
-    for (text, expected) in cases {
-        let found = read_by(reader.clone(), text);
-        if found != *expected {
-            failures += &format!("{text:?}\n  is  {found}\n  not {expected}\n");
-        }
-    }
-    assert!(failures.is_empty(), "{failures}");
-}
-
 #[test]
-fn what_is_assumed_is_said() {
-    check(
-        &Reader::new(),
-        &[
-            ("from,to,km,cost\np,q,3,9", r#"p>q=3 (the weights are taken from "km")"#),
-            ("from,to,lanes,time\np,q,2,9", r#"p>q=9 (the weights are taken from "time")"#),
-            ("p q 3 9", "p>q=3 (the weights are taken from column 3)"),
-            ("# source id target id\np q 3 9", "p>q=3 (the weights are taken from column 3)"),
-            (
-                "from,to,year\np,q,1999",
-                r#"p>q=1 (every edge costs 1, since "year" does not seem to hold weights)"#,
-            ),
-            (
-                "p q 1500000000\nq r 1500000009",
-                "p>q=1500000000 q>r=1500000009 (the weights are taken from column 3, which may hold dates)",
-            ),
-            (
-                "id,here,there,km\n7,p,q,3",
-                r#"p>q=3 (edges are taken to lead from "here" to "there")"#,
-            ),
-            (
-                "p q {'weight': 3}\nq r {}",
-                "p>q=3 q>r=1 (edges without a weight cost 1, as on line 2)",
-            ),
-            ("7,8.0,1\n8,9.0,1", "7>8=1 8>9=1 (names such as 8 and 8.0 are read as one vertex)"),
-            (
-                "3 2\n3 1\n1 2",
-                r#"line 1: "3, 2" could count the vertices and edges, or be an edge"#,
-            ),
-            (
-                "0 1 1\n1 0 1\n0 1 0",
-                "the table is square, and could be an adjacency matrix or a list of edges",
-            ),
-        ],
-    );
-    check(&Reader::new().format(Format::Matrix), &[("0 5\n7 0", "0>1=5 1>0=7")]);
-    check(&Reader::new().format(Format::AdjacencyList), &[("p: q r\nq", "p>q=1 p>r=1")]);
-}
-
-#[test]
-fn a_huge_weight_leaves_the_others_exact() {
-    for huge in ["1e308", "18446744073709551615", "9223372036854775807"] {
-        let network = Reader::new().read(format!("p q 0.125\nq r {huge}").as_bytes()).unwrap();
-        let weight = |tail| network.graph().edges_from(tail).next().unwrap().2;
-        assert_eq!(network.decimal(weight(0)).to_string(), "0.125");
-        assert!(!network.overflows(weight(0)) && network.overflows(weight(1)));
-        assert_eq!(network.warnings(), [] as [Warning; 0]);
-    }
-    assert_eq!(read("p q 0.1234567\nq r 2147483647"), "p>q=0.1234567 q>r=2147483647");
-}
-
-#[test]
-fn graphml_keys_defaults_and_labels_are_honoured() {
-    let text = r#"<graphml><key id="n" for="node" attr.name="name"/>
-        <key id="i" for="edge" attr.name="weight" attr.type="long"><default>7</default></key>
-        <key id="f" for="edge" attr.name="weight" attr.type="double"/><graph edgedefault="undirected">
-        <node id="n0"><data key="n">p&amp;q</data></node><node id="n1"><data key="n">r</data></node>
-        <edge source="n0" target="n1"/>
-        <edge source="n1" target="n0" directed="true"><data key="f"> 0.5 </data></edge></graph></graphml>"#;
-    assert_eq!(read(text), "p&q>r=7 r>p&q=7 r>p&q=0.5");
-    assert_eq!(Reader::new().read(text.as_bytes()).unwrap().vertex("n1"), Ok(Some(1)));
-    assert_eq!(
-        read(&text[..text.len() - 10]),
-        "line 6: the XML is damaged: the file ends within an element"
-    );
+fn any_number_of_comments_keeps_the_banner_the_header_and_the_line_numbers() {
+    let comments = "# a remark\r\n".repeat(100_000);
+    let text = format!("# Undirected graph\n{comments}# target source\r\nq p\r\n");
+    assert_eq!(read(&text), "p>q=1 q>p=1");
+    assert!(read(&format!("{text}{comments}q\n")).starts_with("line 200004: "));
+    assert_eq!(read(&format!("{}p sp 2 1\na 1 2 3", "c remark\n".repeat(100_000))), "1>2=3");
 }
 
 #[test]
@@ -241,6 +227,10 @@ fn limits_are_met_before_anything_is_allocated() {
     assert!(matches!(cause("<NUMBER OF NODES> 9000000000\n<NUMBER OF LINKS> 1"), Cause::TooLarge));
     assert!(matches!(cause(&"<graphml>".repeat(300)), Cause::Limit(_)));
     assert!(matches!(cause(&format!("<graphml>{}", "x".repeat(17 << 20))), Cause::Limit(_)));
+    assert!(matches!(cause(&format!("p,q{}", ",1".repeat(70_000))), Cause::Limit(_)));
+    let pieces = format!("{}&amp;", "x".repeat(1 << 20)).repeat(17);
+    let split = format!("<graphml><edge source='p' target='q'><data key='k'>{pieces}");
+    assert!(matches!(cause(&split), Cause::Limit(_)));
 }
 
 #[test]
@@ -248,10 +238,12 @@ fn other_formats_are_named() {
     let files = [
         ("// roads\nstrict digraph {\np -> q\n}", "DOT"),
         ("Creator \"x\"\ngraph\n[\nnode [ id 1 ]\n]", "GML"),
+        ("graph\n[\nnode [ id 1 ]\n]", "GML"),
         ("*vertices 2\n*edges\n1 2", "Pajek"),
         ("{\n \"nodes\": []\n}", "JSON"),
         ("<?xml version='1.0'?>\n<gexf/>", "GEXF"),
         ("p edge 2 1\ne 1 2", "DIMACS"),
+        ("% a star\n4 3\n2 3 4\n1\n1\n1", "METIS"),
     ];
     for (text, name) in files {
         assert!(read(text).contains(name), "{}", read(text));
@@ -259,28 +251,55 @@ fn other_formats_are_named() {
 }
 
 #[test]
-fn a_large_graph_suggests_names_one_slip_away() {
-    let text: String = (0..3000).map(|index| format!("Stop{index},Depot,1\n")).collect();
-    let network = Reader::new().read(text.as_bytes()).unwrap();
-    let nearest = |name| network.vertex(name).unwrap_err().nearest;
-    for slip in ["DEPOT", "Depto", "Depo", "Depots", "Depit"] {
-        assert_eq!(nearest(slip).as_deref(), Some("Depot"));
-    }
-    assert_eq!(nearest("Harbour"), None);
+fn a_matrix_has_its_labels_anywhere_that_is_certain() {
+    let forms = [
+        ",p,q,r\np,0,3,0\nr,0,0,0\nq,0,0,4",
+        "town,p,q,r\np,-,3,x\nq,-1,-,4\nr,NA,inf,-",
+        "p q r\np 0 3 0\nq 0 0 4\nr 0 0 0",
+        "p,q,r\n0,3,inf\ninf,0,4\ninf,inf,0",
+        "p,0,3,0\nq,0,0,4\nr,0,0,0",
+    ];
+    check(&[], &forms.map(|text| (text, "p>q=3 q>r=4")));
+    let matrix = Setting::Format(Format::Matrix);
+    check(
+        &[matrix],
+        &[
+            ("0 5\n7 0", "0>1=5 1>0=7"),
+            ("-,2,1\n2,-,7\n1,8,-", "0>1=2 0>2=1 1>0=2 1>2=7 2>0=1 2>1=8"),
+        ],
+    );
+    check(
+        &[],
+        &[
+            (",p,#q\np,0,3\n#q,4,0", "p>#q=3 #q>p=4"),
+            ("0 1 1\n1 0 1\n0 1 0", "? --format matrix or --format edges"),
+            (",p,q\np,,\nq,3,", "? --undirected or --directed"),
+            (",p,q\np,0,0\nq,inf,0", "? --zero free or --zero absent"),
+        ],
+    );
+    check(&[Setting::Undirected], &[(",p,q\np,0,3\nq,3,0", "p>q=3 q>p=3")]);
 }
 
 #[test]
-fn points_that_could_all_group_thousands_are_warned_of() {
-    check(
-        &Reader::new(),
-        &[
-            (
-                "Von;Nach;Meter\np;q;1.200\nq;r;900",
-                "p>q=1.2 q>r=900 (the point in weights such as 1.200 is read as a decimal point, though it could group thousands)",
-            ),
-            ("p;q;1.200\nq;r;2.5", "p>q=1.2 q>r=2.5"),
-            ("p;q;0.250\nq;r;1.200", "p>q=0.25 q>r=1.2"),
-            ("p,q,1.200\nq,r,900", "p>q=1.2 q>r=900"),
-        ],
-    );
+fn every_form_of_queries_asks_the_same() {
+    let network = Reader::new().read("from,to\n1,2\n2,#3".as_bytes()).unwrap();
+    let forms = [
+        "1 2\n#3 2\n# done",
+        "c two\np aux sp p2p 2\nc\nq 1 2\nq #3 2",
+        "Trips in May\n\ntarget;source\n2;1\n;\n\"2\";#3",
+        "Trips from here to there\n,origin_id,destination_id,note\n0,1,2,\n1,#3,2,x",
+        "# target source\n2 1\n2 #3",
+        "| u | v |\n|---|---|\n| 1 | 2 |\n| #3 | 2 |",
+    ];
+    let ends = |text: &str| {
+        Vec::from_iter(
+            network
+                .queries(text.as_bytes())
+                .map(|query| query.unwrap().ends.map(|ends| ends.join(">"))),
+        )
+    };
+    for form in forms {
+        assert_eq!(ends(form), [Some("1>2".into()), Some("#3>2".into())], "{form}");
+    }
+    assert_eq!(ends("1 9\n1\n2 1"), [Some("1>9".into()), None, Some("2>1".into())]);
 }

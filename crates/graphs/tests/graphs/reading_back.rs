@@ -87,6 +87,11 @@ impl Sample {
     fn matrix(&self, rng: &mut Rng) -> Written {
         let gap = rng.choice(["0", "", "inf"]).unwrap();
         let mut cells = vec![vec![gap; self.vertices]; self.vertices];
+        if gap.is_empty() {
+            // Neither half may be all blank, which would be a chart of distances.
+            cells[0][1] = "-";
+            cells[1][0] = "-";
+        }
         for (tail, head, weight) in &self.edges {
             cells[tail - 1][head - 1] = weight;
         }
@@ -118,7 +123,7 @@ impl Sample {
         let (n, m) = (self.vertices, self.edges.len());
         let plain = self.lines(|tail, head, weight| format!("{tail} {head} {weight}"));
         let symmetry = if self.is_undirected { "symmetric" } else { "general" };
-        let remark = if self.is_undirected { "# an undirected graph\n" } else { "" };
+        let remark = if self.is_undirected { "# Undirected graph\n" } else { "" };
         let forms = if self.is_undirected { 7 } else { 10 };
         match rng.u8(..forms) {
             0..=2 => self.table(rng),

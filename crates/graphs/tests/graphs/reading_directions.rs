@@ -1,108 +1,119 @@
 //! Which ways the edges of a file lead, and which are closed.
 
-use graphs::read::Reader;
+use graphs::read::{Reader, Setting, Ways};
 
 use crate::reading::{check, read};
 
+const EITHER: &str = "? --directed or --undirected";
+
 #[test]
-fn a_file_may_say_which_ways_its_edges_lead() {
+fn a_column_of_directions_is_obeyed_in_any_known_vocabulary() {
+    let columns = [
+        ("oneway", ["yes", "no", "-1"]),
+        ("one_way", ["True", "", "reverse"]),
+        ("oneway", ["F", "B", "T"]),
+        ("ONEWAY", ["FT", "", "TF"]),
+        ("oneway", ["YES", "UNKNOWN", "REVERSED"]),
+        ("direction", ["1", "0", "-1"]),
+        ("Type", ["Directed", "Undirected", "backward"]),
+        ("forward,backward", ["1,0", "1,1", "0,1"]),
+    ];
+    for (heading, [one, both, back]) in columns {
+        let text = format!("from,to,{heading}\np,q,{one}\nq,r,{both}\nr,s,{back}");
+        assert_eq!(read(&text), "p>q=1 q>r=1 r>q=1 s>r=1", "{text}");
+    }
     let mixed = "from,to,directed\np,q,TRUE\nq,r,0";
-    let each_way = "id,source,target,cost,reverse_cost\n1,p,q,3,2\n2,q,r,-1,4";
     check(
-        &Reader::new(),
+        &[],
         &[
             (mixed, "p>q=1 q>r=1 r>q=1"),
-            (each_way, "p>q=3 q>p=2 r>q=4"),
-            ("to,from\nq,p", "p>q=1"),
-            (
-                "% sym unweighted\n7 8",
-                "7>8=1 8>7=1 (edges are taken to lead both ways because of line 1)",
-            ),
-            ("# Undirected graph\n7 8\n8 7", "7>8=1 8>7=1"),
-            ("# not undirected\n7 8", "7>8=1"),
-            (
-                "from,to,oneway\np,q,no\nq,r,-1",
-                "p>q=1 q>p=1 r>q=1 (edges are taken to lead both ways because of line 1)",
-            ),
-            (
-                "u,v,key,oneway,length\np,q,0,False,3\nq,p,0,False,3",
-                r#"p>q=3 q>p=3 (the weights are taken from "length")"#,
-            ),
+            ("from,to,directed,dir_flag\np,q,,0\nq,r,,1", "p>q=1 q>p=1 q>r=1"),
+            ("from,to,directed,dir_flag\np,q,1,0\nq,r,1,-1", "p>q=1 q>r=1"),
+            ("from,to,type\np,q,road\nq,r,rail", "p>q=1 q>r=1"),
         ],
     );
-    check(&Reader::new().directed(true), &[(mixed, "p>q=1 q>r=1")]);
-    check(
-        &Reader::new().undirected(true),
-        &[(each_way, "p>q=2 q>p=2 q>r=4 r>q=4"), (",p,q\np,0,3\nq,3,0", "p>q=3 q>p=3")],
-    );
+    check(&[Setting::Directed], &[(mixed, "p>q=1 q>r=1")]);
 }
 
 #[test]
-fn a_negation_cancels_only_the_word_that_it_bears_on() {
-    let undirected = [
-        "undirected graph with non-negative weights",
-        "non-negative undirected graph",
-        "undirected, not weighted",
-        "not simple, undirected",
-        "not weighted and undirected",
-        "undirected, no loops",
-        "undirected, not directed",
-        "weighted: false, undirected: true",
-        "directed: false",
-    ];
-    let directed = [
-        "non-symmetric",
-        "not an undirected graph",
-        "do not treat this as undirected",
-        "undirected = False",
-        "symmetric: no",
-        "does not have directed cycles",
-        "not a directed acyclic graph",
-        "directed: true, weighted: false",
-        "directed version of an undirected graph",
-    ];
-    let both_ways = "p>q=3 q>p=3 (edges are taken to lead both ways because of line 1)";
-    for edge in ["p q 3", "p,q,3"] {
-        for remark in undirected {
-            assert_eq!(read(&format!("# {remark}\n{edge}")), both_ways, "{remark}");
-        }
-        for remark in directed {
-            assert_eq!(read(&format!("# {remark}\n{edge}")), "p>q=3", "{remark}");
-        }
-    }
-}
-
-#[test]
-fn two_ways_of_different_weights_are_pointed_out() {
-    let unequal = "p>q=1 q>p=5 (each row leads one way in spite of line 1, since both ways are listed, with different weights)";
-    let remarked = "# undirected\np q 1\nq p 5";
+fn a_direction_that_is_not_understood_is_refused() {
+    let late = format!("from,to,oneway\n{}q,r,reversible", "p,q,no\n".repeat(3000));
+    let unknown = "? --direction reversible=both or --direction reversible=forward or --direction reversible=closed or --directed or --undirected";
     check(
-        &Reader::new(),
+        &[],
         &[
-            (remarked, unequal),
-            ("from,to,km,oneway\np,q,1,no\nq,p,5,no", unequal),
-            ("# undirected\np q 10\nq p 10.0", "p>q=10 q>p=10"),
+            (&late, unknown),
+            (
+                "from,to,oneway\np,q,T\nq,r,F",
+                "? --direction T=forward --direction F=both or --direction T=backward --direction F=forward or --directed or --undirected",
+            ),
+            (
+                "from,to,dir_flag\np,q,-1",
+                "? --direction -1=backward or --direction -1=forward or --directed or --undirected",
+            ),
+            ("from,to,direction\np,q,N\nq,r,E\nr,s,S\ns,p,W", EITHER),
+            ("from,to,km,reverse_cost\np,q,3,4", EITHER),
+            ("from,to,cost,reverse_cost,oneway\np,q,3,4,yes", EITHER),
         ],
     );
-    check(&Reader::new().directed(true), &[(remarked, "p>q=1 q>p=5")]);
-    check(&Reader::new().undirected(true), &[(remarked, "p>q=1 q>p=1 p>q=5 q>p=5")]);
+    let closed = Setting::Direction("reversible".into(), Ways::Closed);
+    check(&[closed], &[("from,to,oneway\np,q,yes\nq,r,reversible", "p>q=1")]);
+    check(
+        &[Setting::Weight("forward".into())],
+        &[("from,to,forward,backward\np,q,3,4", "p>q=3 q>p=4")],
+    );
 }
 
 #[test]
-fn an_unknown_direction_is_warned_of_or_refused() {
-    let early = "from,to,oneway\np,q,no\nq,r,reversible";
-    let late = format!("from,to,oneway\n{}q,r,reversible", "p,q,no\n".repeat(30));
+fn the_banners_of_snap_and_konect_are_obeyed() {
     check(
-        &Reader::new(),
+        &[],
         &[
-            (
-                early,
-                r#"p>q=1 q>r=1 ("oneway" is ignored, since "reversible" in it is neither yes nor no)"#,
-            ),
-            (&late, r#"line 32: "reversible" does not say whether the edge is directed"#),
+            ("% sym unweighted\n7 8", "7>8=1 8>7=1"),
+            ("% asym posweighted\n% 1 2 2\n7 8 3 1500000000", "7>8=3"),
+            ("# Undirected graph: toy\n# FromNodeId\tToNodeId\n7\t8", "7>8=1 8>7=1"),
+            ("# Directed graph (each unordered pair of nodes is saved once): toy\n7\t8", "7>8=1"),
         ],
     );
-    check(&Reader::new().directed(true), &[(early, "p>q=1 q>r=1")]);
+    check(&[Setting::Directed], &[("% sym unweighted\n7 8", "7>8=1")]);
+}
+
+#[test]
+fn two_way_rows_that_are_listed_both_ways_count_once() {
+    check(
+        &[],
+        &[
+            ("# Undirected graph\np q 10\nq p 10.0", "p>q=10 q>p=10"),
+            ("from,to,km,oneway\np,q,1,no\nq,p,5,no", EITHER),
+            ("u,v,osmid,oneway,length\np,q,7,False,3\nq,p,7,False,3.01", "p>q=3 q>p=3.01"),
+            ("u,v,osmid,oneway,length\np,q,7,False,3", "p>q=3 q>p=3"),
+            ("u,v,osmid,oneway,length\np,q,7,False,3\nq,p,7,False,3\nq,r,8,False,4", EITHER),
+        ],
+    );
+}
+
+#[test]
+fn a_reverse_cost_opens_the_way_back() {
+    let table = "id,source,target,km,cost,reverse_cost\n1,p,q,5,3,2\n2,q,r,6,-1,4\n3,r,s,7,9,";
+    check(&[], &[(table, "p>q=3 q>p=2 r>q=4 r>s=9")]);
+    check(&[Setting::Undirected], &[(table, "p>q=2 q>p=2 q>r=4 r>q=4 r>s=9 s>r=9")]);
+    check(&[Setting::Unweighted], &[(table, "p>q=1 q>p=1 r>q=1 r>s=1")]);
+    check(
+        &[Setting::Weight("km".into())],
+        &[
+            (table, "p>q=5 q>p=5 r>q=6 r>s=7"),
+            ("id,source,target,cost,km\n1,p,q,-1,5\n2,q,r,inf,6\n3,r,s,0,7", "r>s=7"),
+            ("id,source,target,km,kmh,cost,reverse_cost\n1,p,q,5,50,0.1,1000000", "p>q=5"),
+            ("id,source,target,km,cost,reverse_cost\n1,p,q,5,0.1,99999", "? --undirected"),
+        ],
+    );
+}
+
+#[test]
+fn an_adjacency_list_must_show_that_it_is_directed() {
+    let stamp = "#write.py\n# GMT Thu Jan  1 00:00:00 2026\n# \n";
+    assert_eq!(read(&format!("{stamp}p q r\nq r\nr")), EITHER);
+    assert_eq!(read(&format!("{stamp}p q r\nq\nr q")), "p>q=1 p>r=1 r>q=1");
 }
 
 #[test]
@@ -118,7 +129,7 @@ fn a_closed_edge_stays_closed_without_weights() {
         <edge source="1" target="2"><data key="w">INF</data></edge>
         <edge source="2" target="1"><data key="w">5</data></edge></graph></graphml>"#,
     ];
-    check(&Reader::new().unweighted(true), &files.map(|text| (text, "2>1=1")));
+    check(&[Setting::Unweighted], &files.map(|text| (text, "2>1=1")));
 }
 
 #[test]
@@ -126,63 +137,4 @@ fn a_closed_edge_keeps_its_number() {
     let network = Reader::new().read("p,q,Inf\np,q,2".as_bytes()).unwrap();
     assert_eq!(Vec::from_iter(network.graph().edges_from(0)), [(1, 1, 2)]);
     assert_eq!(network.graph().edge_count(), 2);
-}
-
-#[test]
-fn a_cost_closes_its_edge_under_another_weight() {
-    let table = |cost| format!("id,source,target,cost,length_m\n1,p,q,{cost},100\n2,q,r,1,200");
-    check(
-        &Reader::new().weight("length_m"),
-        &[
-            (&table("-1"), "q>r=200 (edges of negative cost are closed, as on line 2)"),
-            (&table("Infinity"), "q>r=200"),
-            (&table("0"), "p>q=100 q>r=200"),
-        ],
-    );
-}
-
-#[test]
-fn a_blank_or_coded_oneway_is_warned_of() {
-    let blank = "from,to,length,oneway\np,q,1,\nq,r,9,yes";
-    let coded = "from,to,length,oneway\np,q,1,B\nq,r,9,F";
-    check(
-        &Reader::new(),
-        &[
-            (blank, "p>q=1 q>r=9 (edges whose oneway cell is blank lead one way, as on line 2)"),
-            (coded, r#"p>q=1 q>r=9 ("oneway" is ignored, since "B" in it is neither yes nor no)"#),
-        ],
-    );
-    check(&Reader::new().directed(true), &[(blank, "p>q=1 q>r=9")]);
-}
-
-#[test]
-fn an_ignored_oneway_is_warned_of_if_a_way_back_is_missing() {
-    let once = "osmid,from,to,length,oneway\n1,r,p,9,yes\n2,p,q,1,no";
-    check(
-        &Reader::new(),
-        &[
-            (
-                once,
-                "r>p=9 p>q=1 (oneway is ignored beside key or osmid, though the two-way edge on line 3 has no two-way row back)",
-            ),
-            (&format!("{once}\n2,q,p,1,no"), "r>p=9 p>q=1 q>p=1"),
-        ],
-    );
-    check(&Reader::new().directed(true), &[(once, "r>p=9 p>q=1")]);
-}
-
-#[test]
-fn a_reverse_cost_that_another_weight_hides_is_warned_of() {
-    let table = |reverse| format!("id,source,target,km,cost,reverse_cost\n1,p,q,5,0.02,{reverse}");
-    check(
-        &Reader::new().weight("km"),
-        &[
-            (
-                &table("1000000"),
-                "p>q=5 q>p=5 (both ways are open and weigh the same where the reverse cost differs, as on line 2; only a negative, infinite or empty one closes the way back)",
-            ),
-            (&table("0.020"), "p>q=5 q>p=5"),
-            (&table("-1"), "p>q=5"),
-        ],
-    );
 }

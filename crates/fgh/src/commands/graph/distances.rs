@@ -45,9 +45,10 @@ enum DistanceJson<'a> {
         cost: Number,
         #[serde(skip_serializing_if = "Option::is_none")]
         parent: Option<&'a str>,
+        weight: Option<&'a str>,
     },
     /// The end of a list that a limit stopped.
-    Stopped { reason: &'static str, lower_bound: Number },
+    Stopped { reason: &'static str, lower_bound: Number, weight: Option<&'a str> },
 }
 
 pub(super) fn run(args: &DistanceArgs) -> Result<Status> {
@@ -104,7 +105,8 @@ impl DistanceList<'_, '_> {
         let cost = self.network.decimal(cost);
         if self.args.output.json {
             let cost = exact_number(cost)?;
-            return self.output.json(&DistanceJson::Solved { vertex, cost, parent });
+            let weight = self.network.weight_name();
+            return self.output.json(&DistanceJson::Solved { vertex, cost, parent, weight });
         }
         let vertex = escape_controls(vertex);
         match parent.map(escape_controls) {
@@ -118,7 +120,8 @@ impl DistanceList<'_, '_> {
         if self.args.output.json {
             let reason = stop_reason_name(reason);
             let lower_bound = exact_number(bound)?;
-            self.output.json(&DistanceJson::Stopped { reason, lower_bound })?;
+            let weight = self.network.weight_name();
+            self.output.json(&DistanceJson::Stopped { reason, lower_bound, weight })?;
         } else {
             self.output
                 .line(format_args!("stopped: {reason}; any other vertex costs at least {bound}"))?;

@@ -1,33 +1,20 @@
 //! The options that say how to read a graph's file, and the reading itself.
 
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use graphs::read::{self, Cause, Network, Reader, Warning};
+use graphs::read::{self, Case, DecimalMark, Network, Reader, Setting, Ways, Zero};
 
 use crate::io::{console, input};
-use crate::report;
+use crate::report::{self, counted};
 
 #[derive(Args)]
-#[command(next_help_heading = "The file")]
+#[command(next_help_heading = "What the file does not state")]
 pub(super) struct FileOptions {
-    /// Each edge leads both ways
-    #[arg(long)]
-    undirected: bool,
-    /// Each edge leads one way, even if the file calls it undirected
-    #[arg(long, conflicts_with = "undirected")]
-    directed: bool,
-    /// The columns of the ends, by name or by number from 1 [default: told from the headings]
-    #[arg(long, value_name = "FROM,TO", value_parser = parse_ends)]
-    ends: Option<(String, String)>,
-    /// The column of the weights, by name or by number from 1 [default: told from the headings]
-    #[arg(long, value_name = "COLUMN")]
-    weight: Option<String>,
-    /// Every edge costs 1
-    #[arg(long, conflicts_with = "weight")]
-    unweighted: bool,
-    /// How it is laid out [default: told from the file]
+    /// Its format
     #[arg(long, ignore_case = true)]
     format: Option<FileFormat>,
     /// Its first row names the columns
@@ -36,6 +23,42 @@ pub(super) struct FileOptions {
     /// Its first row is an edge
     #[arg(long)]
     no_header: bool,
+    /// The columns of the ends, by name or by number from 1
+    #[arg(long, value_name = "FROM,TO", value_parser = parse_ends)]
+    ends: Option<Setting>,
+    /// The column or attribute of the weights, by name or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
+    /// Every edge costs 1
+    #[arg(long, conflicts_with = "weight")]
+    unweighted: bool,
+    /// Each edge leads both ways
+    #[arg(long)]
+    undirected: bool,
+    /// Each edge leads one way, even if the file calls it undirected
+    #[arg(long, conflicts_with = "undirected")]
+    directed: bool,
+    /// What a value in a column of directions means: forward, backward, both or closed; may be repeated
+    #[arg(long, value_name = "VALUE=WAYS", value_parser = parse_direction, allow_hyphen_values = true)]
+    direction: Vec<Setting>,
+    /// The decimal mark of the weights; the other mark may group thousands
+    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = either(
+        ("point", Setting::Decimal(DecimalMark::Point)), ("comma", Setting::Decimal(DecimalMark::Comma))))]
+    decimal: Option<Setting>,
+    /// The weight of an edge that has none; inf closes the edge
+    #[arg(long, value_name = "W")]
+    empty_weight: Option<String>,
+    /// Round weights as far as it takes to add them in 64 bits
+    #[arg(long)]
+    round: bool,
+    /// Whether names that differ only in case or spacing are one vertex (ignore) or two (keep)
+    #[arg(long, ignore_case = true, value_parser = either(
+        ("ignore", Setting::Case(Case::Ignore)), ("keep", Setting::Case(Case::Keep))))]
+    case: Option<Setting>,
+    /// Whether a 0 in a matrix is an edge that costs nothing, or no edge
+    #[arg(long, ignore_case = true, value_parser = either(
+        ("free", Setting::Zero(Zero::Free)), ("absent", Setting::Zero(Zero::Absent))))]
+    zero: Option<Setting>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,19 +71,6 @@ enum FileFormat {
     Tntp,
     Matrix,
     Adjlist,
-}
-
-fn parse_ends(text: &str) -> Result<(String, String), &'static str> {
-    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
-        [from, to] if !from.is_empty() && !to.is_empty() => Ok((from.to_owned(), to.to_owned())),
-        _ => Err("expected two columns, such as source,target or 2,3"),
-    }
-}
-
-/// Nothing within an adjacency list tells it from a list of edges.
-fn is_named_adjacency_list(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_lowercase();
-    name.trim_end_matches(".gz").ends_with(".adjlist")
 }
 
 impl From<FileFormat> for read::Format {
@@ -78,85 +88,89 @@ impl From<FileFormat> for read::Format {
     }
 }
 
-impl FileOptions {
-    /// Reads a graph under a line of progress, and prints the reader's warnings.
-    pub(super) fn read(&self, path: &Path) -> Result<Network> {
-        console::with_progress(|_| "reading the graph".to_owned(), || self.read_and_warn(path))
-    }
+/// Parses an option that has two values, each given with its word.
+fn either(
+    (first_word, first): (&'static str, Setting),
+    (second_word, second): (&'static str, Setting),
+) -> impl TypedValueParser<Value = Setting> {
+    PossibleValuesParser::new([first_word, second_word]).map(move |word| {
+        if word.eq_ignore_ascii_case(first_word) { first.clone() } else { second.clone() }
+    })
+}
 
-    fn read_and_warn(&self, path: &Path) -> Result<Network> {
-        let name = input::name(path);
-        let network = self.reader(path).read(input::open(path)?).map_err(|error| {
-            let message = report::in_file(&name, &error, error.line.is_some());
-            anyhow!("{message}{}", advice_on_error(&error.cause))
-        })?;
-        for warning in network.warnings() {
-            console::note(format_args!("warning: {name}: {warning}{}", advice_on_warning(warning)));
+fn parse_ends(text: &str) -> Result<Setting, &'static str> {
+    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+        [from, to] if !from.is_empty() && !to.is_empty() => {
+            Ok(Setting::Ends(from.into(), to.into()))
+        }
+        _ => Err("expected two columns, such as source,target or 2,3"),
+    }
+}
+
+fn parse_direction(text: &str) -> Result<Setting, &'static str> {
+    let (value, ways) = text.rsplit_once('=').unwrap_or_default();
+    let ways = match &*ways.to_lowercase() {
+        "forward" => Ways::Forward,
+        "backward" => Ways::Backward,
+        "both" => Ways::Both,
+        "closed" => Ways::Closed,
+        _ => return Err("expected a value, =, and forward, backward, both or closed"),
+    };
+    Ok(Setting::Direction(value.trim().to_owned(), ways))
+}
+
+/// Nothing within an adjacency list distinguishes it from a list of edges.
+fn format_by_name(path: &Path) -> Option<read::Format> {
+    let name = path.to_string_lossy().to_lowercase();
+    name.trim_end_matches(".gz").ends_with(".adjlist").then_some(read::Format::AdjacencyList)
+}
+
+impl FileOptions {
+    /// Reads a graph under a line of progress. A terminal is then told what was read.
+    pub(super) fn read(&self, path: &Path) -> Result<Network> {
+        let text = input::open(path)?;
+        let read = || self.reader(path).read(text);
+        let network =
+            console::with_progress(|_| "reading the graph".to_owned(), read).map_err(|error| {
+                anyhow!(report::in_file(&input::name(path), &error, error.line.is_some()))
+            })?;
+        if io::stderr().is_terminal() {
+            console::note(describe(&network));
         }
         Ok(network)
     }
 
     fn reader(&self, path: &Path) -> Reader {
-        let mut reader = Reader::new()
-            .undirected(self.undirected)
-            .directed(self.directed)
-            .unweighted(self.unweighted);
-        if let Some(format) = self.format {
-            reader = reader.format(format.into());
-        } else if is_named_adjacency_list(path) {
-            reader = reader.format(read::Format::AdjacencyList);
-        }
-        if let Some((from, to)) = &self.ends {
-            reader = reader.ends(from, to);
-        }
-        if let Some(column) = self.weight.as_deref() {
-            reader = reader.weight(column);
-        }
-        if self.header || self.no_header {
-            reader = reader.header(self.header);
-        }
-        reader
+        let settings = [
+            self.format.map(Into::into).or(format_by_name(path)).map(Setting::Format),
+            (self.header || self.no_header).then_some(Setting::Header(self.header)),
+            self.ends.clone(),
+            self.weight.clone().map(Setting::Weight),
+            self.unweighted.then_some(Setting::Unweighted),
+            self.undirected.then_some(Setting::Undirected),
+            self.directed.then_some(Setting::Directed),
+            self.decimal.clone(),
+            self.empty_weight.clone().map(Setting::EmptyWeight),
+            self.round.then_some(Setting::Round),
+            self.case.clone(),
+            self.zero.clone(),
+        ];
+        let settings = settings.into_iter().flatten().chain(self.direction.iter().cloned());
+        settings.fold(Reader::new(), Reader::with)
     }
 }
 
-/// Names the options that would help, which the library knows nothing of.
-fn advice_on_error(cause: &Cause) -> &'static str {
-    match cause {
-        Cause::AmbiguousHeader(_) => "; give --header or --no-header",
-        Cause::AmbiguousCounts(_) => "; give --header to skip it, or --no-header",
-        Cause::AmbiguousMatrix => "; give --format matrix, or --ends 1,2 for edges",
-        Cause::UnalignedHeadings { .. } => "; give --ends and --weight by number, or --unweighted",
-        Cause::LabelsNotFirst { .. } => ", or give --ends if the rows are edges",
-        Cause::UnreadableWeight(_) => {
-            "; write plain numbers, and quote names that hold spaces; --weight and --ends pick other columns, --unweighted no weights, and --header skips the first row"
-        }
-        Cause::EmptyWeight | Cause::NegativeWeight(_) => {
-            "; --weight picks another column, and --unweighted none"
-        }
-        Cause::ExtraCells { .. } => {
-            "; quote names that hold spaces; --format says if the file is a matrix or an adjlist"
-        }
-        Cause::MissingVertex => "; --ends picks other columns, and --format another layout",
-        Cause::UnreadableDirection(_) => "; give --directed or --undirected",
-        Cause::NoSuchEnds { .. } => "; --ends takes headings, or numbers from 1",
-        Cause::NoColumns => "; leave out --ends, --weight, --header and --no-header",
-        _ => "",
-    }
-}
-
-fn advice_on_warning(warning: &Warning) -> &'static str {
-    match warning {
-        Warning::FirstRowIsEdge { .. } => "; --header or --no-header settles it",
-        Warning::Ends { .. } => "; --ends settles it",
-        Warning::Weight { .. } | Warning::Unweighted { .. } | Warning::MissingWeight { .. } => {
-            "; --weight or --unweighted settles it"
-        }
-        Warning::Undirected { .. }
-        | Warning::Triangular
-        | Warning::UnequalWays { .. }
-        | Warning::BlankDirection { .. }
-        | Warning::DirectionIgnored { .. } => "; --directed or --undirected settles it",
-        Warning::WayBackMissing { .. } => "; rename the key or osmid column to have oneway obeyed",
-        _ => "",
-    }
+/// Returns a line such as "4,210 edges, one-way, weighted by km".
+fn describe(network: &Network) -> String {
+    let edges = network.graph().edge_count();
+    let ways = match network.two_way_edge_count() {
+        0 => "one-way",
+        two_way if two_way == edges => "two-way",
+        _ => "one-way and two-way",
+    };
+    let weight = match network.weight_name() {
+        Some(name) => format!("weighted by {name}"),
+        None => "each of cost 1".to_owned(),
+    };
+    format!("{}, {ways}, {weight}", counted(edges as u64, "edge"))
 }

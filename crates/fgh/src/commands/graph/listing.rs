@@ -7,7 +7,6 @@ use search_core::{Limits, Outcome};
 
 use super::args::{Method, Request};
 use super::parallel_edges::ParallelEdges;
-use super::queries::Ends;
 use super::writer::RouteWriter;
 use crate::io::batch::EntryOutput;
 use crate::io::console;
@@ -31,11 +30,11 @@ impl Router<'_> {
     pub(super) fn answer(
         &self,
         query: u64,
-        ends: &Ends,
+        ends: &[String; 2],
         output: &mut EntryOutput<'_>,
     ) -> Result<Status> {
-        let from = self.network.vertex(&ends.from)?;
-        let to = self.network.vertex(&ends.to)?;
+        let from = self.network.vertex(&ends[0])?;
+        let to = self.network.vertex(&ends[1])?;
         let chart = Chart::new(self.network, self.limits.start().memory_left());
         let mut writer = RouteWriter::new(
             self.request,
@@ -50,7 +49,7 @@ impl Router<'_> {
             _ => self.answer_at_isolated_vertex(ends, &mut writer),
         };
         if answered.as_ref().err().is_none_or(console::is_closed_pipe) {
-            writer.draw(&format!("{} to {}", ends.from, ends.to))?;
+            writer.draw(&format!("{} to {}", ends[0], ends[1]))?;
         }
         answered
     }
@@ -161,12 +160,12 @@ impl Router<'_> {
     /// The only route at such a vertex is the empty one.
     fn answer_at_isolated_vertex(
         &self,
-        ends: &Ends,
+        [from, to]: &[String; 2],
         writer: &mut RouteWriter<'_, '_>,
     ) -> Result<Status> {
         // Compared as numbers, since 7 and 07 are one vertex.
-        if let Ok(from) = ends.from.trim().parse::<u64>()
-            && ends.to.trim().parse() == Ok(from)
+        if let Ok(from) = from.trim().parse::<u64>()
+            && to.trim().parse() == Ok(from)
             && !self.request.args.avoiding.names_number(from)
         {
             writer.empty_route(&from.to_string())?;

@@ -9,7 +9,6 @@ mod listing;
 mod max_cost;
 mod parallel_edges;
 mod preparation;
-mod queries;
 mod route_line;
 mod routes;
 mod writer;

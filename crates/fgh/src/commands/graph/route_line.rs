@@ -40,6 +40,8 @@ pub(super) enum RouteJson<'a, 'g> {
         vertices: Option<Vertices<'a, 'g>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         edges: Option<Edges<'a, 'g>>,
+        /// The name of the measure that is summed, or `null` if each edge costs 1.
+        weight: Option<&'a str>,
     },
     /// The end of a list that a limit stopped.
     Stopped {
@@ -48,6 +50,7 @@ pub(super) enum RouteJson<'a, 'g> {
         rank: u64,
         reason: &'static str,
         lower_bound: Number,
+        weight: Option<&'a str>,
     },
     /// There is no route, or under `--kth` there are fewer than k.
     Unsolvable { query: u64 },
@@ -58,6 +61,7 @@ pub(super) enum RouteJson<'a, 'g> {
 pub(super) struct LongRouteJson<'a, 'g> {
     pub(super) query: u64,
     pub(super) rank: u64,
+    pub(super) weight: Option<&'a str>,
     #[serde(flatten)]
     pub(super) difference: Option<Difference>,
     pub(super) vertices: Vertices<'a, 'g>,

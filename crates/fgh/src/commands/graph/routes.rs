@@ -8,7 +8,6 @@ use graphs::Hierarchy;
 use super::args::{Method, Request, RouteCount};
 use super::listing::Router;
 use super::parallel_edges::ParallelEdges;
-use super::queries::{self, Ends};
 use crate::io::{batch, console, input};
 use crate::picture::routes::Chart;
 use crate::report::{self, EntryId};
@@ -85,11 +84,11 @@ fn answer_arguments(router: &Router<'_>) -> Result<Status> {
     let args = router.request.args;
     let from = args.from.clone().expect("clap requires --from without --queries");
     let to = args.to.clone().expect("clap requires --to without --queries");
-    batch::one(|output| router.answer(1, &Ends { from, to }, output))
+    batch::one(|output| router.answer(1, &[from, to], output))
 }
 
 fn answer_file(router: &Router<'_>, name: &str, text: impl BufRead + Send) -> Result<Status> {
-    let mut entries = queries::read(text, router.network).peekable();
+    let mut entries = router.network.queries(text).peekable();
     ensure!(entries.peek().is_some(), "{name} holds no query");
     let numbered = entries.zip(1..).map(|(entry, query)| {
         let entry = entry.with_context(|| name.to_owned())?;

@@ -186,6 +186,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         meter: &Meter<'_>,
     ) -> Result<()> {
         let query = self.query;
+        let weight = self.network.weight_name();
         let optimal = difference.is_none() || rank == 1;
         let whole = RouteJson::Solved {
             query,
@@ -196,6 +197,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
             overlap: difference.map(|difference| difference.overlap),
             vertices: steps.map(|steps| Vertices(steps, None)),
             edges: steps.map(|steps| Edges(steps, None)),
+            weight,
         };
         let Some(steps) = steps else { return self.output.json(&whole) };
         // A line may begin with "solved" only if it is sure to be finished, so it is tried out.
@@ -207,7 +209,15 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         let ending = Ending { cost: self.json_cost(cost)?, optimal, meter };
         let vertices = Vertices(steps, Some(meter));
         let edges = Edges(steps, Some(meter));
-        self.output.json(&LongRouteJson { query, rank, difference, vertices, edges, ending })
+        self.output.json(&LongRouteJson {
+            query,
+            rank,
+            weight,
+            difference,
+            vertices,
+            edges,
+            ending,
+        })
     }
 
     fn json_cost(&self, cost: u64) -> Result<Number> {
@@ -222,6 +232,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
                 rank,
                 reason: stop_reason_name(reason),
                 lower_bound: self.json_cost(bound)?,
+                weight: self.network.weight_name(),
             })?;
         } else {
             let label = &self.label;

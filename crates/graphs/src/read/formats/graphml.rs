@@ -2,264 +2,303 @@
 
 use std::io::BufRead;
 
-use super::xml::{self, Tag, Visitor};
+use foldhash::HashMap;
+
+use super::xml::{self, MAX_PIECE_BYTES, PIECE_LIMIT, Tag, Visitor};
 use crate::model::ids::Vertex;
-use crate::read::draft::Draft;
-use crate::read::error::{Cause, ReadError, Warning, excerpt};
-use crate::read::headings::{self, Field, Role};
-use crate::read::names::{Names, copy, intern};
+use crate::read::attributes::Attributes;
+use crate::read::edges::Edges;
+use crate::read::error::{Cause, ReadError, try_push};
+use crate::read::names::{Names, Spellings, composed, copy, intern};
 use crate::read::network::Network;
-use crate::read::options::Reader;
+use crate::read::options::{Reader, Ways};
 use crate::read::spelling::NameSet;
-use crate::read::weights::{Weight, is_numeric};
+use crate::read::weights::Points;
 
 const MAX_KEYS: usize = 4096;
 
-/// An attribute. Several keys may have one name: NetworkX declares one for each type of value.
+/// Several keys may have one name: NetworkX declares one for each type of value.
 struct Key {
     name: String,
-    is_for_edges: bool,
-    holds_numbers: bool,
-    default: Option<String>,
+    /// Its position among the edges' attributes, once it is known to be one.
+    attribute: Option<usize>,
 }
 
-/// The element whose `data` is being read.
+/// The element that is being read.
+#[derive(Clone, Copy)]
 enum Owner {
+    Key(usize),
     Node(Vertex),
-    Edge { ends: [Vertex; 2], is_two_way: bool },
+    Edge,
+}
+
+/// What the text that is being read stands for.
+#[derive(Clone, Copy)]
+enum Target {
+    NodeLabel(Vertex),
+    EdgeValue(usize),
+    Default(usize),
 }
 
 struct Document<'a> {
-    options: &'a Reader,
-    draft: Draft<'a>,
+    edges: Edges,
+    attributes: Attributes<'a>,
     ids: NameSet,
-    /// The labels of the first vertices, as long as each has had one of its own.
-    labels: NameSet,
+    labels: Vec<(Vertex, String)>,
     key_ids: NameSet,
     keys: Vec<Key>,
-    /// Whether each open graph is undirected, the innermost last.
-    graphs: Vec<bool>,
+    /// The default directions of each open graph, the innermost last.
+    graphs: Vec<Ways>,
+    has_root: bool,
     has_had_graph: bool,
     owner: Option<Owner>,
-    /// The key whose value is being read, and the text so far.
-    value: Option<(usize, String)>,
-    /// The keys and values of the current edge.
-    edge_values: Vec<(usize, String)>,
-    /// Chosen at the end of the first edge, since some programs declare no keys.
-    weight_key: Option<usize>,
+    /// Whether a `data` element is open. Drawing programs keep elements of their own in there.
+    is_in_data: bool,
+    target: Option<Target>,
+    text: String,
 }
 
-pub(in crate::read) fn read(text: impl BufRead, options: &Reader) -> Result<Network, ReadError> {
+/// If the text `is_cut` off on purpose, after a whole edge, the edges before the cut are read.
+pub(in crate::read) fn read(
+    text: impl BufRead,
+    options: &Reader,
+    is_cut: bool,
+) -> Result<Network, ReadError> {
     let mut document = Document {
-        options,
-        draft: Draft::new(options),
+        edges: Edges::default(),
+        attributes: Attributes::new(options, Points::Decimal),
         ids: NameSet::default(),
-        labels: NameSet::default(),
+        labels: Vec::new(),
         key_ids: NameSet::default(),
         keys: Vec::new(),
         graphs: Vec::new(),
+        has_root: false,
         has_had_graph: false,
         owner: None,
-        value: None,
-        edge_values: Vec::new(),
-        weight_key: None,
+        is_in_data: false,
+        target: None,
+        text: String::new(),
     };
-    xml::visit(text, &mut document)?;
-    let Document { draft, ids, mut labels, .. } = document;
+    if let Err(error) = xml::visit(text, &mut document)
+        && !is_cut
+    {
+        return Err(error);
+    }
+    let Document { mut edges, attributes, ids, labels, .. } = document;
     if ids.is_empty() {
         return Err(Cause::Empty.into());
     }
-    if labels.len() < ids.len() {
-        labels.clear();
+    attributes.apply(&mut edges)?;
+    Ok(edges.into_network(Names::Spelled(name_vertices(&ids, &labels)?), options)?)
+}
+
+/// Lets a label find its node, unless another node has the same label or has it as its id.
+fn name_vertices(ids: &NameSet, labels: &[(Vertex, String)]) -> Result<Spellings, Cause> {
+    let mut owners = HashMap::default();
+    owners.try_reserve(labels.len())?;
+    for (vertex, label) in labels.iter().filter(|(_, label)| !ids.contains(&**label)) {
+        let owner = owners.entry(&**label).or_insert(Some(*vertex));
+        *owner = owner.filter(|owner| owner == vertex);
     }
-    // Some programs make up the ids n0, n1 and so on, and keep the user's names as labels.
-    let is_made_up =
-        |(index, id): (usize, &str)| id.strip_prefix('n').is_some_and(|n| n.parse() == Ok(index));
-    let names = if !labels.is_empty() && ids.iter().map(|id| &**id).enumerate().all(is_made_up) {
-        Names::Spelled { names: labels, aliases: ids }
-    } else {
-        Names::Spelled { names: ids, aliases: labels }
+    let own_labels =
+        labels.iter().filter(|(_, label)| owners.get(&**label).is_some_and(Option::is_some));
+
+    // yEd and igraph make up ids such as n0 and n0::n1, and keep the user's names as labels.
+    let is_made_up = |id: &str| {
+        id.split("::").all(|part| part.strip_prefix('n').is_some_and(|n| n.parse::<u64>().is_ok()))
     };
-    Ok(draft.finish(names)?)
+    let mut printed = HashMap::default();
+    if ids.iter().all(|id| is_made_up(id)) {
+        printed.try_reserve(labels.len())?;
+        printed.extend(own_labels.clone().rev().map(|(vertex, label)| (*vertex, &**label)));
+    }
+    let mut names = NameSet::default();
+    for (id, vertex) in ids.iter().zip(0..) {
+        intern(&mut names, printed.get(&vertex).copied().unwrap_or(id))?;
+    }
+    let mut spellings = Spellings::distinct(names);
+    for (id, vertex) in ids.iter().zip(0..) {
+        spellings.add_alias(id, vertex)?;
+    }
+    for (vertex, label) in own_labels {
+        spellings.add_alias(label, *vertex)?;
+    }
+    Ok(spellings)
 }
 
 impl Document<'_> {
     /// Returns the key of this id. One that is not declared is named by its id.
     fn key(&mut self, id: Option<String>) -> Result<usize, Cause> {
-        let id = id
-            .filter(|id| !id.is_empty())
-            .ok_or_else(|| Cause::Xml("a key has no id".to_owned()))?;
-        let index = intern(&mut self.key_ids, &id)? as usize;
-        if index >= MAX_KEYS {
+        let id = id.filter(|id| !id.is_empty());
+        let id = id.ok_or_else(|| Cause::Xml("a key has no id".to_owned()))?;
+        let key = intern(&mut self.key_ids, &id)? as usize;
+        if key >= MAX_KEYS {
             return Err(Cause::Limit("4,096 GraphML keys"));
         }
-        if index == self.keys.len() {
-            let is_for_edges = matches!(self.owner, Some(Owner::Edge { .. }));
-            self.keys.push(Key {
-                name: excerpt(id),
-                is_for_edges,
-                holds_numbers: false,
-                default: None,
-            });
+        if key == self.keys.len() {
+            self.keys.push(Key { name: id, attribute: None });
         }
-        Ok(index)
+        Ok(key)
     }
 
-    fn declare_key(&mut self, tag: &Tag<'_>) -> Result<(), Cause> {
-        let index = self.key(tag.attribute("id")?)?;
-        let key = &mut self.keys[index];
-        if let Some(name) = tag.attribute("attr.name")? {
-            key.name = excerpt(name);
+    fn edge_attribute(&mut self, key: usize) -> Result<usize, Cause> {
+        let Key { name, attribute } = &mut self.keys[key];
+        match *attribute {
+            Some(known) => Ok(known),
+            None => Ok(*attribute.insert(self.attributes.named(name)?)),
         }
-        key.is_for_edges = matches!(tag.attribute("for")?.as_deref(), None | Some("edge" | "all"));
-        let kind = tag.attribute("attr.type")?;
-        key.holds_numbers = matches!(kind.as_deref(), Some("int" | "long" | "float" | "double"));
+    }
+
+    fn open_key(&mut self, tag: &Tag<'_>) -> Result<(), Cause> {
+        let key = self.key(tag.attribute("id")?)?;
+        if let Some(name) = tag.attribute("attr.name")? {
+            self.keys[key].name = name;
+        }
+        if matches!(tag.attribute("for")?.as_deref(), None | Some("edge" | "all")) {
+            self.owner = Some(Owner::Key(self.edge_attribute(key)?));
+        }
         Ok(())
     }
 
     fn vertex(&mut self, tag: &Tag<'_>, attribute: &str) -> Result<Vertex, Cause> {
-        intern(&mut self.ids, &tag.attribute(attribute)?.unwrap_or_default())
+        intern(&mut self.ids, &composed(&tag.attribute(attribute)?.unwrap_or_default()))
+    }
+
+    fn open_graph(&mut self, tag: &Tag<'_>) -> Result<(), Cause> {
+        if self.has_had_graph && self.graphs.is_empty() {
+            return Err(Cause::Unsupported("a file of several graphs"));
+        }
+        let ways = match tag.attribute("edgedefault")?.map(|text| text.to_lowercase()).as_deref() {
+            None | Some("directed") => Ways::Forward,
+            Some("undirected") => Ways::Both,
+            Some(other) => return Err(Cause::syntax("directed or undirected", other)),
+        };
+        self.graphs.push(ways);
+        self.has_had_graph = true;
+        self.owner = None;
+        Ok(())
     }
 
     fn open_edge(&mut self, tag: &Tag<'_>) -> Result<(), Cause> {
         let ends = [self.vertex(tag, "source")?, self.vertex(tag, "target")?];
-        let is_two_way = match tag.attribute("directed")?.as_deref() {
-            None => self.graphs.last() == Some(&true),
-            Some("true" | "True" | "1") => false,
-            Some("false" | "False" | "0") => true,
-            Some(other) => return Err(Cause::UnreadableDirection(excerpt(other))),
+        let ways = match tag.attribute("directed")?.as_deref() {
+            None => self.graphs.last().copied().unwrap_or(Ways::Forward),
+            Some("true" | "True" | "1") => Ways::Forward,
+            Some("false" | "False" | "0") => Ways::Both,
+            Some(other) => return Err(Cause::syntax("true or false for `directed`", other)),
         };
-        self.owner = Some(Owner::Edge { ends, is_two_way });
-        self.edge_values.clear();
+        self.owner = Some(Owner::Edge);
+        self.edges.push(ends, ways)
+    }
+
+    fn open_data(&mut self, tag: &Tag<'_>) -> Result<(), Cause> {
+        let key = self.key(tag.attribute("key")?)?;
+        let is_label = ["name", "label"].map(|one| self.keys[key].name.eq_ignore_ascii_case(one));
+        self.is_in_data = true;
+        self.target = match self.owner {
+            Some(Owner::Edge) => Some(Target::EdgeValue(self.edge_attribute(key)?)),
+            Some(Owner::Node(vertex)) if is_label.contains(&true) => {
+                Some(Target::NodeLabel(vertex))
+            }
+            _ => None,
+        };
         Ok(())
     }
 
-    fn close_data(&mut self) -> Result<(), Cause> {
-        let Some((key, text)) = self.value.take() else { return Ok(()) };
-        match self.owner {
-            Some(Owner::Edge { .. }) => {
-                self.edge_values.try_reserve(1)?;
-                self.edge_values.push((key, text));
+    /// Reads what yEd's drawing shows. A line without arrowheads is its only undirected edge.
+    fn open_drawing(&mut self, tag: &Tag<'_>, line: u64) -> Result<(), Cause> {
+        self.text.clear();
+        self.target = None;
+        match (tag.name(), self.owner) {
+            (b"NodeLabel", Some(Owner::Node(node))) => self.target = Some(Target::NodeLabel(node)),
+            (b"EdgeLabel", Some(Owner::Edge)) => {
+                self.target = Some(Target::EdgeValue(self.attributes.named("EdgeLabel")?));
             }
-            Some(Owner::Node(vertex)) => {
-                let is_label = matches!(&*self.keys[key].name, "name" | "label");
-                if is_label && vertex as usize == self.labels.len() && !text.trim().is_empty() {
-                    intern(&mut self.labels, text.trim())?;
-                }
+            (b"Arrows", Some(Owner::Edge)) => {
+                let has_head =
+                    |end| Ok::<_, Cause>(tag.attribute(end)?.is_some_and(|s| s != "none"));
+                let direction = match (has_head("source")?, has_head("target")?) {
+                    (false, true) => "forward",
+                    (true, false) => "backward",
+                    _ => "both",
+                };
+                let arrows = self.attributes.named("direction")?;
+                self.attributes.set(arrows, direction, line)?;
             }
-            None => {}
+            _ => {}
         }
         Ok(())
     }
 
-    fn choose_weight(&mut self) -> Result<Option<usize>, Cause> {
-        for (key, text) in &self.edge_values {
-            // OSMnx declares every attribute a string.
-            self.keys[*key].holds_numbers |= is_numeric(text.trim());
-        }
-        let mut fields: Vec<Field<'_>> = Vec::new();
-        for (position, key) in self.keys.iter().enumerate() {
-            let holds_numbers = key.holds_numbers || headings::role(&key.name) <= Role::Measure;
-            if key.is_for_edges && fields.iter().all(|field| field.heading != key.name) {
-                fields.push(Field { position, heading: &key.name, holds_numbers });
+    /// Hands the text so far to what it stands for.
+    fn end_text(&mut self, line: u64) -> Result<(), Cause> {
+        let text = self.text.trim();
+        match self.target.take() {
+            Some(Target::NodeLabel(vertex)) if !text.is_empty() => {
+                try_push(&mut self.labels, (vertex, copy(&composed(text))?))?;
             }
+            Some(Target::EdgeValue(attribute)) => self.attributes.set(attribute, text, line)?,
+            Some(Target::Default(attribute)) => self.attributes.set_default(attribute, text),
+            _ => {}
         }
-        if let Some(wanted) = &self.options.weight {
-            let names: Vec<_> = fields.iter().map(|field| field.heading).collect();
-            let missing =
-                || Cause::NoSuchColumn { column: excerpt(wanted), row: excerpt(names.join(", ")) };
-            return Ok(Some(fields[headings::find(&names, wanted).ok_or_else(missing)?].position));
-        }
-        let mut warnings = Vec::new();
-        let chosen = headings::choose_weight(&fields, None, &mut warnings);
-        if !self.options.unweighted {
-            self.draft.warnings.append(&mut warnings);
-        }
-        Ok(chosen)
-    }
-
-    fn weigh_edge(&mut self, line: u64) -> Result<Option<Weight>, Cause> {
-        let Some(chosen) = self.weight_key else {
-            // An undeclared weight that the first edge lacked.
-            let mut names = self.edge_values.iter().map(|(key, _)| &self.keys[*key].name);
-            if !self.options.unweighted
-                && let Some(name) = names.find(|name| headings::role(name) <= Role::Measure)
-            {
-                self.draft.warn_once(Warning::Unweighted { column: headings::quote(name) });
-            }
-            return Ok(Some(Weight::ONE));
-        };
-        let name = &self.keys[chosen].name;
-        let given = self.edge_values.iter().find(|(key, _)| self.keys[*key].name == *name);
-        match given.map(|(_, text)| text).or(self.keys[chosen].default.as_ref()) {
-            Some(text) => self.draft.weights.parse(text.trim().as_bytes()),
-            None if self.options.unweighted => Ok(Some(Weight::ONE)),
-            // Graph libraries agree on this for `weight`, but a missing length is a gap.
-            None if headings::role(name) == Role::Weight => {
-                self.draft.warn_once(Warning::MissingWeight { line });
-                Ok(Some(Weight::ONE))
-            }
-            None => Err(Cause::EmptyWeight),
-        }
+        self.text.clear();
+        Ok(())
     }
 }
 
 impl Visitor for Document<'_> {
-    fn open(&mut self, tag: &Tag<'_>) -> Result<(), Cause> {
-        // Drawing programs keep elements of their own within data.
-        if self.value.is_some() {
-            return Ok(());
+    fn open(&mut self, tag: &Tag<'_>, line: u64) -> Result<(), Cause> {
+        if self.is_in_data {
+            // A label's text comes before the elements that lay it out.
+            if !self.text.trim().is_empty() {
+                self.end_text(line)?;
+            }
+            return self.open_drawing(tag, line);
         }
-        match tag.name() {
-            b"key" => self.declare_key(tag)?,
-            b"default" if !self.keys.is_empty() => {
-                self.value = Some((self.keys.len() - 1, String::new()))
+        match (tag.name(), self.owner) {
+            (b"graphml", _) => self.has_root = true,
+            (b"gexf", _) => return Err(Cause::Unsupported("GEXF")),
+            _ if !self.has_root => {
+                return Err(Cause::Unsupported("XML or HTML other than GraphML"));
             }
-            b"graph" if self.has_had_graph && self.graphs.is_empty() => {
-                return Err(Cause::Unsupported("a file of several graphs"));
-            }
-            b"graph" if matches!(self.owner, Some(Owner::Edge { .. })) => {
+            (b"hyperedge", _) => return Err(Cause::Unsupported("a hypergraph")),
+            (b"key" | b"graph" | b"node" | b"edge", Some(Owner::Edge)) => {
                 return Err(Cause::Unsupported("a graph within an edge"));
             }
-            b"graph" => {
-                self.graphs.push(tag.attribute("edgedefault")?.as_deref() == Some("undirected"));
-                self.has_had_graph = true;
-                self.owner = None;
+            (b"key", _) => self.open_key(tag)?,
+            (b"default", Some(Owner::Key(attribute))) => {
+                self.target = Some(Target::Default(attribute))
             }
-            b"node" => self.owner = Some(Owner::Node(self.vertex(tag, "id")?)),
-            b"edge" => self.open_edge(tag)?,
-            b"hyperedge" => return Err(Cause::Unsupported("a hypergraph")),
-            b"data" => self.value = Some((self.key(tag.attribute("key")?)?, String::new())),
+            (b"graph", _) => self.open_graph(tag)?,
+            (b"node", _) => self.owner = Some(Owner::Node(self.vertex(tag, "id")?)),
+            (b"edge", _) => self.open_edge(tag)?,
+            (b"data", _) => self.open_data(tag)?,
             _ => {}
         }
         Ok(())
     }
 
     fn text(&mut self, text: &str) -> Result<(), Cause> {
-        if let Some((_, value)) = &mut self.value {
-            value.try_reserve(text.len())?;
-            value.push_str(text);
+        if self.target.is_some() {
+            // Entities and comments split a text into pieces, which together have the same limit.
+            if self.text.len() + text.len() > MAX_PIECE_BYTES {
+                return Err(PIECE_LIMIT);
+            }
+            self.text.try_reserve(text.len())?;
+            self.text.push_str(text);
         }
         Ok(())
     }
 
     fn close(&mut self, name: &[u8], line: u64) -> Result<(), Cause> {
+        self.end_text(line)?;
         match name {
-            b"data" => self.close_data()?,
-            b"default" => {
-                if let Some((key, text)) = self.value.take() {
-                    self.keys[key].default = Some(copy(text.trim())?);
-                }
-            }
-            _ if self.value.is_some() => {}
+            b"data" => self.is_in_data = false,
+            _ if self.is_in_data => {}
             b"graph" => drop(self.graphs.pop()),
-            b"node" | b"edge" => {
-                if let Some(Owner::Edge { ends, is_two_way }) = self.owner.take() {
-                    if self.draft.edges == 0 {
-                        self.weight_key = self.choose_weight()?;
-                    }
-                    let weight = self.weigh_edge(line)?;
-                    self.draft.push(ends, weight, is_two_way)?;
+            b"key" | b"node" | b"edge" => {
+                if let Some(Owner::Edge) = self.owner.take() {
+                    self.attributes.end_edge(line)?;
                 }
             }
             _ => {}

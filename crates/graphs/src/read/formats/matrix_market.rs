@@ -8,14 +8,15 @@
 
 use std::io::BufRead;
 
+use file_io::{AtLine, Lines, excerpt};
+
+use super::numbered::NumberedEdges;
 use crate::model::ids::Vertex;
-use crate::read::counts::Counts;
-use crate::read::draft::Draft;
-use crate::read::error::{Cause, ReadError, excerpt};
-use crate::read::lines::{Lines, words};
+use crate::read::error::{Cause, ReadError};
 use crate::read::network::Network;
-use crate::read::options::Reader;
-use crate::read::weights::{Weight, approximate, parse_whole};
+use crate::read::number::{approximate, parse_whole};
+use crate::read::options::{Reader, Ways, Zero};
+use crate::read::sample::{is_content, words};
 
 const EXPECTED_BANNER: &str =
     "`%%MatrixMarket matrix coordinate|array real|integer|pattern general|symmetric`";
@@ -47,7 +48,7 @@ impl Banner {
         })
     }
 
-    fn parse_size(&self, line: u64, text: &[u8]) -> Result<Counts, Cause> {
+    fn parse_size(&self, text: &[u8], line: u64, options: &Reader) -> Result<NumberedEdges, Cause> {
         let numbers: Vec<_> = words(text).take(4).map(parse_whole).collect();
         let (rows, columns, entries) = match numbers[..] {
             [Some(rows), Some(columns), Some(entries)] if !self.is_array => {
@@ -64,7 +65,7 @@ impl Banner {
         if rows != columns {
             return Err(Cause::NotSquare { rows, columns });
         }
-        Counts::new(rows, entries, line)
+        NumberedEdges::new(rows, entries, line, options)
     }
 }
 
@@ -72,67 +73,76 @@ pub(in crate::read) fn read(
     mut lines: Lines<impl BufRead>,
     options: &Reader,
 ) -> Result<Network, ReadError> {
-    while lines.advance()? && lines.text.trim_ascii().is_empty() {}
-    let banner = Banner::parse(&lines.text).map_err(|cause| cause.at(lines.number))?;
-    let (line, text) = lines.next_content()?.ok_or(Cause::Empty)?;
-    let counts = banner.parse_size(line, text).map_err(|cause| cause.at(line))?;
+    while lines.advance()? && lines.text().trim_ascii().is_empty() {}
+    let banner = Banner::parse(lines.text()).map_err(|cause| cause.at(lines.number()))?;
+    while lines.advance()? && !is_content(lines.text()) {}
+    let edges = banner.parse_size(lines.text(), lines.number(), options);
+    let edges = edges.map_err(|cause| cause.at(lines.number()))?;
 
-    let mut matrix = Matrix { banner, counts, draft: Draft::new(options), next_in_array: [0, 0] };
+    let ways = Ways::new(true, banner.is_symmetric);
+    let mut matrix = Matrix { banner, ways, zero: options.zero, edges, next_in_array: [0, 0] };
     let mut entries = 0;
-    while let Some((line, text)) = lines.next_content()? {
-        entries += 1;
-        let pushed =
-            if matrix.banner.is_array { matrix.push_value(text) } else { matrix.push_entry(text) };
-        pushed.map_err(|cause| cause.at(line))?;
+    while lines.advance()? {
+        if is_content(lines.text()) {
+            entries += 1;
+            let line = lines.number();
+            matrix.push(lines.text().trim_ascii(), line).map_err(|cause| cause.at(line))?;
+        }
     }
-    counts.check_edges(entries)?;
-    Ok(matrix.draft.finish_numbered(counts.vertices)?)
+    matrix.edges.finish(entries, options)
 }
 
-struct Matrix<'a> {
+struct Matrix {
     banner: Banner,
-    counts: Counts,
-    draft: Draft<'a>,
+    ways: Ways,
+    zero: Option<Zero>,
+    edges: NumberedEdges,
     /// The row and column of an array's next value.
     next_in_array: [Vertex; 2],
 }
 
-impl Matrix<'_> {
-    /// An entry that is listed is an edge, even if it is zero.
-    fn push_entry(&mut self, text: &[u8]) -> Result<(), Cause> {
-        let mut words = words(text);
-        let (row, column, weight) = match std::array::from_fn(|_| words.next()) {
-            [Some(row), Some(column), None, None] if self.banner.is_pattern => {
-                (row, column, Some(Weight::ONE))
-            }
-            [Some(row), Some(column), Some(value), None] if !self.banner.is_pattern => {
-                (row, column, self.draft.weights.parse(value)?)
-            }
-            _ if self.banner.is_pattern => return Err(Cause::syntax("`ROW COLUMN`", text)),
-            _ => return Err(Cause::syntax("`ROW COLUMN VALUE`", text)),
+impl Matrix {
+    fn push(&mut self, text: &[u8], line: u64) -> Result<(), Cause> {
+        let (ends, value) =
+            if self.banner.is_array { self.place_value(text)? } else { self.parse_entry(text)? };
+        // A 0 that is listed is an edge, but an array has no other way to leave one out.
+        let is_zero_absent = match self.zero {
+            Some(zero) => zero == Zero::Absent || (self.banner.is_array && ends[0] == ends[1]),
+            None => self.banner.is_array,
         };
-        let ends = [self.counts.parse_vertex(row)?, self.counts.parse_vertex(column)?];
-        self.draft.push(ends, weight, self.banner.is_symmetric)
+        let is_zero = |value| str::from_utf8(value).ok().and_then(approximate) == Some(0.0);
+        if is_zero_absent && value.is_some_and(is_zero) {
+            return Ok(());
+        }
+        self.edges.push(ends, self.ways, value, line)
     }
 
-    /// In an array, zero is no edge.
-    fn push_value(&mut self, text: &[u8]) -> Result<(), Cause> {
+    fn parse_entry<'a>(&self, text: &'a [u8]) -> Result<Entry<'a>, Cause> {
+        let mut words = words(text);
+        match std::array::from_fn(|_| words.next()) {
+            [Some(row), Some(column), value, None] if value.is_none() == self.banner.is_pattern => {
+                Ok(([self.edges.parse_vertex(row)?, self.edges.parse_vertex(column)?], value))
+            }
+            _ if self.banner.is_pattern => Err(Cause::syntax("`ROW COLUMN`", text)),
+            _ => Err(Cause::syntax("`ROW COLUMN VALUE`", text)),
+        }
+    }
+
+    fn place_value<'a>(&mut self, text: &'a [u8]) -> Result<Entry<'a>, Cause> {
         let [row, column] = self.next_in_array;
-        if column >= self.counts.vertices {
+        if column >= self.edges.vertices {
             return Err(Cause::syntax("the end of the matrix", text));
         }
-        self.next_in_array = if row + 1 < self.counts.vertices {
+        self.next_in_array = if row + 1 < self.edges.vertices {
             [row + 1, column]
         } else if self.banner.is_symmetric {
             [column + 1, column + 1]
         } else {
             [0, column + 1]
         };
-        let value = str::from_utf8(text).map_err(|_| Cause::Encoding)?.trim();
-        if approximate(value) == Some(0.0) {
-            return Ok(());
-        }
-        let weight = self.draft.weights.parse(value.as_bytes())?;
-        self.draft.push([row, column], weight, self.banner.is_symmetric)
+        Ok(([row, column], Some(text)))
     }
 }
+
+/// A row and a column, and the value there unless the matrix is a pattern.
+type Entry<'a> = ([Vertex; 2], Option<&'a [u8]>);

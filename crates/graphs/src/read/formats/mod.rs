@@ -3,5 +3,6 @@
 pub(super) mod dimacs;
 pub(super) mod graphml;
 pub(super) mod matrix_market;
+mod numbered;
 pub(super) mod tntp;
 mod xml;

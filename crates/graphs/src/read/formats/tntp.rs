@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! <NUMBER OF NODES> N
+//! <FIRST THRU NODE> F     the nodes below F are zones
 //! <NUMBER OF LINKS> M
 //! <END OF METADATA>
 //! ~ a comment; the last one may head the columns
@@ -10,14 +11,20 @@
 
 use std::io::BufRead;
 
-use crate::read::counts::Counts;
-use crate::read::draft::Draft;
-use crate::read::error::{Cause, ReadError, Warning, excerpt};
-use crate::read::headings::{self, Field};
-use crate::read::lines::{Lines, words};
+use file_io::{AtLine, Lines};
+
+use crate::model::ids::{MAX_COUNT, Vertex};
+use crate::read::attributes::Attributes;
+use crate::read::edges::Edges;
+use crate::read::error::{Cause, ReadError, try_collect, try_push};
+use crate::read::headings;
+use crate::read::names::{Names, Spellings, intern};
 use crate::read::network::Network;
-use crate::read::options::Reader;
-use crate::read::weights::{Weight, parse_whole};
+use crate::read::number::parse_whole;
+use crate::read::options::{Reader, Ways};
+use crate::read::sample::is_content;
+use crate::read::spelling::NameSet;
+use crate::read::weights::Points;
 
 const STANDARD_HEADINGS: &str =
     "init_node term_node capacity length free_flow_time b power speed toll link_type";
@@ -29,67 +36,43 @@ struct Metadata {
     vertices: Option<u64>,
     /// With its line.
     edges: Option<(u64, u64)>,
-    first_through: Option<u64>,
-    header: Option<Vec<String>>,
+    first_through: u64,
+    headings: Option<Vec<String>>,
 }
 
 impl Metadata {
     /// Takes note of a line, or returns `false` if it is a link.
-    fn note(&mut self, line: u64, text: &[u8]) -> bool {
-        if let Some(comment) = text.strip_prefix(b"~") {
-            self.note_header(comment);
-            return true;
+    fn note(&mut self, text: &[u8], line: u64) -> Result<bool, Cause> {
+        let text = String::from_utf8_lossy(text.trim_ascii());
+        if let Some(comment) = text.strip_prefix('~') {
+            self.note_headings(comment);
+            return Ok(true);
         }
-        let value = |tag: &str| parse_whole(text.strip_prefix(tag.as_bytes())?.trim_ascii());
-        self.vertices = value("<NUMBER OF NODES>").or(self.vertices);
-        self.edges = value("<NUMBER OF LINKS>").map(|edges| (edges, line)).or(self.edges);
-        self.first_through = value("<FIRST THRU NODE>").or(self.first_through);
-        text.starts_with(b"<")
+        let Some((tag, value)) = text.strip_prefix('<').and_then(|rest| rest.split_once('>'))
+        else {
+            return Ok(!is_content(text.as_bytes()));
+        };
+        let value = value.split_whitespace().next().unwrap_or_default();
+        let count = || match parse_whole(value) {
+            Some(count) if count <= MAX_COUNT as u64 => Ok(count),
+            Some(_) => Err(Cause::TooLarge),
+            None => Err(Cause::syntax("a whole number", value)),
+        };
+        match &*headings::simplify(tag) {
+            "numberofnodes" => self.vertices = Some(count()?),
+            "numberoflinks" => self.edges = Some((count()?, line)),
+            "firstthrunode" if !value.starts_with('-') => self.first_through = count()?,
+            _ => {}
+        }
+        Ok(true)
     }
 
-    fn note_header(&mut self, comment: &[u8]) {
-        if comment.len() > MAX_HEADER_BYTES {
-            return;
-        }
-        let comment = String::from_utf8_lossy(comment);
-        // Headings that are parted by tabs may have spaces within them.
+    fn note_headings(&mut self, comment: &str) {
+        // Headings that are separated by tabs may have spaces within them.
         let separator = if comment.trim().contains('\t') { '\t' } else { ' ' };
         let cells = comment.split([separator, ';']).map(str::trim).filter(|cell| !cell.is_empty());
-        if headings::end_columns(cells.clone()) == Some([0, 1]) {
-            self.header = Some(cells.map(str::to_owned).collect());
-        }
-    }
-
-    fn counts(&self) -> Option<Result<Counts, Cause>> {
-        let (edges, line) = self.edges?;
-        Some(Counts::new(self.vertices?, edges, line))
-    }
-
-    fn weight_column(
-        &self,
-        options: &Reader,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Option<usize>, Cause> {
-        let standard: Vec<_> = STANDARD_HEADINGS.split(' ').collect();
-        let headings = match &self.header {
-            Some(header) => header.iter().map(String::as_str).collect(),
-            None => standard.clone(),
-        };
-        let Some(wanted) = &options.weight else {
-            let field = |(position, &heading)| Field { position, heading, holds_numbers: true };
-            let fields: Vec<_> = headings.iter().enumerate().skip(2).map(field).collect();
-            return Ok(headings::choose_weight(&fields, None, warnings));
-        };
-        // A heading may go on with its unit.
-        let simple = headings::simplify(wanted);
-        let is_standard = headings::find(&standard, wanted).is_some();
-        let is_begun =
-            |heading: &&str| is_standard && headings::simplify(heading).starts_with(&simple);
-        let by_name = headings::find(&headings, wanted).or(headings.iter().position(is_begun));
-        let by_number = wanted.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-        match by_name.or(by_number) {
-            Some(column) if column >= 2 => Ok(Some(column)),
-            _ => Err(Cause::NoSuchColumn { column: excerpt(wanted), row: headings.join(", ") }),
+        if comment.len() <= MAX_HEADER_BYTES && headings::end_pairs(cells.clone()) == [[0, 1]] {
+            self.headings = Some(cells.map(str::to_owned).collect());
         }
     }
 }
@@ -99,52 +82,87 @@ pub(in crate::read) fn read(
     options: &Reader,
 ) -> Result<Network, ReadError> {
     let mut metadata = Metadata::default();
-    while let Some((line, text)) = lines.next_content()?
-        && metadata.note(line, text.trim_ascii())
-    {}
-    let missing = || Cause::syntax("<NUMBER OF NODES> and <NUMBER OF LINKS>", &lines.text);
-    let counts = metadata
-        .counts()
-        .unwrap_or_else(|| Err(missing()))
-        .map_err(|cause| cause.at(lines.number))?;
+    while lines.advance()?
+        && metadata.note(lines.text(), lines.number()).map_err(|cause| cause.at(lines.number()))?
+    {
+    }
+    let (Some(vertices), Some((declared, header_line))) = (metadata.vertices, metadata.edges)
+    else {
+        let expected = "<NUMBER OF NODES> and <NUMBER OF LINKS>";
+        return Err(Cause::syntax(expected, lines.text()).at(lines.number()));
+    };
+    let standard = || STANDARD_HEADINGS.split(' ').map(str::to_owned).collect();
+    let headings: Vec<String> = metadata.headings.unwrap_or_else(standard);
+    let mut attributes = Attributes::new(options, Points::Decimal);
+    attributes.add_columns(&headings, |column| {
+        (column >= 2).then(|| headings::role(&headings[column]))
+    })?;
 
-    let mut draft = Draft::new(options);
-    // The weights are looked for even if they are not wanted, since they may close a link.
-    let mut doubts = Vec::new();
-    let weight_column = metadata.weight_column(options, &mut doubts)?;
-    if !options.unweighted {
-        draft.warnings.append(&mut doubts);
-    }
-    if let Some(first_through @ 2..) = metadata.first_through {
-        draft.warnings.push(Warning::ThroughZones { first_through });
-    }
     // The line that ended the metadata is the first link.
+    let mut links = Vec::new();
     loop {
-        let text = lines.text.trim_ascii();
-        if !matches!(text, [] | [b'~' | b';', ..]) {
-            push_link(&mut draft, &counts, weight_column, text)
-                .map_err(|cause| cause.at(lines.number))?;
+        let text = lines.text().trim_ascii();
+        if is_content(text) && !matches!(text, [b'~' | b';', ..]) {
+            let line = lines.number();
+            let ends = parse_link(text, line, headings.len(), &mut attributes);
+            try_push(&mut links, ends.map_err(|cause| cause.at(line))?)?;
         }
-        if lines.next_content()?.is_none() {
+        if !lines.advance()? {
             break;
         }
     }
-    counts.check_edges(draft.edges.into())?;
-    Ok(draft.finish_numbered(counts.vertices)?)
+    let (mut edges, names, zones) = number_nodes(&links, vertices, metadata.first_through)?;
+    attributes.apply(&mut edges)?;
+    if links.len() as u64 != declared {
+        return Err(Cause::EdgeCount { declared, found: links.len() as u64 }.at(header_line));
+    }
+    let mut network = edges.into_network(names, options)?;
+    network.graph = network.graph.with_zones(zones).map_err(|_| Cause::TooLarge)?;
+    Ok(network)
 }
 
-fn push_link(
-    draft: &mut Draft<'_>,
-    counts: &Counts,
-    weight_column: Option<usize>,
+fn parse_link(
     text: &[u8],
-) -> Result<(), Cause> {
-    let cells = words(text.strip_suffix(b";").unwrap_or(text));
-    let cell = |column| cells.clone().nth(column).unwrap_or_default();
-    let ends = [counts.parse_vertex(cell(0))?, counts.parse_vertex(cell(1))?];
-    let weight = match weight_column {
-        Some(column) => draft.weights.parse(cell(column))?,
-        None => Some(Weight::ONE),
+    line: u64,
+    columns: usize,
+    attributes: &mut Attributes<'_>,
+) -> Result<[u64; 2], Cause> {
+    let text = str::from_utf8(text).map_err(|_| Cause::Encoding)?;
+    let mut cells = text.trim_end_matches(';').split_whitespace();
+    let mut node = || cells.next().and_then(parse_whole).filter(|&id| id < u64::MAX);
+    let (Some(tail), Some(head)) = (node(), node()) else {
+        return Err(Cause::syntax("a link that begins with the numbers of two nodes", text));
     };
-    draft.push(ends, weight, false)
+    for (column, cell) in (2..columns).zip(cells) {
+        attributes.set(column, cell, line)?;
+    }
+    attributes.end_edge(line)?;
+    Ok([tail, head])
+}
+
+/// Numbers the nodes in the order of their ids, which puts the zones first, and counts those.
+fn number_nodes(
+    links: &[[u64; 2]],
+    declared: u64,
+    first_through: u64,
+) -> Result<(Edges, Names, Vertex), Cause> {
+    let mut ids = try_collect(links.as_flattened().iter().copied())?;
+    // Usually the ids are 1 to the declared number, and then those without a link exist too.
+    if declared <= ids.len() as u64 && ids.iter().all(|id| (1..=declared).contains(id)) {
+        ids.clear();
+        ids.extend(1..=declared);
+    }
+    ids.sort_unstable();
+    ids.dedup();
+    let vertex = |id: u64| ids.partition_point(|&other| other < id) as Vertex;
+    let mut names = NameSet::default();
+    for id in &ids {
+        intern(&mut names, &id.to_string())?;
+    }
+    let mut edges = Edges::default();
+    for link in links {
+        edges.push(link.map(vertex), Ways::Forward)?;
+    }
+    let names = Spellings::merge(names, &mut [], None)?;
+    Ok((edges, Names::Spelled(names), vertex(first_through)))
 }

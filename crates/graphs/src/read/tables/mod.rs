@@ -1,20 +1,16 @@
-//! Text in rows and cells: lists of edges, matrices and adjacency lists.
+//! Tables of text: lists of edges, adjacency matrices and adjacency lists.
 //!
-//! `separator` tells what parts the cells, `rows` parts them, and `opening` holds the first few.
-//! From those, `shape` tells the kind of table. For a list of `edges`, `header` finds the headings,
-//! perhaps in `comments`, and `layout` gives each column its role. `remarks` tells whether a
-//! comment or title calls the graph undirected.
+//! The first rows of the sample settle a table's dialect: `opening` finds the separator and where
+//! the table begins, and `columns` or `matrix` what its cells mean. The whole file is then parsed
+//! strictly by that dialect.
 
-mod attributes;
-mod comments;
-mod edges;
-mod header;
-mod layout;
+mod adjacency;
+mod columns;
+mod dictionary;
+mod edge_list;
 mod matrix;
 mod opening;
-mod remarks;
-mod rows;
-mod separator;
-mod shape;
+mod read;
+pub(super) mod rows;
 
-pub(super) use shape::read;
+pub(super) use read::read;

@@ -1,131 +1,174 @@
-//! The first rows of a table, which are read ahead to tell its layout by.
+//! The first rows of a table: their separator, and the titles and comments above them.
 
-use std::io::BufRead;
+use file_io::Lines;
 
-use super::remarks::says_undirected;
-use super::rows::{Row, Rows};
+use super::rows::{Row, Rows, SEPARATORS};
 use crate::read::error::{Cause, ReadError};
 use crate::read::headings::end_pairs;
-use crate::read::weights::is_numeric;
+use crate::read::number::{is_missing, is_number, parse_whole};
+use crate::read::options::{Format, Reader};
+use crate::read::sample::{Sample, is_comment};
+use crate::read::weights::Points;
 
-/// Enough for a title, and to see what each column holds.
-const OPENING_ROWS: usize = 24;
-/// Long rows end the opening sooner, once there are a few.
-const OPENING_BYTES: usize = 4 << 20;
-const MIN_OPENING_ROWS: usize = 2;
+const MAX_ROWS: usize = 200;
+/// A header is looked for in this many rows.
+const MAX_TITLES: usize = 16;
+/// A longer comment means nothing.
+const MAX_COMMENT_BYTES: usize = 4096;
 
-pub(super) struct Opening {
-    /// What stands above the table without a comment's mark.
-    pub(super) title: Vec<Row>,
-    /// At least one.
+pub(super) struct Opening<'a> {
+    sample: &'a Sample,
+    pub(super) separator: u8,
+    /// From the header, or else the first row, on. There is at least one.
     pub(super) rows: Vec<Row>,
-    /// The rows above and among those that begin like comments.
-    pub(super) marked: Vec<Row>,
-    /// Whether the file has no more.
+    /// Whether those are all of the table's rows.
     pub(super) is_whole: bool,
-    separator: u8,
+    /// What ended the rows early.
+    failure: Option<ReadError>,
 }
 
-/// Returns a cell without the marks of a comment.
-pub(super) fn unmarked(cell: &str) -> &str {
-    cell.trim_start_matches(['#', '%'])
-}
-
-/// Returns whether a row's mark is part of a word, as in `#3` but not in `# roads`.
-pub(super) fn is_tagged(row: &Row) -> bool {
-    row.filled >= 2 && unmarked(row.cell(0)).starts_with(|c: char| !c.is_whitespace())
-}
-
-impl Opening {
-    pub(super) fn read(
-        source: &mut Rows<impl BufRead>,
-        has_header: Option<bool>,
+impl<'a> Opening<'a> {
+    pub(super) fn sniff(
+        sample: &'a Sample,
+        format: Option<Format>,
+        options: &Reader,
     ) -> Result<Self, ReadError> {
-        let mut rows = Vec::new();
-        let mut marked = Vec::new();
-        let mut bytes = 0;
-        let mut is_whole = false;
-        while rows.len() < OPENING_ROWS && (bytes < OPENING_BYTES || rows.len() < MIN_OPENING_ROWS)
-        {
-            let mut row = Row::default();
-            if !source.next(&mut row)? {
-                is_whole = true;
-                break;
-            }
-            bytes += row.bytes();
-            let list = if row.is_marked { &mut marked } else { &mut rows };
-            list.try_reserve(1).map_err(Cause::from)?;
-            list.push(row);
+        let separators: &[u8] = match format {
+            Some(Format::Edges) => b"\t ",
+            Some(Format::Csv) => b"\t;,|",
+            _ => &SEPARATORS,
+        };
+        let mut splits = Vec::from_iter(separators.iter().map(|&one| Self::split(sample, one)));
+        let headed = splits
+            .iter()
+            .enumerate()
+            .filter_map(|(index, split)| Some((split.find_header(options)?, index)));
+        let header = headed.min().filter(|_| options.header != Some(false));
+        let mut opening =
+            splits.swap_remove(header.map_or_else(|| best_split(&splits), |(_, index)| index));
+        if format != Some(Format::AdjacencyList) {
+            let titles = header.map_or_else(|| opening.count_titles(options), |(row, _)| row);
+            opening.rows.drain(..titles);
         }
-        if rows.is_empty() && marked.iter().filter(|row| is_tagged(row)).count() > 1 {
-            // Every name is a tag, such as `#rust`.
-            marked.retain(is_tagged);
-            std::mem::swap(&mut rows, &mut marked);
+        if let Some(failure) = opening.failure.take() {
+            return Err(failure);
         }
-        if rows.is_empty() {
+        if opening.rows.is_empty() {
             return Err(Cause::Empty.into());
         }
-        let title_rows = count_title_rows(&rows[..rows.len().min(OPENING_ROWS)], has_header);
-        let title = rows.drain(..title_rows).collect();
-        Ok(Self { title, rows, marked, is_whole, separator: source.separator })
+        Ok(opening)
     }
 
-    /// Makes rows of the marked rows on these lines, which are sorted, if `is_better` approves of
-    /// the result.
-    pub(super) fn try_adopting(
-        &mut self,
-        lines: &[u64],
-        is_better: impl Fn(&Self) -> bool,
-    ) -> Result<(), Cause> {
-        move_rows(lines, &mut self.marked, &mut self.rows)?;
-        if !is_better(self) {
-            move_rows(lines, &mut self.rows, &mut self.marked)?;
+    fn split(sample: &'a Sample, separator: u8) -> Self {
+        let mut source = Rows::new(Lines::new(&sample.text[..]), separator);
+        let mut opening =
+            Self { sample, separator, rows: Vec::new(), is_whole: false, failure: None };
+        while opening.rows.len() < MAX_ROWS {
+            let mut row = Row::default();
+            match source.next(&mut row) {
+                Ok(true) => opening.rows.push(row),
+                Ok(false) => return Self { is_whole: sample.is_whole, ..opening },
+                // The sample may end within a quoted cell.
+                Err(ReadError { cause: Cause::OpenQuote, .. }) if !sample.is_whole => break,
+                Err(error) => return Self { failure: Some(error), ..opening },
+            }
         }
-        Ok(())
+        opening
     }
 
-    pub(super) fn comments_above(&self, row: &Row) -> &[Row] {
-        &self.marked[..self.marked.partition_point(|comment| comment.line < row.line)]
+    /// Returns the first row that heads the ends of edges, unless an edge could stand above it.
+    fn find_header(&self, options: &Reader) -> Option<usize> {
+        let is_asked_for = |row: &Row| {
+            let is_in_row =
+                |name: &String| parse_whole(name).is_none() && row.cells().any(|cell| cell == name);
+            options.ends.as_ref().is_some_and(|ends| ends.iter().all(is_in_row))
+        };
+        let is_header = |row: &Row| is_asked_for(row) || !end_pairs(row.cells()).is_empty();
+        let header = self.rows.iter().take(MAX_TITLES).position(is_header)?;
+        let below = self.rows.get(header + 1).unwrap_or(&self.rows[header]);
+        let is_like_edge = |row: &Row| {
+            row.filled == below.filled
+                && row.cells().map(is_number).eq(below.cells().map(is_number))
+        };
+        // A title such as "Roads from Aix to Nice" has the words of a header, but not its width.
+        let is_as_wide =
+            self.separator != b' ' || self.rows[header].filled.abs_diff(below.filled) <= 1;
+        (is_as_wide && below.filled >= 2 && !self.rows[..header].iter().any(is_like_edge))
+            .then_some(header)
     }
 
-    /// Returns the line of a comment or title that calls the graph undirected.
-    pub(super) fn undirected_remark(&self) -> Option<u64> {
-        self.comments_above(&self.rows[0])
-            .iter()
-            .chain(&self.title)
-            .find(|row| says_undirected(row, self.separator))
-            .map(|row| row.line)
+    /// Counts the first rows that cannot be part of the table.
+    fn count_titles(&self, options: &Reader) -> usize {
+        let usual = usual_width(&self.rows);
+        let is_title = |&(index, row): &(usize, &Row)| {
+            let is_misfit = row.filled < usual || self.separator == b' ';
+            let is_above_header = || heads_numbers(&self.rows[index + 1..]);
+            // R writes no heading above the names of the rows.
+            let is_words = !row.has_number() && row.filled + 1 != usual && row.filled != usual;
+            row.filled < 2
+                || (is_misfit && options.header != Some(false) && (is_words || is_above_header()))
+        };
+        self.rows.iter().enumerate().take_while(is_title).count()
+    }
+
+    /// Returns the comments above a line, with their marks, each cut to a useful length.
+    pub(super) fn comments_above(&self, line: u64) -> impl Iterator<Item = &'a str> + use<'a> {
+        let above = self.sample.lines().take(line as usize - 1);
+        let comments = above.filter(|line| is_comment(line) && line.len() <= MAX_COMMENT_BYTES);
+        comments.filter_map(|line| str::from_utf8(line).ok())
+    }
+
+    pub(super) fn points(&self) -> Points {
+        match self.separator {
+            b',' => Points::Decimal,
+            b' ' | b'|' => Points::DecimalIfAlways,
+            _ => Points::Unknown,
+        }
     }
 }
 
-fn move_rows(lines: &[u64], from: &mut Vec<Row>, to: &mut Vec<Row>) -> Result<(), Cause> {
-    to.try_reserve(lines.len())?;
-    to.extend(from.extract_if(.., |row| lines.binary_search(&row.line).is_ok()));
-    to.sort_unstable_by_key(|row| row.line);
-    Ok(())
-}
-
-/// Returns how many of the opening rows are a title: words above a plain header, or else single
-/// cells.
-fn count_title_rows(rows: &[Row], has_header: Option<bool>) -> usize {
-    let is_header = |row: &Row| {
-        let pair = end_pairs(row.cells()).first().copied();
-        pair.is_some_and(|pair| pair.is_telling || row.filled > 2) && !row.cells().any(is_numeric)
+/// Returns the position of the split that makes the rows most like edges.
+///
+/// Of the separators that most rows have, that is the first which yields two ends and a number. The
+/// ends must hold none of the other separators, so that `Aix Gap 4,5` is not split at its comma.
+fn best_split(splits: &[Opening<'_>]) -> usize {
+    let split_rows = |split: &Opening<'_>| split.rows.iter().filter(|row| row.filled >= 2).count();
+    let fits = |split: &&Opening<'_>| 2 * split_rows(split) > split.rows.len();
+    let others =
+        Vec::from_iter(splits.iter().filter(fits).map(|split| char::from(split.separator)));
+    let is_weighted = |split: &Opening<'_>| {
+        let is_other =
+            |c: char| c != ' ' && c != char::from(split.separator) && others.contains(&c);
+        let is_name = |cell: &str| cell.starts_with('(') || !cell.contains(is_other);
+        let is_edge = |row: &&Row| {
+            let has_weight = is_number(row.cell(2)) || !row.dictionary.is_empty();
+            has_weight && is_name(row.cell(0)) && is_name(row.cell(1))
+        };
+        2 * split.rows.iter().filter(is_edge).count() >= split.rows.len()
     };
-    // If every row is a single cell, none is a title: they are edges that lack an end.
-    let first = rows.iter().position(|row| row.filled >= 2).unwrap_or(0);
-    if has_header == Some(false) {
-        return first;
-    }
-    let could_end_title =
-        |&index: &usize| rows[..index].iter().all(|above| !could_be_edge(above, &rows[index]));
-    (first..rows.len())
-        .filter(could_end_title)
-        .rfind(|&index| is_header(&rows[index]))
-        .unwrap_or(first)
+    let first_with = |has: &dyn Fn(&Opening<'_>) -> bool| splits.iter().position(has);
+    first_with(&|split| fits(&split) && is_weighted(split))
+        .or_else(|| first_with(&|split| fits(&split)))
+        .or_else(|| first_with(&|split| split_rows(split) > 0 || split.failure.is_some()))
+        .unwrap_or(0)
 }
 
-/// Returns whether a row above `header` has the shape of the edges that it would head.
-fn could_be_edge(row: &Row, header: &Row) -> bool {
-    row.filled == header.filled || is_numeric(row.cell(2))
+/// Returns the most common number of cells, without columns at the end that are empty in every row.
+pub(super) fn usual_width(rows: &[Row]) -> usize {
+    let widths = rows.iter().filter(|row| row.filled >= 2).map(Row::width);
+    let occurrences =
+        |&width: &usize| (widths.clone().filter(|&other| other == width).count(), width);
+    let most_filled = rows.iter().map(|row| row.filled).max().unwrap_or(0);
+    widths.clone().max_by_key(occurrences).unwrap_or(0).min(most_filled)
+}
+
+/// Returns whether the first row has no number, and has a word above a column of numbers.
+pub(super) fn heads_numbers(rows: &[Row]) -> bool {
+    let [first, body @ ..] = rows else { return false };
+    let has_numbers = |column| {
+        let mut cells = body.iter().map(|row| row.cell(column)).filter(|cell| !is_missing(cell));
+        cells.next().is_some_and(is_number) && cells.all(is_number)
+    };
+    !first.has_number()
+        && (0..first.filled).any(|column| !is_missing(first.cell(column)) && has_numbers(column))
 }
