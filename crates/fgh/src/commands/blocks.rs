@@ -72,7 +72,7 @@ impl Command {
         // An argument is one board, however it is broken into lines.
         let one_line = text.replace(['\n', '\r'], " ");
         let entry = blocks::read(one_line.as_bytes(), self.red).next().transpose()?;
-        let board = match entry.and_then(|entry| entry.board) {
+        let board = match entry.map(|entry| entry.board) {
             Some(Ok(board)) => board,
             Some(Err(error)) => bail!(explain(&error)),
             None => bail!("the argument holds no board"),
@@ -83,15 +83,9 @@ impl Command {
     fn answer_file(&self, path: &Path, limits: &Limits) -> Result<Status> {
         let name = input::name(path);
         let entries = blocks::read(input::open(path)?, self.red);
-        let boards = entries.filter_map_ok(|Entry { line, board, .. }| {
-            if board.is_none() {
-                console::note(format_args!("warning: {name}, line {line}: passed over as a title"));
-            }
-            Some((line as u64, board?))
-        });
-        let mut boards = boards.map(|entry| entry.with_context(|| name.clone())).peekable();
+        let mut boards = entries.map(|entry| entry.with_context(|| name.clone())).peekable();
         ensure!(boards.peek().is_some(), "{name} holds no board");
-        batch::run(boards, |(line, board), output| match board {
+        batch::run(boards, |Entry { line, board, .. }, output| match board {
             Ok(board) => self.answer(&board, Some(line), limits, output),
             Err(error) => {
                 let error = anyhow!("{name}, line {line}: {}", explain(&error));
@@ -108,15 +102,6 @@ impl Command {
         output: &mut EntryOutput<'_>,
     ) -> Result<Status> {
         let label = report::line_label(line);
-        let red = board.red().letter;
-        let has_other_a = board
-            .blocks()
-            .iter()
-            .any(|block| block.letter != red && block.letter.eq_ignore_ascii_case(&'A'));
-        if self.red.is_none() && has_other_a {
-            output
-                .note(format!("note: {label}{red} is taken as the red block; --red names another"));
-        }
         let began = Instant::now();
         let outcome = blocks::solve(board, limits)?;
         let effort = Effort::new(&outcome, began.elapsed());
@@ -150,8 +135,11 @@ impl Command {
 
 /// Adds the option that settles an error, if there is one.
 fn explain(error: &ParseError) -> String {
-    if error.needs_red_block() {
-        return format!("{error}; say which must leave with --red LETTER");
+    match error {
+        ParseError::TwoRedBlocks { first, second, .. } => {
+            format!("{error}; give --red {first} or --red {second}")
+        }
+        ParseError::NoRedBlock => format!("{error}; say which must leave with --red LETTER"),
+        _ => error.to_string(),
     }
-    error.to_string()
 }

@@ -12,6 +12,10 @@ pub enum ParseError {
     #[error("row {row} has {found} cells, but the board has {rows} rows and must be square")]
     #[non_exhaustive]
     NotSquare { row: usize, found: usize, rows: usize },
+    #[error(
+        "expected boards drawn row by row, with a letter for each cell of a block; a list of cars or a grid of numbers is not read"
+    )]
+    OtherForm,
     #[error("block {letter} is not a straight run of two or more cells")]
     BadBlock { letter: char },
     #[error("no block A, X or R lies along the exit row, which is the third of six")]
@@ -22,11 +26,4 @@ pub enum ParseError {
     #[error("there is no block {letter} that lies along a row")]
     #[non_exhaustive]
     NotARedBlock { letter: char },
-}
-
-impl ParseError {
-    /// Returns whether [naming the red block](super::Board::parse_with_red) would settle it.
-    pub fn needs_red_block(&self) -> bool {
-        matches!(self, Self::NoRedBlock | Self::TwoRedBlocks { .. })
-    }
 }

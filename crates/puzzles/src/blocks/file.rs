@@ -3,6 +3,8 @@
 use std::io::{self, BufRead};
 use std::iter::Peekable;
 
+use file_io::Lines;
+
 use super::board::{Board, SIDES};
 use super::error::ParseError;
 use super::marks::BLANKS;
@@ -11,49 +13,108 @@ const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const QUOTES_AND_BRACKETS: [char; 4] = ['"', '\'', '[', ']'];
 /// The longest line that can be a row, and not a whole board, if a few of its cells are mistakes.
 const MAX_ROW_CELLS: usize = 11;
+const MAX_LINE_BYTES: usize = 1 << 20;
+/// A file that begins with so many misshapen entries is taken to be in another form.
+const MAX_MISSHAPEN: usize = 100;
 
 /// What a file has at one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Entry {
     /// The line on which it starts, from 1.
-    pub line: usize,
-    /// The board, or why it is none; `None` for a title, which is best mentioned and passed over.
-    pub board: Option<Result<Board, ParseError>>,
+    pub line: u64,
+    /// The board, or why it is none.
+    pub board: Result<Board, ParseError>,
 }
 
 /// Reads boards as they come. `red` names the red block, as in [`Board::parse_with_red`].
 ///
-/// Cells may be parted as in a CSV file, where an empty field is an empty cell. Numbers beside a board
-/// are passed over, as are blank lines and whatever follows a `#`. A bad board does not spoil the next.
+/// Cells may be separated as in a CSV file, where an empty field is an empty cell. Titles, labels,
+/// numbers beside a board, blank lines and whatever follows a `#` are skipped. A bad board does not
+/// spoil the next, but a file in which nothing has the shape of a board gives only one error. An
+/// `Err` item means that the text itself cannot be read, and is the last.
 ///
 /// # Examples
 ///
 /// ```
 /// let text = "Level 1\n4\n..B.\nXXB.\n....\n....\n";
-/// let entries = puzzles::blocks::read(text.as_bytes(), None).collect::<Result<Vec<_>, _>>()?;
-/// assert_eq!(entries[0].board, None);
-/// assert_eq!(entries[1].board.clone().unwrap()?.red().letter, 'X');
+/// let entry = puzzles::blocks::read(text.as_bytes(), None).next().unwrap()?;
+/// assert_eq!(entry.board?.red().letter, 'X');
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(text: impl BufRead, red: Option<char>) -> impl Iterator<Item = io::Result<Entry>> {
-    let lines = text.lines().zip(1..).map(|(text, number)| match text {
-        Ok(text) => Ok(Line::new(&text, number)),
-        Err(error) => Err(io::Error::new(error.kind(), format!("line {number}: {error}"))),
+    let mut lines = filled_lines(text).peekable();
+    let mut entries = std::iter::from_fn(move || next_entry(&mut lines, red).transpose());
+    let mut opening: Option<std::vec::IntoIter<_>> = None;
+    let mut is_other_form = false;
+    std::iter::from_fn(move || {
+        let opening = opening.get_or_insert_with(|| {
+            let mut opening = until_board_shape(&mut entries);
+            if let [Ok(first), .., Ok(last)] = &mut opening[..]
+                && is_misshapen(last)
+            {
+                is_other_form = true;
+                first.board = Err(ParseError::OtherForm);
+                opening.truncate(1);
+            }
+            opening.into_iter()
+        });
+        opening.next().or_else(|| if is_other_form { None } else { entries.next() })
+    })
+}
+
+fn is_misshapen(entry: &Entry) -> bool {
+    use ParseError::{NotSquare, UnknownCell, WrongLength};
+    matches!(entry.board, Err(UnknownCell { .. } | WrongLength { .. } | NotSquare { .. }))
+}
+
+/// Takes entries up to the first that has the shape of a board.
+fn until_board_shape(entries: impl Iterator<Item = io::Result<Entry>>) -> Vec<io::Result<Entry>> {
+    let mut taken = Vec::new();
+    for entry in entries.take(MAX_MISSHAPEN) {
+        let continues = entry.as_ref().is_ok_and(is_misshapen);
+        taken.push(entry);
+        if !continues {
+            break;
+        }
+    }
+    taken
+}
+
+/// Returns the lines that have cells. A failure to read is the last item.
+fn filled_lines(text: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
+    let mut source = Some(Lines::with_limit(text, MAX_LINE_BYTES));
+    let all = std::iter::from_fn(move || {
+        let mut lines = source.take()?;
+        match lines.advance() {
+            Ok(true) => {
+                let line = Line::new(&String::from_utf8_lossy(lines.text()), lines.number());
+                source = Some(lines);
+                Some(Ok(line))
+            }
+            Ok(false) => None,
+            Err(error) => Some(Err(io::Error::other(error))),
+        }
     });
-    let mut lines =
-        lines.filter(|line| !line.as_ref().is_ok_and(|line| line.cells.is_empty())).peekable();
-    std::iter::from_fn(move || next_entry(&mut lines, red).transpose())
+    all.filter(|line| !line.as_ref().is_ok_and(|line| line.cells.is_empty()))
 }
 
 fn next_entry(
     lines: &mut Peekable<impl Iterator<Item = io::Result<Line>>>,
     red: Option<char>,
 ) -> io::Result<Option<Entry>> {
+    let parse = |cells: &str| match red {
+        Some(red) => Board::parse_with_red(cells, red),
+        None => cells.parse(),
+    };
     // Lines of only separators are rows of the board if it leaves its empty cells empty too.
     let mut rows = Vec::new();
     let first = loop {
         let Some(line) = lines.next().transpose()? else { return Ok(None) };
+        if line.kind == Kind::Prose && parse(&line.cells).is_err() {
+            rows.clear();
+            continue;
+        }
         if line.kind != Kind::OnlySeparators {
             break line;
         }
@@ -61,18 +122,9 @@ fn next_entry(
             rows.push(line);
         }
     };
-    let parse = |cells: &str| match red {
-        Some(red) => Board::parse_with_red(cells, red),
-        None => cells.parse(),
-    };
     let side = first.cells.chars().count();
     if first.kind == Kind::Prose || !SIDES.contains(&side) {
-        let board = parse(&first.cells);
-        let is_title = first.kind == Kind::Prose && board.is_err();
-        return Ok(Some(Entry {
-            line: first.number,
-            board: if is_title { None } else { Some(board) },
-        }));
+        return Ok(Some(Entry { line: first.number, board: parse(&first.cells) }));
     }
 
     let has_empty_fields = first.kind == Kind::EmptyFields;
@@ -92,7 +144,7 @@ fn next_entry(
         }
     }
     let board = join_rows(&rows).and_then(|cells| parse(&cells));
-    Ok(Some(Entry { line: rows[0].number, board: Some(board) }))
+    Ok(Some(Entry { line: rows[0].number, board }))
 }
 
 /// Checks the shape first, since six rows of six are not the only way to have a square number of cells.
@@ -108,7 +160,7 @@ fn join_rows(rows: &[Line]) -> Result<String, ParseError> {
 
 /// A line, as the marks of its cells.
 struct Line {
-    number: usize,
+    number: u64,
     cells: String,
     kind: Kind,
 }
@@ -125,9 +177,12 @@ enum Kind {
 }
 
 impl Line {
-    fn new(text: &str, number: usize) -> Self {
+    fn new(text: &str, number: u64) -> Self {
+        let text = if text.starts_with("```") { "" } else { text };
         let text = text.split('#').next().unwrap_or_default().replace(QUOTES_AND_BRACKETS, "");
-        let is_number = |word: &str| word.trim_end_matches(['.', ':']).parse::<u64>().is_ok();
+        // A label, as in `Level 3:`, and Excel's `sep=;` end in one of these.
+        let text = text.rsplit([':', '=']).next().unwrap_or_default();
+        let is_number = |word: &str| word.trim_end_matches('.').parse::<u64>().is_ok();
         let is_zeros = |word: &str| word.bytes().all(|byte| byte == b'0');
         let words = || {
             text.split(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
@@ -151,9 +206,22 @@ impl Line {
             let cells = fields().map(|field| if field.is_empty() { "." } else { field }).collect();
             return Self { number, cells, kind };
         }
+        // A board in one word may stand beside a name, and must not be skipped with it.
+        let mut boards = words().filter(|word| is_board_shaped(word));
+        if let (Some(board), None) = (boards.next(), boards.next()) {
+            return Self { number, cells: board.to_owned(), kind: Kind::Marks };
+        }
         let kind = if is_prose(words()) { Kind::Prose } else { Kind::Marks };
         Self { number, cells, kind }
     }
+}
+
+/// Returns whether a word has as many marks as a board has cells, and some block among them.
+fn is_board_shaped(word: &str) -> bool {
+    let cells = word.chars().filter(|&c| c != '/').count();
+    let has_block =
+        word.as_bytes().windows(2).any(|pair| pair[0] == pair[1] && pair[0].is_ascii_alphabetic());
+    has_block && SIDES.into_iter().any(|side| side * side == cells)
 }
 
 /// Returns whether there is a capitalised word, a size such as `6x6`, or a list of ordinary words.
@@ -166,7 +234,7 @@ fn is_prose<'a>(words: impl Iterator<Item = &'a str>) -> bool {
     };
     let mut small_word_lengths = Vec::new();
     for word in words.take(*SIDES.end() * 2) {
-        let word = word.trim_end_matches([':', '.']);
+        let word = word.trim_end_matches('.');
         let is_capitalised = word.strip_prefix(char::is_uppercase).is_some_and(is_small_word);
         let is_size = matches!(word.as_bytes(), [b'1'..=b'9', b'x' | b'X', b'1'..=b'9']);
         if is_capitalised || is_size {

@@ -11,8 +11,8 @@ use super::error::ParseError;
 
 /// The marks that can mean nothing but an empty cell.
 pub(super) const BLANKS: [char; 4] = ['.', '_', '-', '0'];
-/// The usual letters of the red block. `R` is also a lorry, so it counts only without the others.
-const RED_LETTERS: [&[char]; 2] = [&['A', 'a', 'X', 'x'], &['R', 'r']];
+/// The usual letters of the red block.
+const RED_LETTERS: &str = "AaXxRr";
 const STANDARD_SIDE: usize = 6;
 
 impl FromStr for Board {
@@ -124,32 +124,27 @@ impl Marks {
                 .letter);
         }
 
-        let exit_row = (self.side - 1) / 2;
-        let (maybe_walls, blocks): (Vec<Block>, Vec<Block>) =
-            horizontal.iter().partition(|block| is_wall(block.letter));
-        let in_exit_row = |blocks: &[Block]| {
-            Vec::from_iter(blocks.iter().copied().filter(|block| block.corner.1 == exit_row))
+        // Only the standard board has a rule for where the exit is. `R` is also a lorry, so off the
+        // middle row it counts only if nothing else does.
+        let is_on_exit_row = |block: &Block| block.corner.1 == (self.side - 1) / 2;
+        let is_any_row = self.side != STANDARD_SIDE;
+        let candidates = |is_candidate: &dyn Fn(&Block) -> bool| {
+            let usual = horizontal.iter().filter(|block| RED_LETTERS.contains(block.letter));
+            Vec::from_iter(usual.filter(|block| is_candidate(block)).map(|block| block.letter))
         };
-        // From the likeliest reading to the least. Other sizes have no rule for where the exit is.
-        let mut readings = vec![in_exit_row(&blocks), in_exit_row(&maybe_walls)];
-        if self.side != STANDARD_SIDE {
-            readings.push(blocks);
+        let mut found = candidates(&|block| {
+            let is_lorry = block.letter.eq_ignore_ascii_case(&'R');
+            !is_wall(block.letter) && (is_on_exit_row(block) || (is_any_row && !is_lorry))
+        });
+        if found.is_empty() {
+            // What looks like a wall is the red block only if no other letter could be.
+            let has_other = !candidates(&|block| !is_wall(block.letter)).is_empty();
+            found = candidates(&|block| if has_other { is_any_row } else { is_on_exit_row(block) });
         }
-        for candidates in readings {
-            for usual in RED_LETTERS {
-                let mut found = candidates
-                    .iter()
-                    .map(|block| block.letter)
-                    .filter(|letter| usual.contains(letter));
-                match (found.next(), found.next()) {
-                    (Some(only), None) => return Ok(only),
-                    (Some(first), Some(second)) => {
-                        return Err(ParseError::TwoRedBlocks { first, second });
-                    }
-                    (None, _) => {}
-                }
-            }
+        match found[..] {
+            [] => Err(ParseError::NoRedBlock),
+            [only] => Ok(only),
+            [first, second, ..] => Err(ParseError::TwoRedBlocks { first, second }),
         }
-        Err(ParseError::NoRedBlock)
     }
 }

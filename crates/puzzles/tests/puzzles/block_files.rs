@@ -151,7 +151,7 @@ fn boards_are_read_back_from_any_form() {
         let written = sides.map(|side| random_rows(&mut rng, side, 2 * side));
         let text: String = written.iter().map(|rows| write(&mut rng, rows)).collect();
         let read: Vec<_> =
-            blocks::read(text.as_bytes(), None).filter_map(|entry| entry.unwrap().board).collect();
+            blocks::read(text.as_bytes(), None).map(|entry| entry.unwrap().board).collect();
         assert_eq!(read.len(), 2, "{text}");
         for (board, rows) in read.into_iter().zip(written) {
             let clean: Board = String::from_iter(rows.concat()).parse().unwrap();
@@ -163,7 +163,7 @@ fn boards_are_read_back_from_any_form() {
             let position = rng.usize(..mangled.len());
             mangled[position] = *rng.choice(b"\n,.0AXxoO#9\xc3").unwrap();
         }
-        for board in blocks::read(&mangled[..], None).filter_map(|entry| entry.ok()?.board?.ok()) {
+        for board in blocks::read(&mangled[..], None).filter_map(|entry| entry.ok()?.board.ok()) {
             assert!(board.red().horizontal);
         }
     }
@@ -188,7 +188,7 @@ fn o_and_x_are_told_by_the_rest_of_the_board() {
 #[test]
 fn an_unclear_red_block_must_be_named() {
     let two = "....../....../AA.XX./....../....../BB....";
-    assert!(two.parse::<Board>().unwrap_err().needs_red_block());
+    assert!(matches!(two.parse::<Board>(), Err(ParseError::TwoRedBlocks { .. })));
     assert_eq!(Board::parse_with_red(two, 'x').unwrap().red().corner, (3, 2));
     assert_eq!(Board::parse_with_red(two, 'B').unwrap().red().corner, (0, 5));
     assert!(matches!(Board::parse_with_red(two, 'C'), Err(ParseError::NotARedBlock { .. })));
@@ -198,5 +198,35 @@ fn an_unclear_red_block_must_be_named() {
 fn rows_that_are_not_square_are_refused() {
     // Sixteen cells, but not four rows of four.
     let entry = blocks::read(&b"...B...B\nAA.B...B\n"[..], None).next().unwrap().unwrap();
-    assert!(matches!(entry.board, Some(Err(ParseError::NotSquare { rows: 2, found: 8, .. }))));
+    assert!(matches!(entry.board, Err(ParseError::NotSquare { rows: 2, found: 8, .. })));
+}
+
+#[test]
+fn a_red_block_is_not_guessed() {
+    // Walls on the exit row, and two candidates on a board that has no standard exit.
+    for text in ["AAoooo/oooooo/xxoooo/oooooo/oooooo/oooooo", "AA.../...../XX.../...../....."] {
+        assert!(text.parse::<Board>().is_err(), "{text}");
+        assert_eq!(Board::parse_with_red(text, 'A').unwrap().red().corner, (0, 0));
+    }
+}
+
+#[test]
+fn a_named_board_is_not_skipped_as_a_title() {
+    let board = "oooooooooBooAAoBoooooxoooooooooooooo";
+    let text = format!("sep=,\nEasy ones\nLevel 1: {board}\nBeginner,{board},2\n");
+    let lines = blocks::read(text.as_bytes(), None).map(|entry| {
+        let entry = entry.unwrap();
+        assert_eq!(entry.board, board.parse());
+        entry.line
+    });
+    assert_eq!(Vec::from_iter(lines), [3, 4]);
+}
+
+#[test]
+fn a_list_of_cars_gives_one_error() {
+    for cars in [3, 1000] {
+        let text = "car,way,x,y,length\n".to_owned() + &"A,H,1,3,2\n".repeat(cars);
+        let entries = blocks::read(text.as_bytes(), None).map(|entry| entry.unwrap().board);
+        assert_eq!(Vec::from_iter(entries), [Err(ParseError::OtherForm)]);
+    }
 }

@@ -237,7 +237,7 @@ fn blocks_take_the_fewest_slides() {
     for seed in 0..120 {
         let mut board = random_blocks(seed);
         let expected = first_shortest(board.clone(), successors, |board| board[EXIT] == b'A');
-        let parsed = str::from_utf8(&board).unwrap().parse().unwrap();
+        let parsed = blocks::Board::parse_with_red(str::from_utf8(&board).unwrap(), 'A').unwrap();
         let outcome = blocks::solve(&parsed, &Limits::new()).unwrap();
         assert_eq!(outcome.path().map(Vec::len), expected.as_ref().map(Vec::len), "{parsed}");
 
