@@ -82,7 +82,7 @@ fn a_batch_goes_on_past_bad_entries() {
 }
 
 #[test]
-fn files_say_what_was_assumed_and_what_settles_the_rest() {
+fn files_are_read_silently_or_refused_with_what_settles_them() {
     let workdir = Workdir::new()
         .with("list", "Easy ones\n1 1 2 3 4 5 6 7 0 8 1\n2 1 2 3 4 0 6 7 5 8 2\n")
         .with("flat", "3 2\n1 2 3 4 0 5\n")
@@ -92,7 +92,9 @@ fn files_say_what_was_assumed_and_what_settles_the_rest() {
     let lines = [
         "tiles solve --file list --json",
         "tiles check --file flat",
+        "tiles check --file flat --size 3x2",
         "tiles check --file short",
+        "tiles check --file short --size 4x2",
         "tiles check --file pair",
         "tiles check --file pair --goal '1 2 3/4 0 5'",
         "tiles check --file goal",

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use itertools::Itertools;
-use puzzles::tiles::{Assumption, Board, BoardEntry, BoardReader, Error, Size};
+use puzzles::tiles::{Board, BoardEntry, BoardReader, Error, Size};
 
 use super::goal::Goal;
 use crate::io::batch::{self, EntryOutput};
@@ -128,22 +128,17 @@ impl Boards {
 
         let has_board_to_solve = AtomicBool::new(false);
         let answer_entry = |entry: BoardEntry, output: &mut EntryOutput<'_>| {
-            for assumption in &entry.assumptions {
-                output.note(format_args!("note: {name}: {assumption}{}", advice_on(assumption)));
-            }
             let board = entry.board.map_err(with_advice)?;
-            let puzzle = self.puzzle_options.add_goal(board, Some(entry.line as u64))?;
+            let puzzle = self.puzzle_options.add_goal(board, Some(entry.line))?;
             if entry.is_goal {
                 confirm_goal(&puzzle)?;
-                output
-                    .note(format_args!("note: {name}: line {} is taken for the goal", entry.line));
                 return Ok(Status::Answered);
             }
             has_board_to_solve.store(true, Relaxed);
             answer(&puzzle, output)
         };
         let status = batch::run(entries, |entry, output| {
-            let line = entry.line as u64;
+            let line = entry.line;
             match answer_entry(entry, output).with_context(|| format!("{name}, line {line}")) {
                 Ok(status) => Ok(status),
                 Err(error) => report::bad_entry(output, format, EntryId::Line(Some(line)), error),
@@ -166,19 +161,11 @@ fn confirm_goal(Puzzle { board, goal, .. }: &Puzzle) -> Result<()> {
 /// Adds the options that would help, which the library knows nothing of.
 fn with_advice(error: Error) -> anyhow::Error {
     match error {
-        Error::NotSquare { .. } => anyhow!("{error}; part the rows with / or give --size WxH"),
-        Error::AgainstSizeLine { .. } => anyhow!("{error}; --size WxH overrides it"),
-        Error::UnexplainedNumber { .. } => {
-            anyhow!("{error}; mend it, or put # before it and give --size WxH")
-        }
+        Error::NotSquare { .. } => anyhow!("{error}; separate the rows with / or give --size WxH"),
+        Error::AgainstSizeLine { board, .. } => anyhow!("{error}; to skip it, give --size {board}"),
+        Error::UnclearSize { sizes: [one, other], .. } => anyhow!(
+            "{error}; for the first, give --size {one}; for the second, give --size {other}"
+        ),
         _ => error.into(),
-    }
-}
-
-fn advice_on(assumption: &Assumption) -> &'static str {
-    match assumption {
-        Assumption::WidthFirst { .. } => "; --size WxH overrides it",
-        Assumption::Stacked { .. } => "; a goal is given with --goal",
-        _ => "",
     }
 }

@@ -32,25 +32,18 @@ pub enum Error {
     Repeated { tile: u16, missing: u16 },
     #[error("the line is too long to be a board; the limit is 100 by 100")]
     LongLine,
-    /// Some lines of a file are neither a board each nor one together.
-    #[error("{as_line}; and as one board, lines {first} to {last} fail too: {as_block}")]
+    /// Some lines of a file are not one board together.
+    #[error("as one board, lines {first} to {last} fail: {cause}")]
     #[non_exhaustive]
-    BadBlock { as_line: Box<Error>, first: usize, last: usize, as_block: Box<Error> },
-    #[error("line {line} gives the size, and {cause}")]
+    BadBlock { first: u64, last: u64, cause: Box<Error> },
+    #[error("line {line} is not the size of this {board} board")]
     #[non_exhaustive]
-    AgainstSizeLine { line: usize, cause: Box<Error> },
-    #[error(
-        "the {number} on line {line} is neither the size of the board below nor a count of boards"
-    )]
+    AgainstSizeLine { line: u64, board: Size },
+    #[error("line {line} does not say which side is the width")]
     #[non_exhaustive]
-    UnexplainedNumber { line: usize, number: usize },
-    #[error(
-        "either the first or the last number is no tile; put : after a label, or # before a length"
-    )]
+    UnclearSize { line: u64, sizes: [Size; 2] },
+    #[error("it is unclear which numbers are tiles; put : after a label, or # before a length")]
     UnclearExtraNumber,
-    /// A line is a board by itself, but the lines around it show that it was not meant as one.
-    #[error("beside the lines around it, this is only a part of a board")]
-    UnlikeNeighbours,
     #[error("the board is {board} but the goal is {goal}")]
     GoalSize { board: Size, goal: Size },
     #[error("move {position} is {letter:?}, not U, D, L or R")]

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use file_io::excerpt;
+
 use super::board::Board;
 use super::direction::Move;
 use super::error::Error;
@@ -14,10 +16,7 @@ const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 /// Up to here every tile is one digit, so a board may be written with no separators.
 const MAX_UNSEPARATED_CELLS: usize = 9;
 
-/// How much of an unreadable text an error quotes.
-const EXCERPT_CHARS: usize = 60;
-
-/// These part cells, or else rows whose cells are parted by something else, as in MATLAB.
+/// These separate cells, or else rows whose cells are separated by something else, as in MATLAB.
 const WEAK_ROW_SEPARATORS: [char; 2] = [';', '|'];
 
 /// The words of one row.
@@ -65,8 +64,8 @@ impl FromStr for Moves {
 impl Board {
     /// Reads a board.
     ///
-    /// Numbers are parted by spaces, commas, semicolons or bars, or by nothing up to nine cells.
-    /// Rows are parted by `/`, line ends or brackets, or by semicolons or bars between groups of
+    /// Numbers are separated by spaces, commas, semicolons or bars, or by nothing up to nine cells.
+    /// Rows are separated by `/`, line ends or brackets, or by semicolons or bars between groups of
     /// numbers; without rows, the board has this `size` or is square. The blank is `0`, `-1`, the
     /// number of cells, a mark such as `x`, `_`, `.`, `*`, `-` or `b`, or a table's empty cell.
     ///
@@ -233,8 +232,4 @@ fn square_of(cells: usize) -> Result<Size, Error> {
         Ok(size) if size.cells() == cells => Ok(size),
         _ => Err(Error::NotSquare { cells }),
     }
-}
-
-fn excerpt(text: &str) -> String {
-    text.chars().take(EXCERPT_CHARS).collect()
 }

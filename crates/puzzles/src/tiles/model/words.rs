@@ -18,6 +18,11 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
+/// Counts the words that are tiles or blanks.
+pub(crate) fn count_tiles(text: &str) -> usize {
+    words(text).filter_map(tile_of).count()
+}
+
 /// Returns a word's tile, with 0 for the blank.
 pub(crate) fn tile_of(word: &str) -> Option<u64> {
     if let Ok(tile) = word.parse() {

@@ -1,13 +1,8 @@
-//! Files of boards, as people write them.
-//!
-//! A board holds each tile once, which few other lists of numbers do. So no layout is guessed from
-//! its looks: one is taken only where it leaves whole boards, and what it passes over is reported.
+//! Files of boards: one on a line, with an optional label and length, or as blocks of rows between
+//! blank lines, with an optional size.
 
-// Each of these uses only those above it.
-pub(crate) mod entry;
 mod line;
 mod listing;
-mod preamble;
+mod reader;
 
-mod blocks;
-pub(crate) mod reader;
+pub use reader::{BoardEntry, BoardReader};
