@@ -283,6 +283,7 @@ fn grids() {
         "m = array([[0., 1.],\n [1e0, 0.]], dtype=f)",
         "[\"S.#\",\n \"..G\"]",
         ",0,1,2\n0,0,1,0\n1,\"1\",0,0.0\n",
+        "ncols 2\nnrows 1\nNODATA_value 9\n0 9\n",
         "P1 2 2 0 1 1 0",
         "P2\n# x\n2 1\n9\n9 0\n",
         "P6 1 1 255 abc",

@@ -74,6 +74,10 @@ fn terrain_and_other_maps() {
         .with("crosses", "Level two\nSXG\n...\n")
         // Its dark pixels are CR and LF, which must not be taken for a line end.
         .with("picture", b"P5 3 2 255\n\xff\r\n\xff\xcd\xff")
+        .with("joined", "# # #\nS   G\n")
+        .with("frame", "0,1,2\n1,5,7\n")
+        .with("patches", "P3 5 1 1  1 0 0  1 0 0  1 1 1  0 1 0  0 1 0")
+        .with("shore", "type octile\nheight 2\nwidth 3\nmap\nWWW\n...\n")
         .with("maze", MAZE)
         .with("renamed", line("old.map").repeat(2))
         .with("mixed", line("maps/cave.map") + &line("maps/Maze.map"))
@@ -87,7 +91,16 @@ fn terrain_and_other_maps() {
                 "grid path lake --moves 4 --terrain '.=1,~=4,*=wall'",
                 "grid path crosses --moves 4",
                 "grid path picture --from 0,0 --to 2,1",
-                "grid path picture --from 0,0 --to 2,1 --terrain 205=wall",
+                "grid path picture --from 0,0 --to 2,1 --terrain 205=1",
+                "grid path joined --moves 4",
+                "grid path joined --moves 4 --spaced yes",
+                "grid path frame --terrain numbers --from 0,0 --to 1,0",
+                "grid path frame --terrain numbers --from 0,0 --to 1,0 --lines 2- --columns 2-3",
+                "grid path patches --moves 4 --terrain '#ff0000=start,#00ff00=goal'",
+                "grid path shore --from 0,0 --to 2,0 --prepare",
+                "grid path shore --from 0,1 --to 2,0",
+                "grid path shore --from 0,0 --to 2,1",
+                "grid path shore --from 0,0 --to 2,1 --terrain W=1",
                 "grid scen maze renamed",
                 "grid scen maze mixed",
             ],
@@ -177,7 +190,7 @@ fn every_published_length_matches() {
 #[ignore = "needs the public data"]
 fn a_scenario_that_does_not_fit_its_map_is_reported() {
     let run = run_public_scenario("known-mismatch/battleground", "");
-    assert_eq!(count_lines(&run, "status", "invalid"), 15);
+    assert_eq!(count_lines(&run, "status", "invalid"), 7);
     assert_eq!(count_lines(&run, "matches", false), 55);
     assert_eq!(run.code, 2);
 }

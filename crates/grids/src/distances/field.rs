@@ -36,12 +36,15 @@ impl DistanceField {
     /// Finds every distance exactly, by Dijkstra's algorithm, under any moves and cell costs.
     ///
     /// Over cells of equal cost it takes linear time. The field keeps 8 bytes a cell, and the
-    /// search needs 16 more for each cell that it reaches.
+    /// search needs 16 more for each cell that it reaches. Sources on [water](Grid::is_water) give
+    /// the distances over water alone.
     ///
     /// # Errors
     ///
-    /// A source is off the map or blocked, or [`Error::Stopped`].
+    /// A source is off the map or blocked, only some are on water, or [`Error::Stopped`].
     pub fn build(grid: &Grid, sources: &[Point], limits: &Limits) -> Result<Self, Error> {
+        let on_water = sources.iter().find(|&&source| grid.is_water(source));
+        let grid = on_water.map_or(Ok(grid), |&source| grid.layer_for(source, sources))?;
         let sources: Vec<_> =
             sources.iter().map(|&source| grid.locate_open(source)).collect::<Result<_, _>>()?;
         let field_bytes = grid.cell_count() * size_of::<u64>();

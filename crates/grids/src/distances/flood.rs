@@ -8,6 +8,7 @@ use crate::model::grid::Grid;
 use crate::model::length::with_fixed_point_limit;
 use crate::model::moves::Moves;
 use crate::model::point::Point;
+use crate::parts::goals::Goals;
 use crate::parts::open_list::{OpenList, Rises};
 use crate::parts::tiled_store::TiledStore;
 use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
@@ -33,8 +34,9 @@ impl Grid {
     #[doc(alias = "reachable")]
     pub fn flood_fill(&self, point: Point) -> Result<Vec<Point>, Error> {
         // Every rule connects the same cells, since a diagonal step has an open cell beside it.
-        let steps = Steps { grid: self, moves: Moves::Four };
-        let mut search = Problem::new(steps, self.locate_open(point)?).bfs().ranked();
+        let grid = self.water_at(point).unwrap_or(self);
+        let steps = Steps { grid, moves: Moves::Four };
+        let mut search = Problem::new(steps, grid.locate_open(point)?).bfs().ranked();
         let mut reached = Vec::new();
         loop {
             let layer = search.next_layer(&Limits::new())?;
@@ -43,6 +45,41 @@ impl Grid {
             }
             reached.try_reserve(layer.len()).map_err(|_| StopReason::Memory)?;
             reached.extend(layer.iter().map(|cell| cell.point()));
+        }
+    }
+
+    /// Returns the start that has the shortest path to any goal, or `None` if no start has a path.
+    /// It takes one A* search from all the starts at once.
+    ///
+    /// # Errors
+    ///
+    /// A point is off the map or is not open land, or [`Error::Stopped`].
+    pub fn best_start(
+        &self,
+        starts: &[Point],
+        goals: &[Point],
+        limits: &Limits,
+    ) -> Result<Option<Point>, Error> {
+        let locate = |points: &[Point]| -> Result<Vec<Cell>, Error> {
+            points.iter().map(|&point| self.locate_open(point)).collect()
+        };
+        let mut targets = Goals::default();
+        targets.set(self.moves(), locate(goals)?.into_iter());
+        if targets.cells().is_empty() {
+            return Ok(None);
+        }
+        let mut store = TiledStore::default();
+        store.fit(self)?;
+        let problem =
+            Problem::with_starts(Steps { grid: self, moves: self.moves() }, locate(starts)?);
+        let mut search =
+            problem.with_goal(&targets).with_heuristic(&targets).astar().with_store(&mut store);
+        match with_fixed_point_limit(&mut limits.start(), |budget| {
+            search.next_goal(budget, &mut ())
+        })? {
+            Outcome::Found(found) => Ok(search.trail(found.into_path()).last().map(Cell::point)),
+            Outcome::Exhausted(_) => Ok(None),
+            Outcome::Stopped(stopped) => Err(stopped.reason().into()),
         }
     }
 }

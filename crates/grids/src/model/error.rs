@@ -33,6 +33,16 @@ pub enum Error {
         /// The point as given.
         point: Point,
     },
+    /// A query starts on [water](crate::Grid::is_water), and has a goal or a source that is not.
+    #[error(
+        "{water} is water and {dry} is not, and the map does not say whether water can be left"
+    )]
+    LeavesWater {
+        /// The start.
+        water: Point,
+        /// The other point.
+        dry: Point,
+    },
     /// A cell was given a cost of zero, under which the heuristics would overestimate.
     #[error("the cost of entering {point} must be at least 1")]
     FreeCell {

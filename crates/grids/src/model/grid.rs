@@ -39,6 +39,9 @@ pub struct Grid {
     pub(crate) planes: BitPlanes,
     /// The cost of entering each cell, less one; empty until one is set.
     surcharges: Vec<u16>,
+    /// The [water](Self::is_water), as the open cells of a second grid. No path that is answered
+    /// has both water and land, so a search needs only one of the two grids.
+    water: Option<Box<Grid>>,
     // Every edit keeps these counts right, so that a query can choose its method in constant time.
     open_cells: usize,
     /// The squares of 2 by 2 cells of which exactly one is blocked. Jump points lie beside them.
@@ -119,6 +122,7 @@ impl GridBuilder {
             moves: Moves::default(),
             planes,
             surcharges,
+            water: None,
             open_cells,
             corners,
             surcharged_cells,
@@ -180,7 +184,8 @@ impl Grid {
     /// Sets the rule for moving.
     #[must_use]
     pub fn with_moves(self, moves: Moves) -> Self {
-        Self { moves, ..self }
+        let water = self.water.map(|water| Box::new(water.with_moves(moves)));
+        Self { moves, water, ..self }
     }
 
     /// Returns the rule for moving.
@@ -201,20 +206,55 @@ impl Grid {
         self.height
     }
 
-    /// Returns whether `point` is on the grid and open.
+    /// Returns whether `point` is on the grid and open land.
     #[inline]
     #[doc(alias("passable", "walkable"))]
     pub fn is_open(&self, point: Point) -> bool {
         self.locate(point).is_ok_and(|cell| self.planes.is_open(cell))
     }
 
-    /// Opens or blocks a cell, in constant time.
+    /// Returns whether `point` is water, as `W` is in a Moving AI map.
+    ///
+    /// A path that starts on water stays on it, and no path from land enters it. Water is not
+    /// [open](Self::is_open), and lies in none of the [`Regions`](crate::Regions).
+    pub fn is_water(&self, point: Point) -> bool {
+        self.water.as_ref().is_some_and(|water| water.is_open(point))
+    }
+
+    /// Makes water of the open cells of another grid, which must all be blocked in this one.
+    pub(crate) fn set_water(&mut self, water: Self) {
+        debug_assert_eq!((water.width, water.height), (self.width, self.height));
+        self.water = Some(Box::new(water.with_moves(self.moves)));
+    }
+
+    /// Returns the grid of the water, if `start` is on it.
+    #[inline]
+    pub(crate) fn water_at(&self, start: Point) -> Option<&Self> {
+        self.water.as_deref().filter(|water| water.is_open(start))
+    }
+
+    /// Returns the grid on which paths from `start` lie: that of the water, or else this one.
+    ///
+    /// The format does not say whether water can be left for land, so from water, all `others`
+    /// must be water too.
+    pub(crate) fn layer_for(&self, start: Point, others: &[Point]) -> Result<&Self, Error> {
+        let Some(water) = self.water_at(start) else { return Ok(self) };
+        match others.iter().find(|&&point| !water.is_open(point)) {
+            Some(&dry) => Err(Error::LeavesWater { water: start, dry: self.locate(dry)?.point() }),
+            None => Ok(water),
+        }
+    }
+
+    /// Opens or blocks a cell, in constant time. Water becomes land or a wall.
     ///
     /// # Errors
     ///
     /// [`Error::OffMap`].
     pub fn set_open(&mut self, point: Point, open: bool) -> Result<(), Error> {
         let cell = self.locate(point)?;
+        if let Some(water) = &mut self.water {
+            water.set_open(point, false)?;
+        }
         self.open_cells -= usize::from(self.planes.is_open(cell));
         self.corners -= self.corners_touching(cell);
         self.planes.set_open(cell, open);
@@ -248,6 +288,9 @@ impl Grid {
     #[doc(alias("terrain", "weight"))]
     pub fn set_cost(&mut self, point: Point, cost: u16) -> Result<(), Error> {
         let index = self.index(self.locate(point)?);
+        if let Some(water) = self.water.as_mut().filter(|water| water.is_open(point)) {
+            water.set_cost(point, cost)?;
+        }
         if cost == 0 {
             return Err(Error::FreeCell { point });
         }

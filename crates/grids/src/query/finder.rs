@@ -84,7 +84,8 @@ impl Finder {
     ///
     /// # Errors
     ///
-    /// A point is off the map or blocked, or the algorithm does not suit the grid.
+    /// A point is off the map or blocked, the query would [leave water](Error::LeavesWater), or the
+    /// algorithm does not suit the grid.
     pub fn search<'a>(
         &'a mut self,
         map: impl Into<Map<'a>>,

@@ -30,6 +30,12 @@ pub(super) struct Choosing {
 }
 
 impl<'a> Map<'a> {
+    /// Returns the map for a query from `start`. Regions and tables are for the land alone.
+    #[inline]
+    pub(super) fn starting_at(self, start: Point) -> Self {
+        self.grid.water_at(start).map_or(self, Self::from)
+    }
+
     /// Returns the regions that a search may still have to ask for.
     pub(super) fn pending(&self) -> Option<&'a LazyRegions<'a>> {
         self.lazy.filter(|lazy| lazy.is_pending())

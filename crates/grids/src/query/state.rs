@@ -51,13 +51,17 @@ impl QueryState {
         start: Point,
         goals: &[Point],
     ) -> Result<Self, Error> {
+        map.grid.layer_for(start, goals)?;
+        let map = map.starting_at(start);
         let start = map.grid.locate_open(start)?;
-        for &goal in goals {
+        // From land, a goal on water is no mistake, but is out of reach.
+        let goals = goals.iter().filter(|&&goal| !map.grid.is_water(goal));
+        for &goal in goals.clone() {
             map.grid.locate_open(goal)?;
         }
         // Asked first, since another thread may find the regions at any moment.
         let patience = map.pending().map(LazyRegions::patience);
-        let in_reach = goals.iter().filter(|&&goal| map.may_connect(start.point(), goal));
+        let in_reach = goals.filter(|&&goal| map.may_connect(start.point(), goal));
         let method = workspace.begin(map, in_reach.map(|&goal| Cell::at(goal)))?;
         Ok(Self {
             start,
@@ -76,9 +80,10 @@ impl QueryState {
         start: Point,
         goals: &[Point],
     ) -> Result<Self, Error> {
+        let layer = map.grid.layer_for(start, goals)?;
         let mut open_goals = Vec::new();
         for &goal in goals {
-            if map.grid.planes.is_open(map.grid.locate(goal)?) {
+            if layer.planes.is_open(layer.locate(goal)?) {
                 open_goals.push(goal);
             }
         }
@@ -121,6 +126,7 @@ impl QueryState {
     ) -> Result<Outcome, Error> {
         let observer = &mut PointObserver(observer);
         let table_bytes = map.prepared.map_or(0, Prepared::bytes);
+        let map = map.starting_at(self.start.point());
         let outcome = budget.with_held(table_bytes, |budget| {
             with_fixed_point_limit(budget, |budget| self.pursue(workspace, map, budget, observer))
         })?;

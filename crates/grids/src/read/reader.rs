@@ -1,24 +1,19 @@
-//! From bytes to a maze: telling the format, and handing over to its parser.
+//! From bytes to a maze: detects the format, and hands over to its parser.
 
 use std::io::{BufRead, Read};
+use std::ops::RangeInclusive;
+
+use file_io::AtLine;
 
 use super::error::{Cause, ReadError};
-use super::lines::{is_blank, lines};
+use super::header::Header;
 use super::maze::Maze;
-use super::signature::{Binary, SIGNATURE_BYTES};
+use super::signature::{Binary, SIGNATURE_BYTES, other_text_format};
 use super::terrain::Terrain;
-use super::{moving_ai, plain};
+use super::text::Text;
+use super::{lists, table};
 
-/// Reads a map in any format, with no [`Terrain`]. See [`Reader::read`].
-///
-/// # Errors
-///
-/// The first thing wrong, with its line.
-pub fn maze(text: impl BufRead) -> Result<Maze, ReadError> {
-    Reader::new().read(text)
-}
-
-/// Reads maps, with options.
+/// Reads maps, with settings.
 ///
 /// # Examples
 ///
@@ -33,7 +28,10 @@ pub fn maze(text: impl BufRead) -> Result<Maze, ReadError> {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    terrain: Terrain,
+    pub(super) terrain: Terrain,
+    pub(super) lines: Option<RangeInclusive<u32>>,
+    pub(super) columns: Option<RangeInclusive<u32>>,
+    pub(super) spaced: Option<bool>,
 }
 
 impl Reader {
@@ -44,16 +42,33 @@ impl Reader {
 
     /// Says what the cells mean.
     #[must_use]
-    pub fn terrain(mut self, terrain: Terrain) -> Self {
-        self.terrain = terrain;
-        self
+    pub fn terrain(self, terrain: Terrain) -> Self {
+        Self { terrain, ..self }
     }
 
-    /// Reads a picture or a Moving AI map, which are known by how they begin, or else plain text.
+    /// Says which lines of a text, from 1, hold the map. None of them is then a title or a size.
+    #[must_use]
+    pub fn lines(self, lines: RangeInclusive<u32>) -> Self {
+        Self { lines: Some(lines), ..self }
+    }
+
+    /// Says which columns of a drawing or a table, from 1, are cells. Where spaces are the open
+    /// ground, short rows are filled up with them. An end of `u32::MAX` is that of the rows.
+    #[must_use]
+    pub fn columns(self, columns: RangeInclusive<u32>) -> Self {
+        Self { columns: Some(columns), ..self }
+    }
+
+    /// Says whether spaces separate the cells, or else each character is a cell.
+    #[must_use]
+    pub fn spaced(self, spaced: bool) -> Self {
+        Self { spaced: Some(spaced), ..self }
+    }
+
+    /// Reads a map, whose format is detected from how it begins.
     ///
-    /// In plain text `#` or `1` is blocked; `.`, `0` or a space is open; `S` is the start, and `G`,
-    /// `E` or `T` a goal. In a map, `.`, `G` and `S` are open, and `@`, `O`, `T` and `W` blocked.
-    /// In a picture, light is open. Whatever else is assumed is in [`Maze::notes`].
+    /// In plain text `#` or `1` is a wall; `.`, `0` or a space is open; `S` is the start, and `G` a
+    /// goal. In a picture, dark is a wall.
     ///
     /// # Errors
     ///
@@ -66,31 +81,39 @@ impl Reader {
         }
         let source = start.as_slice().chain(source);
         match Binary::of(&start) {
-            None => self.read_text(source),
+            None => self.read_text(Text::new(source, self.lines.clone())?),
+            Some(Binary::Other(cause)) => Err(cause.into()),
             #[cfg(feature = "pictures")]
-            Some(Binary::Png) => super::picture::read_png(source, &self.terrain),
-            #[cfg(feature = "pictures")]
-            Some(Binary::Pnm) => super::picture::read_pnm(source, &self.terrain),
+            Some(format) => {
+                self.refuse_table_settings(self.lines.is_some())?;
+                Ok(super::picture::read(&format, source, &self.terrain)?)
+            }
             #[cfg(not(feature = "pictures"))]
-            Some(Binary::Png | Binary::Pnm) => {
-                Err(Cause::BadPicture { reason: "the feature `pictures` is off".to_owned() }.into())
-            }
-            Some(Binary::Other { format, instead }) => {
-                Err(Cause::OtherFormat { format, instead }.into())
-            }
+            Some(_) => Err(Cause::BadPicture("the feature `pictures` is off".to_owned()).into()),
         }
     }
 
-    fn read_text(&self, text: impl BufRead) -> Result<Maze, ReadError> {
-        let mut lines = lines(text).peekable();
-        // In plain text a blank line may be meant as open cells, and the longest is the likeliest.
-        let blank_lines = std::iter::from_fn(|| lines.next_if(is_blank));
-        let blank_above = blank_lines.flatten().max_by_key(|line| line.text.len());
-        match lines.peek() {
-            Some(Ok(first)) if moving_ai::opens_header(&first.text) => {
-                moving_ai::read(lines, &self.terrain)
-            }
-            _ => plain::read(blank_above, lines, &self.terrain),
+    fn read_text(&self, text: Text<impl BufRead>) -> Result<Maze, ReadError> {
+        let sample = text.sample.as_slice();
+        if let Some(cause) = other_text_format(sample) {
+            Err(cause.into())
+        } else if let Some(header) = Header::find(sample)? {
+            self.refuse_table_settings(false)?;
+            header.read(text.skip(header.lines), &self.terrain)
+        } else if let Some((line, byte)) = lists::find(sample, &self.terrain) {
+            self.refuse_table_settings(false)?;
+            lists::read(text.skip(line), byte, &self.terrain)
+        } else {
+            table::sniff(sample, self)?.read(text)
         }
+    }
+
+    /// A setting that a format cannot obey is an error.
+    fn refuse_table_settings(&self, has_other: bool) -> Result<(), Cause> {
+        if has_other || self.columns.is_some() || self.spaced.is_some() {
+            let remedy = "--lines, --columns and --spaced are for drawings and tables";
+            return Err(Cause::OtherFormat { format: "a format that states its layout", remedy });
+        }
+        Ok(())
     }
 }

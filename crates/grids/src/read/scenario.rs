@@ -2,8 +2,9 @@
 
 use std::io::BufRead;
 
+use file_io::{AtLine, Lines};
+
 use super::error::{Cause, ReadError};
-use super::lines::{Line, lines};
 use crate::model::point::Point;
 
 const EXPECTED_QUERY: &str = "bucket, map, width, height, start x and y, goal x and y, and length";
@@ -18,12 +19,14 @@ const ABSOLUTE_TOLERANCE: f64 = 0.0051;
 const RELATIVE_TOLERANCE: f64 = 1e-6;
 
 /// One line of a scenario.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Query {
     /// The line, from 1.
     pub line: u64,
-    /// The width and height of the map that it was made for.
+    /// The name of the map that it was made for, often with a folder.
+    pub map: String,
+    /// The width and height of that map.
     pub map_size: (u32, u32),
     /// Where the path starts.
     pub start: Point,
@@ -52,28 +55,41 @@ fn rounds_to(length: f64, rounded: f64) -> bool {
 }
 
 /// Reads a scenario line by line. A bad line is an error of its own, and those after it still come.
+/// A failure to read the source is the last item.
 pub fn scenario(text: impl BufRead) -> impl Iterator<Item = Result<Query, ReadError>> {
-    scenario_with_maps(text).map(|entry| entry.map(|(query, _)| query))
-}
-
-/// Like [`scenario`], with the name that each line gives its map. A line for another map of the
-/// same size can be told by nothing else.
-pub fn scenario_with_maps(
-    text: impl BufRead,
-) -> impl Iterator<Item = Result<(Query, String), ReadError>> {
-    lines(text).filter_map(|line| match line {
-        Ok(line) => parse_line(&line).transpose(),
-        Err(error) => Some(Err(error)),
+    let mut lines = Some(Lines::new(text));
+    let mut is_above_queries = true;
+    std::iter::from_fn(move || {
+        loop {
+            let current = lines.as_mut()?;
+            match current.advance() {
+                Ok(true) => {}
+                Ok(false) => return None,
+                Err(error) => {
+                    lines = None;
+                    return Some(Err(error.into()));
+                }
+            }
+            let entry = parse_line(current.text(), current.number(), is_above_queries).transpose();
+            if entry.is_some() {
+                is_above_queries = false;
+                return entry;
+            }
+        }
     })
 }
 
-/// Returns `None` for a blank line, a comment or the version.
-fn parse_line(line: &Line) -> Result<Option<(Query, String)>, ReadError> {
-    let whole = line.text.trim_ascii();
+/// Returns `None` for a blank line, a comment, the version, or a title above the queries.
+fn parse_line(
+    line: &[u8],
+    number: u64,
+    is_above_queries: bool,
+) -> Result<Option<Query>, ReadError> {
+    let whole = line.trim_ascii();
     let text = String::from_utf8_lossy(&whole[..whole.len().min(MAX_QUERY_BYTES)]);
     // Beside any other separator, a comma is a decimal mark.
-    let commas_part = !text.trim().contains([';', '\t', ' ']);
-    let is_separator = |c: char| c.is_whitespace() || c == ';' || (commas_part && c == ',');
+    let commas_separate = !text.trim().contains([';', '\t', ' ']);
+    let is_separator = |c: char| c.is_whitespace() || c == ';' || (commas_separate && c == ',');
     let words: Vec<&str> = text
         .split(is_separator)
         .map(|word| word.trim_matches('"'))
@@ -81,17 +97,18 @@ fn parse_line(line: &Line) -> Result<Option<(Query, String)>, ReadError> {
         .collect();
 
     let Some(first) = words.first() else { return Ok(None) };
-    if first.eq_ignore_ascii_case("version") || first.starts_with('#') {
+    let is_title = is_above_queries && first.starts_with(char::is_alphabetic);
+    if is_title || first.eq_ignore_ascii_case("version") || first.starts_with('#') {
         return Ok(None);
     }
-    match parse_query(line.number, &words) {
+    match parse_query(number, &words) {
         Some(entry) if whole.len() <= MAX_QUERY_BYTES => Ok(Some(entry)),
-        _ => Err(Cause::syntax(EXPECTED_QUERY, &line.text).at(line.number)),
+        _ => Err(Cause::syntax(EXPECTED_QUERY, line).at(number)),
     }
 }
 
 /// Counts from the end, since a map's name may have spaces.
-fn parse_query(line: u64, words: &[&str]) -> Option<(Query, String)> {
+fn parse_query(line: u64, words: &[&str]) -> Option<Query> {
     let [_bucket, map @ .., width, height, start_x, start_y, goal_x, goal_y, length] = words else {
         return None;
     };
@@ -99,12 +116,12 @@ fn parse_query(line: u64, words: &[&str]) -> Option<(Query, String)> {
     if map.is_empty() || !length.is_finite() || length < 0.0 {
         return None;
     }
-    let query = Query {
+    Some(Query {
         line,
+        map: map.join(" "),
         map_size: (width.parse().ok()?, height.parse().ok()?),
         start: Point::new(start_x.parse().ok()?, start_y.parse().ok()?),
         goal: Point::new(goal_x.parse().ok()?, goal_y.parse().ok()?),
         length,
-    };
-    Some((query, map.join(" ")))
+    })
 }

@@ -1,23 +1,24 @@
-//! The formats that are known by their first bytes.
+//! The formats that are known by how they begin.
 
-/// As many as tell every format.
+use super::error::Cause;
+use super::text::Line;
+
+/// Enough bytes to detect every binary format.
 pub(super) const SIGNATURE_BYTES: u64 = 16;
 
 /// A format that is not text.
 pub(super) enum Binary {
     Png,
     Pnm,
-    /// One that is not read, and what to save the map as.
-    Other {
-        format: &'static str,
-        instead: &'static str,
-    },
+    /// One that is not read, with the refusal.
+    Other(Cause),
 }
 
 impl Binary {
     pub(super) fn of(start: &[u8]) -> Option<Self> {
-        let picture = |format| Self::Other { format, instead: "PNG" };
-        let table = |format| Self::Other { format, instead: "CSV" };
+        let other = |format, remedy| Self::Other(Cause::OtherFormat { format, remedy });
+        let picture = |format| other(format, "save the map as PNG");
+        let table = |format| other(format, "save the map as CSV");
         Some(match start {
             [0x89, b'P', b'N', b'G', ..] => Self::Png,
             [b'P', b'1'..=b'7', next, ..] if next.is_ascii_whitespace() => Self::Pnm,
@@ -31,6 +32,19 @@ impl Binary {
             _ => return None,
         })
     }
+}
+
+/// Returns the refusal for a text in a format that is not read.
+pub(super) fn other_text_format(sample: &[Line]) -> Option<Cause> {
+    let has_line = |start| sample.iter().any(|line| line.text.trim_start().starts_with(start));
+    let (format, remedy) = if has_line("image:") && has_line("resolution:") {
+        ("the YAML file of a ROS map", "give the picture that its `image` line names")
+    } else if has_line("<?xml") || has_line("<svg") {
+        ("XML, such as SVG or Tiled's TMX", "export the map as CSV or PNG")
+    } else {
+        return None;
+    };
+    Some(Cause::OtherFormat { format, remedy })
 }
 
 /// Returns whether a file's first 16 bytes are those of a picture or another format that is not

@@ -1,8 +1,12 @@
 //! What the user says that cells mean.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::error::excerpt;
+use file_io::excerpt;
+
+/// An empty cell of a table, or a space in a drawing.
+pub(super) const BLANK: &str = " ";
 
 // The readers give each cell as the cost of entering it.
 pub(super) const WALL: u16 = 0;
@@ -27,36 +31,50 @@ impl Meaning {
 
 /// Returns the value of a cell such as `7`, `-1`, `1.0`, `1,0` or `1.0e+00`.
 pub(super) fn number(cell: &str) -> Option<f64> {
-    /// More than any float needs, so a longer cell is not worth copying.
-    const MAX_NUMBER_BYTES: usize = 64;
-    if cell.len() > MAX_NUMBER_BYTES {
-        return None;
-    }
-    // In a cell that has one, commas are not what parts the cells.
-    let value: f64 = if cell.contains(',') {
-        cell.replace(',', ".").parse().ok()?
-    } else {
-        cell.parse().ok()?
-    };
-    if value.is_nan() { None } else { Some(value) }
+    // In a cell that has one, commas are not what separates the cells.
+    let value = if cell.contains(',') { cell.replace(',', ".").parse() } else { cell.parse() };
+    value.ok().filter(|value: &f64| !value.is_nan())
 }
 
 /// What an entry of a legend applies to.
 #[derive(Clone, Debug, PartialEq)]
-enum Key {
-    /// However it is spelled.
-    Number(f64),
+pub(super) enum Key {
+    /// However they are spelled. One number is a range of one.
+    Numbers(RangeInclusive<f64>),
+    Colour([u8; 3]),
     Text(String),
+}
+
+impl Key {
+    /// Returns `None` for `*`.
+    fn parse(text: &str) -> Option<Self> {
+        let (low, high) = text.split_once("..").unwrap_or((text, text));
+        if let Some((low, high)) = number(low).zip(number(high)) {
+            return Some(Self::Numbers(low..=high));
+        }
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == "rrggbb".len());
+        if let Some(Ok(colour)) = digits.map(|digits| u32::from_str_radix(digits, 16)) {
+            let [_, rgb @ ..] = colour.to_be_bytes();
+            return Some(Self::Colour(rgb));
+        }
+        Some(Self::Text(match text {
+            "*" => return None,
+            r"\*" => "*".to_owned(),
+            "comma" => ",".to_owned(),
+            "" | "space" | "' '" | "\" \"" => BLANK.to_owned(),
+            _ => text.to_owned(),
+        }))
+    }
 }
 
 /// What the cells of a map mean: a legend such as `.=1,~=5,*=wall`, or `numbers`.
 ///
-/// Entries are parted by commas. Each is `numbers` or `KEY=VALUE`:
+/// Entries are separated by commas. Each is `numbers` or `KEY=VALUE`:
 ///
 /// | | |
 /// | --- | --- |
 /// | `numbers` | Each number that no entry names is the cost of entering its cell, with 0 a wall |
-/// | Key | A symbol, a word, a number, `space`, or `*` for all the rest. `\*` is the star itself. In a picture, a grey level or `#rrggbb` |
+/// | Key | A symbol, a word, a number, a range such as `0..127`, `space`, `comma`, or `*` for all the rest. `\*` is the star itself. In a picture, grey levels, `#rrggbb` or `transparent` |
 /// | Value | A cost from 1 to 65,535, `wall`, `start` or `goal` |
 ///
 /// Without `*`, a symbol that is not listed keeps its usual meaning. The default lists nothing.
@@ -75,8 +93,11 @@ enum Key {
 #[doc(alias("legend", "weights", "costs"))]
 pub struct Terrain {
     entries: Vec<(Key, Meaning)>,
-    numbers_are_costs: bool,
-    rest: Option<Meaning>,
+    pub(super) numbers_are_costs: bool,
+    /// The meaning of `*`.
+    pub(super) rest: Option<Meaning>,
+    /// The entries as they were given.
+    written: Vec<String>,
 }
 
 /// Why some text is not a [`Terrain`].
@@ -88,32 +109,28 @@ pub struct TerrainError {
 }
 
 impl Terrain {
-    /// Reads each number, or each digit where nothing parts the cells, as the cost of entering that
+    /// Reads each number, or each digit where nothing separates the cells, as the cost of entering that
     /// cell. 0 is a wall.
     pub fn numbers() -> Self {
-        Self { numbers_are_costs: true, ..Self::default() }
+        Self { numbers_are_costs: true, written: vec!["numbers".to_owned()], ..Self::default() }
     }
 
-    pub(super) fn is_given(&self) -> bool {
-        self.numbers_are_costs || self.rest.is_some() || !self.entries.is_empty()
+    /// Returns this legend with more entries, apart from those for cells that it already names.
+    pub(super) fn extended(&self, entries: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut terrain = self.clone();
+        for entry in entries {
+            terrain.add(entry.as_ref()).ok();
+        }
+        terrain
     }
 
-    pub(super) fn numbers_are_costs(&self) -> bool {
-        self.numbers_are_costs
-    }
-
-    /// Returns whether it says anything of numbers, so that 0 and 1 lose their usual meanings.
-    pub(super) fn covers_numbers(&self) -> bool {
-        self.numbers_are_costs || self.entries.iter().any(|(key, _)| matches!(key, Key::Number(_)))
+    /// Returns the option for this legend with more entries, quoted for a shell.
+    pub(super) fn option(&self, entries: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        format!("--terrain '{}'", self.extended(entries).written.join(",").replace('\'', r"'\''"))
     }
 
     pub(super) fn gives(&self, meaning: Meaning) -> bool {
         self.entries.iter().any(|entry| entry.1 == meaning)
-    }
-
-    /// Returns the meaning of `*`.
-    pub(super) fn rest(&self) -> Option<Meaning> {
-        self.rest
     }
 
     /// Returns what it says of a cell, apart from `*`. An empty cell is a space.
@@ -121,67 +138,44 @@ impl Terrain {
         if let Some(value) = number(cell) {
             return self.meaning_of_number(value);
         }
-        let is_named = |key: &Key| matches!(key, Key::Text(text) if text == cell);
-        self.entries.iter().find(|(key, _)| is_named(key)).map(|entry| entry.1)
+        self.find(|key| matches!(key, Key::Text(text) if text == cell))
+    }
+
+    /// Returns the meaning of the first entry whose key passes a test.
+    pub(super) fn find(&self, test: impl Fn(&Key) -> bool) -> Option<Meaning> {
+        self.entries.iter().find(|(key, _)| test(key)).map(|entry| entry.1)
     }
 
     pub(super) fn meaning_of_number(&self, value: f64) -> Option<Meaning> {
-        if let Some(entry) = self.entries.iter().find(|(key, _)| *key == Key::Number(value)) {
-            return Some(entry.1);
-        }
-        if !self.numbers_are_costs {
-            return None;
+        let listed = self.find(|key| matches!(key, Key::Numbers(range) if range.contains(&value)));
+        if listed.is_some() || !self.numbers_are_costs {
+            return listed;
         }
         let cost = if value == f64::INFINITY { WALL } else { whole_cost(value)? };
         Some(Meaning::Ground(cost))
-    }
-
-    /// Returns the entries whose keys are colours.
-    #[cfg(feature = "pictures")]
-    pub(super) fn colours(&self) -> Vec<([u8; 3], Meaning)> {
-        let mut colours = Vec::new();
-        for (key, meaning) in &self.entries {
-            if let Key::Text(text) = key
-                && let Some(digits) = text.strip_prefix('#')
-                && digits.len() == "rrggbb".len()
-                && let Ok(colour) = u32::from_str_radix(digits, 16)
-            {
-                let [_, red, green, blue] = colour.to_be_bytes();
-                colours.push(([red, green, blue], *meaning));
-            }
-        }
-        colours
     }
 
     fn add(&mut self, entry: &str) -> Result<(), &'static str> {
         const REPEATED: &str = "names a cell for the second time";
         if entry.trim().eq_ignore_ascii_case("numbers") {
             self.numbers_are_costs = true;
-            return Ok(());
-        }
-        let (key, value) = entry
-            .rsplit_once('=')
-            .filter(|(key, _)| !key.is_empty())
-            .ok_or("is neither `numbers` nor like `~=5` or `#=wall`")?;
-        let meaning = parse_meaning(value.trim())
-            .ok_or("must end in a whole cost from 1 to 65535, `wall`, `start` or `goal`")?;
-        let key = match key.trim() {
-            "*" if self.rest.is_some() => return Err(REPEATED),
-            "*" => {
-                self.rest = Some(meaning);
-                return Ok(());
+        } else {
+            let (key, value) = entry
+                .rsplit_once('=')
+                .filter(|(key, _)| !key.is_empty())
+                .ok_or("is neither `numbers` nor like `~=5` or `#=wall`")?;
+            let meaning = parse_meaning(value.trim())
+                .ok_or("must end in a whole cost from 1 to 65535, `wall`, `start` or `goal`")?;
+            match Key::parse(key.trim()) {
+                None if self.rest.is_some() => return Err(REPEATED),
+                None => self.rest = Some(meaning),
+                Some(key) if self.entries.iter().any(|entry| entry.0 == key) => {
+                    return Err(REPEATED);
+                }
+                Some(key) => self.entries.push((key, meaning)),
             }
-            "\\*" => Key::Text("*".to_owned()),
-            "" | "space" | "' '" | "\" \"" => Key::Text(" ".to_owned()),
-            text => match number(text) {
-                Some(value) => Key::Number(value),
-                None => Key::Text(text.to_owned()),
-            },
-        };
-        if self.entries.iter().any(|entry| entry.0 == key) {
-            return Err(REPEATED);
         }
-        self.entries.push((key, meaning));
+        self.written.push(entry.to_owned());
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use grids::read::{Maze, maze};
+use grids::read::{Maze, Reader};
 use grids::{Algorithm, DistanceField, Finder, Grid, Map, Moves, Point, Prepared, Regions};
 use insta::assert_snapshot;
 use search_core::Limits;
@@ -24,7 +24,7 @@ const MAZE: &str = "\
 const LEGEND: &str = "# wall   o expanded   * on the path   @ both\n";
 
 fn read(text: &str, moves: Moves) -> Maze {
-    let mut maze = maze(text.as_bytes()).unwrap();
+    let mut maze = Reader::new().read(text.as_bytes()).unwrap();
     maze.grid = maze.grid.with_moves(moves);
     maze
 }
@@ -44,7 +44,7 @@ fn draw(grid: &Grid, width: usize, open_cell: impl Fn(Point) -> String) -> Strin
 }
 
 fn explored(maze: &Maze, map: Map<'_>, algorithm: Algorithm) -> String {
-    let start = maze.start.unwrap();
+    let start = maze.starts[0];
     let mut expanded = Vec::new();
     let mut finder = Finder::new().algorithm(algorithm);
     let mut search = finder.search(map, start, &maze.goals).unwrap();
@@ -136,14 +136,14 @@ fn the_default_jumps_unless_walls_are_like_noise() {
 
 #[test]
 fn regions_and_their_nearest_cells() {
-    let Maze { grid, start, .. } = read(MAZE, Moves::Eight);
+    let Maze { grid, starts, .. } = read(MAZE, Moves::Eight);
     let regions = Regions::new(&grid);
     let mut text = draw(&grid, 1, |point| regions.of(point).unwrap().to_string());
     for region in 0..regions.count() {
         writeln!(text, "region {region} has {} cells", regions.size(region)).unwrap();
     }
     for goal in [Point::new(18, 4), Point::new(9, 2), Point::new(0, 9), Point::new(19, 9)] {
-        let nearest = regions.nearest_reachable(start.unwrap(), goal).unwrap();
+        let nearest = regions.nearest_reachable(starts[0], goal).unwrap();
         writeln!(text, "region 0 comes nearest to {goal} at {nearest}").unwrap();
     }
     assert_snapshot!(text);
@@ -189,20 +189,4 @@ fn every_error_message() {
     ];
     let lines = errors.map(|(case, error)| format!("{case}\n    {}", error.expect(case)));
     assert_snapshot!(lines.join("\n"));
-}
-
-#[test]
-fn spaces_that_might_only_part_the_cells_get_a_note() {
-    let notes = |text: &str| grids::read::maze(text.as_bytes()).unwrap().notes;
-    let joined = notes("# # # #\n# S   #\n# # G #\n");
-    assert!(joined[0].to_string().contains("every second column is blank"));
-    assert_eq!(notes("#######\n# S   #\n### G #\n"), []);
-}
-
-#[test]
-fn costs_that_might_be_headings_get_a_note() {
-    let reader = grids::read::Reader::new().terrain("numbers".parse().unwrap());
-    let maze = reader.read("0,1,2\n1,9,1\n1,1,1\n".as_bytes()).unwrap();
-    assert_eq!(maze.grid.height(), 3);
-    assert!(maze.notes[0].to_string().contains("line 1 is read as cells"));
 }

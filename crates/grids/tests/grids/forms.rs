@@ -61,7 +61,9 @@ fn lay_out(rng: &mut Rng, cells: &[Vec<String>], are_numbers: bool) -> String {
         2 if are_numbers => {
             format!("int map[9][9] = {{\n  {{{}}},\n}};", rows(",").join("},\n  {"))
         }
-        3 if are_numbers => format!("m = [{}]", rows(" ").join("; ")),
+        3 if are_numbers && !cells[0][0].starts_with('"') => {
+            format!("m = [{}]", rows(" ").join("; "))
+        }
         4 if are_single => format!("[\n  \"{}\"\n]\n", rows("").join("\",\n  \"")),
         5 => {
             let mut text: String = (0..width).map(|column| format!(",{column}")).collect();
@@ -87,6 +89,7 @@ fn lay_out(rng: &mut Rng, cells: &[Vec<String>], are_numbers: bool) -> String {
 
 #[test]
 fn any_text_reads_back() {
+    let mut unclear = 0;
     for seed in 0..6000 {
         let rng = &mut Rng::with_seed(seed);
         let style = rng.u8(..7);
@@ -109,8 +112,14 @@ fn any_text_reads_back() {
         let cells: Vec<Vec<String>> =
             costs.iter().map(|row| row.iter().map(cell).collect()).collect();
         let text = lay_out(rng, &cells, matches!(kind, 0 | 2 | 3));
+        // A first row or column that counts by chance is refused. It must be rare.
+        if crate::reading::outcome(&text, legend).starts_with("unclear") {
+            unclear += 1;
+            continue;
+        }
         assert!(read(text.as_bytes(), legend).grid == grid_of(&costs), "under {legend:?}:\n{text}");
     }
+    assert!(unclear < 30, "{unclear} files are unclear");
 }
 
 #[cfg(feature = "pictures")]
@@ -118,6 +127,7 @@ mod pictures {
     use png::{BitDepth, ColorType};
 
     use super::*;
+    use crate::reading::{check, outcome};
 
     fn png(costs: &Costs, colour: ColorType, depth: BitDepth, pixels: [&[u8]; 2]) -> Vec<u8> {
         let mut file = Vec::new();
@@ -162,18 +172,39 @@ mod pictures {
     }
 
     #[test]
-    fn a_legend_counts_levels_as_the_file_does() {
-        let explored = b"P2 3 1 255 254 205 0";
-        let assumed = read(explored, "");
-        assert_eq!(assumed.grid, grid_of(&vec![vec![1, 1, 0]]));
-        assert!(assumed.notes[0].to_string().ends_with("grey 205 at 1,0 is open"));
-        let told = read(explored, "205=wall");
-        assert_eq!(told.grid, grid_of(&vec![vec![1, 0, 0]]));
-        assert_eq!(told.notes, []);
-        assert_eq!(read(b"P2 3 1 9 1 7 0", "numbers").grid, grid_of(&vec![vec![1, 7, 0]]));
-        let marked = read(b"P3 2 1 255 255 0 0 0 0 255", "#ff0000=start,#0000ff=4");
-        assert_eq!(marked.start, Some(Point::new(0, 0)));
-        assert_eq!(marked.grid, grid_of(&vec![vec![1, 4]]));
+    fn shades_are_read_or_refused_with_a_legend() {
+        check(&[
+            ("P2 3 1 255 254 205 0", "", ".##"),
+            ("P2 2 1 255 254 205", "", ".#"),
+            ("P2 2 1 255 254 0", "", ".#"),
+            ("P2 2 1 255 254 255", "", ".."),
+            ("P2 2 1 255 205 0", "", "unclear: ## or .#"),
+            ("P2 3 1 255 254 205 0", "205=1", "..#"),
+            ("P2 2 1 255 255 230", "", ".#"),
+            ("P2 2 1 255 1 0", "", ".#"),
+            ("P2 3 1 255 255 140 0", "", "unclear: .## or ..#"),
+            ("P2 3 1 255 255 140 0", "0=wall", "unclear: .## or ..#"),
+            (
+                "P2 11 1 255 0 70 80 90 100 110 120 130 140 150 255",
+                "",
+                "unclear: ##########. or #..........",
+            ),
+            ("P3 3 1 255 255 0 0 0 0 0 255 255 255", "", "unclear: ##. or .#."),
+            ("P3 4 1 255 255 0 0 255 0 0 200 200 200 255 255 255", "#FF0000=start", "SS#."),
+            ("P2 3 1 9 1 7 0", "numbers", ".7#"),
+            ("P2 3 1 65534 32767 65533 65534", "numbers", "(32767)(65533)(65534)"),
+            ("P2 2 1 9 1 10", "", "error: expected a sample up to the maximum, but found \"10\""),
+        ]);
+        assert!(outcome(b"P5 2 1 100 \x01\x65", "").contains("101 is above the maximum"));
+        assert_eq!(outcome(b"P5 2 1 65534 \xff\xfd\x01\x00", "numbers"), "(65533)(256)");
+    }
+
+    #[test]
+    fn white_on_a_transparent_ground_is_unclear() {
+        let pixels: [&[u8]; 2] = [&[255; 4], &[0; 4]];
+        let file = png(&vec![vec![0, 1]], ColorType::Rgba, BitDepth::Eight, pixels);
+        assert_eq!(outcome(&file, ""), "unclear: .# or ..");
+        assert_eq!(outcome(&file, "transparent=1,*=wall"), "#.");
     }
 
     #[test]
@@ -188,7 +219,10 @@ mod pictures {
 
     #[test]
     fn a_declared_size_is_checked_first() {
-        let refusal = |file: &[u8]| grids::read::maze(file).unwrap_err().to_string();
+        let refusal = |file: &[u8]| Reader::new().read(file).unwrap_err().to_string();
+        let endless = std::io::Read::chain(&b"P5 99999 99999 255 "[..], std::io::repeat(0));
+        let error = Reader::new().read(std::io::BufReader::new(endless)).unwrap_err();
+        assert!(error.to_string().contains("past the limit"));
         assert!(refusal(b"P5 16385 1 255 ").contains("past the limit"));
         assert!(refusal(b"P6 16384 16384 65535 ").contains("too short"));
         let wide =

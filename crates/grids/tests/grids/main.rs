@@ -8,3 +8,4 @@ mod owned;
 mod paths;
 mod reading;
 mod terrain;
+mod water;

@@ -3,227 +3,266 @@
 use std::io::{self, BufReader, Read};
 
 use grids::Point;
-use grids::read::{Maze, Reader, Terrain, maze, scenario};
+use grids::read::{Cause, Maze, Reader, scenario};
 
-fn read(text: &str) -> Maze {
-    maze(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+pub(crate) fn reader(legend: &str) -> Reader {
+    if legend.is_empty() { Reader::new() } else { Reader::new().terrain(legend.parse().unwrap()) }
+}
+
+/// Draws a maze row by row, with each cell's cost or mark.
+fn draw(maze: &Maze) -> String {
+    let cell = |point: Point| match maze.grid.cost(point).unwrap() {
+        _ if maze.starts.contains(&point) => "S".to_owned(),
+        _ if maze.goals.contains(&point) => "G".to_owned(),
+        _ if maze.grid.is_water(point) => "~".to_owned(),
+        _ if !maze.grid.is_open(point) => "#".to_owned(),
+        1 => ".".to_owned(),
+        cost @ ..10 => cost.to_string(),
+        cost => format!("({cost})"),
+    };
+    let row = |y| String::from_iter((0..maze.grid.width()).map(|x| cell(Point { x, y })));
+    Vec::from_iter((0..maze.grid.height()).map(row)).join("/")
+}
+
+/// Draws a file. If it is unclear, draws it under each offered reading, which must work in one step.
+pub(crate) fn outcome(file: impl AsRef<[u8]>, legend: &str) -> String {
+    let file = file.as_ref();
+    let error = match reader(legend).read(file) {
+        Ok(maze) => return draw(&maze),
+        Err(error) => error,
+    };
+    let Cause::Unclear { readings, .. } = &error.cause else { return format!("error: {error}") };
+    let mut drawings = Vec::new();
+    for (_, options) in readings {
+        let result = with_options(reader(legend), options).read(file);
+        drawings.push(result.map_or_else(|error| error.to_string(), |maze| draw(&maze)));
+    }
+    format!("unclear: {}", drawings.join(" or "))
+}
+
+/// Obeys options as the command does when they are pasted into a shell.
+fn with_options(mut reader: Reader, options: &str) -> Reader {
+    let span = |text: &str| {
+        let (first, last) = text.split_once('-').unwrap();
+        first.parse().unwrap()..=last.parse().unwrap_or(u32::MAX)
+    };
+    for option in format!(" {options}").split(" --").skip(1) {
+        reader = match option.split_once(' ').unwrap() {
+            ("terrain", quoted) => {
+                reader.terrain(quoted[1..quoted.len() - 1].replace(r"'\''", "'").parse().unwrap())
+            }
+            ("lines", value) => reader.lines(span(value)),
+            ("columns", value) => reader.columns(span(value)),
+            ("spaced", value) => reader.spaced(value == "yes"),
+            _ => panic!("{option} is no option"),
+        };
+    }
+    reader
+}
+
+/// Checks files, each with its legend and its outcome.
+#[track_caller]
+pub(crate) fn check(cases: &[(&str, &str, &str)]) {
+    let mut failures = String::new();
+    for &(text, legend, expected) in cases {
+        let found = outcome(text, legend);
+        if found != expected {
+            failures += &format!("{text:?} {legend}\n  found    {found}\n  expected {expected}\n");
+        }
+    }
+    assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
 fn every_way_of_writing_a_maze_reads_alike() {
-    let plain = read("S.#\n#..\n#G#");
-    assert_eq!(plain.start, Some(Point::new(0, 0)));
-    assert_eq!(plain.goals, [Point::new(1, 2)]);
     let forms = [
+        "S.#\n#..\n#G#",
         "\u{feff}\r\ns01 \r\n100\r\n\r\n1e1\r\n \r\n",
         "S #\n#  \n#T#\n",
-        "S #  \n#    \n#T#  \n",
         "S.#\t \n#.. \t\n#G#\n",
+        "  S.#\n  #..\n  #G#\n",
         "S 0 1\n1 0 0\n1 G 1\n",
-        "S, 0, 1\n1, 0, 0\n1, G, 1\n,,\n",
+        "S . #\n# . .\n# G #\n",
+        "S, 0, 1\n1, 0, 0\n,,\n1, G, 1\n,,\n",
+        "S|0|1\n1|0|0\n1|G|1\n",
+        "S\t \t#\n#\t\t\n#\tG\t#\n",
         "```text\nS.#\n#..\n#G#\n```\n",
         "S;;#\n#;;\n#;G;#\n",
+        "sep=;\nS;0,0;1,0\n1,0;0,0;0,0\n1,0;G;1,0\n",
+        "\"S.#\"\n\"#..\"\n\"#G#\"\n",
+        "Level two,,\n,,\nS,0,1\n1,0,0\n1,G,1\nThe end,,\n",
+        "Map\nS.#\n#..\n#G#\nby night",
+        "MAZE 1\nStart: (0,0)\n3\n3\nS.#\n#..\n#G#",
+        "3 3\nA.X\nX..\nXBX",
+        "3x3\nS.█\n█..\n█F█",
+        "V1,V2,V3\nS,0,1\n1,0,0\n1,G,1",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",S,0,1\n\"2\",1,0,0\n\"3\",1,G,1",
+        "\"V1\" \"V2\" \"V3\"\n\"1\" S 0 1\n\"2\" 1 0 0\n\"3\" 1 G 1",
+        "S,0,1,\n1,0,0,\n1,G,1",
+        "[\"S.#\", \"#..\", \"#G#\"]",
+        "['S', ' ', '#']\n['#', ' ', ' ']\n['#', 'G', '#']",
+        "m = [S 0 1\n 1 0 0; 1 G 1];",
+        "{\n \"start\": [0, 0],\n \"grid\": [\n  [\"S\",0,1],\n  [1,0,0],\n  [1,\"G\",1]\n ],\n \"name\": \"hall\"\n}",
     ];
-    for text in forms {
-        assert_eq!(read(text), plain, "{text:?}");
-    }
-    let map = read("Type octile\r\nwidth 3\r\nheight 3\r\nmap\r\nS.T\r\n@G.  \r\n\r\nW.O");
-    assert_eq!(map.grid, plain.grid);
-    assert_eq!(map.start, None);
+    check(&forms.map(|text| (text, "", "S.#/#../#G#")));
+}
+
+#[test]
+fn a_legend_adds_to_the_usual_meanings() {
+    check(&[
+        ("%P%\n% .", "P=start,.=goal", "#S#/#.G"),
+        ("2 0 1\n0 0 3", "2=start,3=goal", "S.#/..G"),
+        ("S~T\nTTG", ".=1,~=5,*=wall", "S5#/##G"),
+        ("S~.\n^.G", "~=5", "S5./#.G"),
+        ("SFH\nFFG", "F=1,H=wall", "S.#/..G"),
+        ("Sab\nabE", "a=start,b=2,S=start", "SS2/S2G"),
+        ("1,2,3\n4,5,6", "numbers", ".23/456"),
+        ("131\n191\n101", "numbers", ".3./.9./.#."),
+        ("1,-1\ninf,12", "numbers,-1=wall", ".#/#(12)"),
+        ("0,0.2,0.9\n1,0.4,0", "0..0.5=1,*=wall", "..#/#.."),
+        ("sand,water\nsand,sand", "sand=2,*=wall", "2#/22"),
+        ("S,.\n,,G", "comma=3", "S3./33G"),
+        ("type octile\nheight 1\nwidth 4\nmap\n.SW@", "S=3,W=9", ".39#"),
+    ]);
+}
+
+#[test]
+fn an_unclear_symbol_is_refused_with_a_legend_that_reads_it() {
+    check(&[
+        ("S.X\n#.G", "", "unclear: S.#/#.G"),
+        ("SOXOG\nOOOOO", "", "unclear: S.#.G/....."),
+        ("S O X\nX O O", "", "unclear: S.#/#.."),
+        ("S..G\nT#T#", "", "unclear: S..G/####"),
+        ("S.T\n..G", "", "unclear: S.#/..G"),
+        ("S.S\n.#G", "", "unclear: #.#/.#G"),
+        ("%%%%\n%P.%\n%  %", "", "unclear: ####/#S.#/#..#"),
+        ("P.G\n.#o", "P=start,o=goal", "unclear: S.#/.#G"),
+        ("+-+-+\nS   |\n+-+ G", "", "unclear: #####/S...#/###.G"),
+        ("#0.1#\n#...#", "", "unclear: #..##/#...#"),
+        ("S*'\n*..", "", "unclear: S##/#.."),
+        ("0,,1\n0,0,0", "", "unclear: ..#/..."),
+        ("0,10\n10,0", "", "unclear: #(10)/(10)# or .#/#."),
+        ("-1,1,-1\n-1,-1,-1", "", "unclear: .#./..."),
+        ("10\n01", "1=1", "unclear: .#/#. or .#/#."),
+        ("S1\n1G", "", "unclear: S./.G or S#/#G"),
+        ("1,-1\n2,1", "numbers", "unclear: .#/2."),
+        ("S11\n1G0", "", "unclear: S../.G# or S##/#G."),
+        ("[[ True False]\n [False False]]", "", "unclear: #./.."),
+    ]);
+}
+
+#[test]
+fn an_unclear_layout_is_refused_with_the_settings_for_each_reading() {
+    check(&[
+        ("# # #\nS   #\n# G #", "", "unclear: ###/S.#/#G# or #.#.#/S...#/#.G.#"),
+        ("S \n# \nG \n", "", "unclear: S/#/G or S./#./G."),
+        (" S#G\n #  \n", "", "unclear: S#G/#.. or .S#G/.#.."),
+        ("S  #\n#  #\n#\n# G#", "", "unclear: S..#/#..#/#.../#.G#"),
+        ("S#G\n   \n", "", "unclear: S#G or S#G/..."),
+        ("   \nS#G\n", "", "unclear: S#G or .../S#G"),
+        ("0,1,2\n1,9,1\n1,1,1", "numbers", "unclear: .9./... or #.2/.9./..."),
+        ("0,5,5\n1,9,1\n2,1,1", "numbers", "unclear: 55/9./.. or #55/.9./2.."),
+        ("2 2\n1 3\n4 1", "numbers", "unclear: .3/4. or 22/.3/4."),
+        ("Map\nS.^\n..G", ".=1,*=wall", "unclear: S.#/..G or ###/S.#/..G"),
+        ("4 4\nS.#\n..G", "", "unclear: S.#/..G"),
+        ("0 0 2 2\nS.#\n..G\n...", "", "unclear: S.#/..G/..."),
+    ]);
+}
+
+#[test]
+fn blanks_that_cannot_matter_are_no_cells() {
+    check(&[
+        ("### \nS # \n#G# \n", "", "###/S.#/#G#"),
+        ("S G\n###\n   ", "", "S.G/###"),
+        (" \nS#G\n  \n", "", "S#G"),
+        ("S#G\n   \n# #", "", "S#G/.../#.#"),
+        (r#"["   ", "S#G", "   "]"#, "", ".../S#G/..."),
+    ]);
+}
+
+#[test]
+fn formats_with_a_header_are_read_as_it_says() {
+    let raster = |no_data: &str, values: &str| {
+        format!("NCOLS 3\nNROWS 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n{no_data}{values}")
+    };
+    check(&[
+        ("The lake\nType octile\r\nwidth 3\r\nheight 2\r\nmap\r\nS.T\r\n\r\nWGO  ", "", "..#/~.#"),
+        ("type octile\nheight 1\nwidth 3\nmap\n.E@", "", "unclear: .##"),
+        (&raster("NODATA_value 255\n", "2 255 2\n3 1 2\n"), "numbers", "2#2/3.2"),
+        (&raster("NODATA_value 255\n", "2 255 2\n3 1 2\n"), "numbers,255=9", "292/3.2"),
+        (&raster("", "2 -9999\n2 3 1 2\n"), "*=4", "4#4/444"),
+        (&raster("NODATA_value nan\n", "2 nan 2\n3 1 2\n"), "numbers", "2#2/3.2"),
+        (
+            &raster("NODATA_value -3.4028234663852886e+38\n", "2 -3.4028235e+38 2 3 1 2"),
+            "numbers",
+            "2#2/3.2",
+        ),
+    ]);
 }
 
 #[test]
 fn errors_say_where() {
     let files = [
-        "\n \n",
-        "S..\n..\n..G",
-        "S..\n.é.",
-        "S.S",
-        "S#  \n    \n#   \n## G\n ",
-        "S#    \n#     \n## G  ",
-        "type octile\nheight 2\nwidth 2\nmap\n..\n",
-        "type octile\nheight 1\nwidth 2\nmap\n...\n",
-        "type octile\nheight 1\nwidth 2\nmap\n.#\n",
-        "type octile\nheight 99999999999\n",
-        "type octile\nwidth 0\n",
-        "type octile-corner\n",
-        "height 2\nmap\n",
-    ];
-    let verdict = |text: &str| {
-        maze(text.as_bytes())
-            .map_or_else(|error| error.to_string(), |maze| format!("{} rows", maze.grid.height()))
-    };
-    insta::assert_snapshot!(
-        files.map(|text| format!("{text:?}\n    {}", verdict(text))).join("\n")
-    );
-}
-
-/// Draws a maze row by row, with each cell's cost or mark, and lists its notes.
-fn describe(maze: &Maze) -> String {
-    let mut text = String::new();
-    for y in 0..maze.grid.height() {
-        for x in 0..maze.grid.width() {
-            let point = Point { x, y };
-            text += &match maze.grid.cost(point).unwrap() {
-                _ if maze.start == Some(point) => "S".to_owned(),
-                _ if maze.goals.contains(&point) => "G".to_owned(),
-                _ if !maze.grid.is_open(point) => "#".to_owned(),
-                1 => ".".to_owned(),
-                cost => format!("({cost})"),
-            };
-        }
-        text += "/";
-    }
-    for note in &maze.notes {
-        text += &format!("\n    note: {note}");
-    }
-    text
-}
-
-#[test]
-fn what_is_assumed_is_said_and_what_is_unclear_is_refused() {
-    let files = [
-        ("A.X\nX.B", ""),
-        ("S O X\nX O F", ""),
-        ("+-+-+\nS   |\n+-+ G", ""),
-        ("S.X\n#.G", ""),
-        ("S.@\nT..", ""),
-        ("S.T\nT..", ""),
-        ("S11\n1G0", ""),
-        ("1 11\n10 1", ""),
-        ("  S.#\n  ..G", ""),
-        ("S.#,,\n\"..G\",,", ""),
-        ("0,0;1,0\n1,0;0,0", ""),
-        ("0,1,0,\n0,0,1", ""),
-        ("2\n3\nS.#\n..G", ""),
-        ("2\n10\n00", ""),
-        ("3 3\nS.#\n..G", ""),
-        ("1 1\n0 1", ""),
-        ("2 2\n1 3\n4 1", "numbers"),
-        ("Map one\nS.#\n..G\nthe end of it", ""),
-        ("Sab.#\n....G", ""),
-        ("0,1,2\n0,1,0\n0,0,0", ""),
-        ("\"V1\",\"V2\",\"V3\"\n0,1,0", "0=1,*=wall"),
-        ("   0  1  2\n0  0  1  0\n1  0  0  0", ""),
-        ("1,2,3\n4,5,6", "numbers"),
-        ("0,10\n10,0", ""),
+        ("\n \n", ""),
+        ("S..\n..\n..G", ""),
+        ("S..\n...\nNext one\n..G", ""),
+        ("S..\n#é.", ""),
+        ("13\n19\n11", ""),
         ("1,1.5\n1,1", "numbers,*=wall"),
-        ("1,-1\n1,1", "numbers"),
-        ("1,-1\ninf,12", "numbers,-1=wall"),
-        ("1,,2\n1,1,1", "numbers"),
-        ("10\n02", "1=1,0=wall"),
-        ("S~T\nTTG", ".=1,~=5,*=wall"),
-        ("S~T\nT#G", "~=5"),
-        ("SFH\nFFG", "F=1,H=wall"),
-        ("2 0 1\n0 0 3", "0=1,1=wall,2=start,3=goal"),
-        ("[[ True False]\n [False False]]", "True=wall,False=1"),
-        ("array([[0., 1.],\n       [0., 0.]], dtype=float32)", ""),
-        ("{\"grid\": [[0, 1], [0, 0]]}", ""),
-        ("[[0 1\n  0]\n [0 0\n  1]]", ""),
-        ("[['S', ' ', '#'],\n ['#', ' ', 'G']]", ""),
+        ("1;2.000\n1;1", "numbers"),
+        ("# # #\nS   #", ""),
         ("[[0 1 ... 0]\n [0 0 ... 1]]", "0=1,*=wall"),
         ("[[[0, 1], [0, 0]], [[0, 1], [0, 0]]]", ""),
+        ("[[0, 1], [0, 0]]\n[[0, 1], [0, 0]]", ""),
+        ("[0 1\n 0 0]\n[0 1\n 0 0]", ""),
         ("[[0, 1], [0, 0]", ""),
-        ("type octile\nheight 1\nwidth 4\nmap\n.SW@", "S=3,W=9"),
+        ("type octile\nheight 2\nwidth 2\nmap\n..\n", ""),
+        ("type octile\nheight 1\nwidth 2\nmap\n...\n", ""),
+        ("type octile\nheight 99999999999\nwidth 1\nmap\n", ""),
+        ("type octile\nheight 1\nwidth 0\nmap\n", ""),
+        ("type octile-corner\nheight 1\nwidth 1\nmap\n", ""),
+        ("height 2\nmap\n", ""),
+        ("ncols 2\nnrows 1\ndx 1\ndy 2\n0 0", ""),
+        ("ncols 2\nnrows 2\n0 0 0", ""),
+        ("image: hall.pgm\nresolution: 0.05\norigin: [0, 0, 0]", ""),
         ("GIF89a", ""),
-        ("..", ".=0"),
-        ("..", ".=1,.=2"),
-        ("..", "costs"),
     ];
-    let verdict = |text: &str, legend: &str| -> Result<String, Box<dyn std::error::Error>> {
-        let terrain = if legend.is_empty() { Terrain::default() } else { legend.parse()? };
-        Ok(describe(&Reader::new().terrain(terrain).read(text.as_bytes())?))
-    };
     let lines = files.map(|(text, legend)| {
-        let verdict = verdict(text, legend).unwrap_or_else(|error| format!("error: {error}"));
-        format!("{}\n    {verdict}", format!("{text:?} {legend}").trim_end())
+        let error = reader(legend).read(text.as_bytes()).expect_err(text);
+        format!("{}\n    {error}", format!("{text:?} {legend}").trim_end())
     });
     insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!(lines.join("\n")) });
 }
 
-/// Returns the rows of a maze and its notes, or why it is refused.
-fn reading(text: &str) -> String {
-    match maze(text.as_bytes()) {
-        Ok(maze) => describe(&maze),
-        Err(error) => format!("error: {error}"),
-    }
-}
-
-#[track_caller]
-fn assert_rows(text: &str, rows: &str) {
-    assert_eq!(reading(text).lines().next(), Some(rows), "{text:?}");
-}
-
 #[test]
-fn tabs_that_indent_or_pad_are_no_cells() {
-    for text in [
-        "[\n\t[\n\t\t1,\n\t\t1,\n\t\t1\n\t],\n\t[\n\t\t0,\n\t\t1,\n\t\t0\n\t]\n]\n",
-        "[[1\n\t,1\n\t,1],\n[0\n\t,1\n\t,0]]",
-        "[[1\t\t1\t\t1]\n[0\t\t1\t\t0]]",
-        "1, \t1, \t1\n0, \t1, \t0",
-        "1\t,1\t,1\n0\t,1\t,0",
-        "1,0\t1,0\t1,0\n0,0\t1,0\t0,0",
-    ] {
-        assert_rows(text, "###/.#./");
+fn a_million_blank_lines_stream() {
+    for blank in ["\n", " \n", ",,\n"] {
+        let blanks = blank.repeat(1_000_000);
+        assert_eq!(outcome(format!("{blanks}S,0,1\n{blanks}0,0,G\n{blanks}"), ""), "S.#/..G");
     }
 }
 
 #[test]
-fn rows_of_letters_are_no_titles() {
-    assert_rows("SOXOG\nOOOOO", "S.#.G/...../");
-    assert_rows("OOOOO\nSOXOG \n", "...../S.#.G/");
-    assert_rows("AoxoB\nooooo", "S.#.G/...../");
-    assert_rows("Level\nSOXOG\nOXOXO", "S.#.G/.#.#./");
-    assert_rows("Maze\nS..#\n#..e", "S..#/#..G/");
-    assert_rows("SOXOGO\nOOOOO", "error: line 2: the row has 5 cells, but the grid is 6 wide");
-    for text in ["SOHOG\nOOOOO", "SOHOG \nOOOOO", "OHOHO\nSOOOG", "SHKHG\n....."] {
-        assert!(reading(text).starts_with("error: line 1: 'H'"), "{text:?}");
-    }
+fn endless_comments_are_refused_early() {
+    let comments = "# a comment\n".repeat(1_000_000);
+    let mut rest = comments.as_bytes();
+    assert!(Reader::new().read(&mut rest).is_err());
+    assert!(rest.len() > comments.len() / 10 * 9);
 }
 
+/// The files in `tests/written` are one small map, as each tool saves it.
 #[test]
-fn brackets_in_a_title_open_no_list() {
-    for title in ["Start: (0,0)", "start = [0, 0]", "[Level 1]", "From: (0,0)\nUntil: (2,1)"] {
-        assert_rows(&format!("{title}\nS.#\n..G"), "S.#/..G/");
-        assert_rows(&format!("{title}\nSOX\nXOG\nthe end of it"), "S.#/#.G/");
+fn the_files_of_tools_need_no_setting() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/written");
+    let mut files = 0;
+    for entry in folder.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if cfg!(feature = "pictures") || !path.to_str().unwrap().contains("pillow-") {
+            assert_eq!(outcome(std::fs::read(&path).unwrap(), ""), "..#./#.#./#...", "{path:?}");
+            files += 1;
+        }
     }
-    assert_rows("Start: (0,0)\n[[0, 1], [0, 0]]", ".#/../");
-    assert_rows("maze = ((0, 1), (0, 0))\nthe end of it", ".#/../");
-    assert_rows("[0, 1]\n[0, 0]", ".#/../");
-}
-
-#[test]
-fn a_column_of_spaces_that_gives_a_way_round_is_refused() {
-    for text in ["S \n# \nG \n", "#S \n## \n   \n#G \n", "S,\n#,\nG,\n"] {
-        assert!(reading(text).starts_with("error: the spaces that end every row"), "{text:?}");
-    }
-    assert_rows("S \nG \n# \n", "S/G/#/");
-    assert_rows("### \nS G \n### \n", "###/S.G/###/");
-}
-
-#[test]
-fn spaces_within_the_quotes_of_a_list_are_cells() {
-    assert_rows(r#"["   ", "S#G", "   "]"#, ".../S#G/.../");
-    assert_rows(r##"["S ", "# ", "G "]"##, "S./#./G./");
-    assert_rows(r#"["S  ", "  G"]"#, "S../..G/");
-    assert_rows("[['S', '#', 'G'], [' ', ' ', ' ']]", "S#G/.../");
-    assert_rows(r#"["S.# ", "..G"]"#, "error: line 1: the row has 3 cells, but the grid is 4 wide");
-}
-
-#[test]
-fn a_blank_row_at_the_edge_is_refused_or_noted() {
-    let unclear =
-        [("S#G\n   \n", 2), ("   \nS#G\n", 1), ("\n   \n\nS#G", 2), ("S,#,G\n,,\n \n", 2)];
-    for (text, line) in unclear {
-        let refusal = format!("error: line {line}: this blank row could be");
-        assert!(reading(text).starts_with(&refusal), "{text:?}");
-    }
-    let note = "is blank, and is not taken as a row";
-    assert_eq!(reading("   \nS G\n#.#"), format!("S.G/#.#/\n    note: line 1 {note}"));
-    assert_eq!(reading("S G\n###\n   "), format!("S.G/###/\n    note: line 3 {note}"));
-    assert_eq!(reading(" \nS#G\n  \n"), "S#G/");
-    assert_eq!(reading("...\nS#G\n   \n"), ".../S#G/");
-    assert_eq!(reading(",,\nS,#,G\n"), ".../S#G/");
+    assert!(files >= 10);
 }
 
 #[test]
@@ -237,19 +276,6 @@ fn a_length_may_have_six_significant_digits() {
     assert!(matches("100000", 100_000.49));
     assert!(!matches("10000.1", 10_000.17));
     assert!(!matches("10000.18", 10_000.14));
-}
-
-#[test]
-fn a_space_between_tabs_is_a_cell() {
-    assert_rows("S\t \t#\n.\t.\tG", "S.#/..G/");
-    assert_rows("S\t \t#\n.\t \tG", "S.#/..G/");
-}
-
-#[test]
-fn a_wall_among_spaces_is_no_size() {
-    assert_rows("1  \nS G\n", "#../S.G/");
-    assert_rows("  1 \nS  G\n", "..#./S..G/");
-    assert_rows("1\nS G\n", "S.G/");
 }
 
 #[test]
@@ -278,7 +304,7 @@ impl Read for Unplugged {
 #[test]
 fn a_failure_to_read_ends_the_file() {
     let text = || BufReader::new(b"\n\n".chain(Unplugged));
-    insta::assert_snapshot!(maze(text()).unwrap_err(), @"line 3: the disk is unplugged");
+    insta::assert_snapshot!(Reader::new().read(text()).unwrap_err(), @"line 3: the disk is unplugged");
     let errors = scenario(text()).take(2).map(|query| query.unwrap_err().to_string());
     assert_eq!(Vec::from_iter(errors), ["line 3: the disk is unplugged"]);
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use grids::read::{maze, scenario};
+use grids::read::{Reader, scenario};
 use grids::{Algorithm, Finder, Grid, LazyRegions, Map, Moves, Outcome, Point, Prepared};
 use search_core::Limits;
 
@@ -59,7 +59,8 @@ impl Comparison {
 
 impl Workload {
     fn load(data: &Data, name: &str, moves: Moves) -> Result<Self> {
-        let grid = maze(data.open(&format!("grids/{name}.map"))?)?.grid.with_moves(moves);
+        let grid =
+            Reader::new().read(data.open(&format!("grids/{name}.map"))?)?.grid.with_moves(moves);
         let scenario = scenario(data.open(&format!("grids/{name}.map.scen"))?);
         let all = scenario.collect::<Result<Vec<_>, _>>()?;
         // A scenario runs from short queries to long ones, so they are taken evenly from all of it.

@@ -1,34 +1,19 @@
-//! Telling a scenario's lines for another map from those for this one.
+//! Distinguishes a scenario's lines for another map from those for this one.
 //!
-//! A map's file may have been renamed, so another name alone earns only a warning. But a scenario
-//! that also names this map tells the two apart itself, and then its other lines are refused.
+//! A map's file may have been renamed, so a scenario that has only one name is for the map that the
+//! user gave with it. Among several names, only the map's own counts.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use crate::io::input;
 
-/// Warnings stop after this many names, so that the names take bounded memory.
-const MAX_WARNINGS: usize = 100;
-
-/// What the name on a line says of it.
-pub(super) enum Belonging {
-    /// It is for this map, or its name has been warned of.
-    Here,
-    /// It is the first line with this name, which may or may not be this map's.
-    Doubtful(String),
-    Elsewhere(String),
-}
-
 /// Judges the lines of one scenario, in order.
 pub(super) struct MapNames<'a> {
     scenario: &'a Path,
-    /// The map's stem. One from standard input is taken to have the first line's.
-    own: Option<String>,
-    is_named: bool,
-    /// Whether the scenario names this map anywhere, once that is known.
-    names_own: Option<bool>,
-    warned: HashSet<String>,
+    /// The stem of the map's file.
+    own: String,
+    /// The first line's stem, and whether no line is known to have another.
+    first: Option<(String, bool)>,
 }
 
 /// Returns a name without its folders and endings, in lower case: `dao/Arena.map.gz` is `arena`.
@@ -43,33 +28,23 @@ fn stem(name: &str) -> String {
 
 impl<'a> MapNames<'a> {
     pub(super) fn new(map: &Path, scenario: &'a Path) -> Self {
-        let is_named = !input::is_stdin(map);
-        let own = if is_named { Some(stem(&map.to_string_lossy())) } else { None };
-        Self { scenario, own, is_named, names_own: None, warned: HashSet::new() }
+        Self { scenario, own: stem(&map.to_string_lossy()), first: None }
     }
 
-    pub(super) fn judge(&mut self, name: String) -> Belonging {
-        let stem = stem(&name);
-        let own = self.own.get_or_insert_with(|| stem.clone());
-        if stem == *own {
-            self.names_own = Some(self.is_named);
-            return Belonging::Here;
-        }
-        if *self.names_own.get_or_insert_with(|| names_map(self.scenario, own)) {
-            return Belonging::Elsewhere(name);
-        }
-        if self.warned.len() < MAX_WARNINGS && self.warned.insert(stem) {
-            return Belonging::Doubtful(name);
-        }
-        Belonging::Here
+    pub(super) fn is_for_this_map(&mut self, name: &str) -> bool {
+        let stem = stem(name);
+        let (first, is_only_name) = self.first.get_or_insert_with(|| {
+            (stem.clone(), stem == self.own || !names_another(self.scenario, &stem))
+        });
+        stem == self.own || (stem == *first && *is_only_name)
     }
 }
 
-/// Looks ahead for a line that names the map. Only an ordinary file can be read a second time.
-fn names_map(scenario: &Path, own: &str) -> bool {
+/// Looks ahead for a line with another name. Only an ordinary file can be read a second time.
+fn names_another(scenario: &Path, first: &str) -> bool {
     if input::is_stdin(scenario) || !scenario.is_file() {
         return false;
     }
     let Ok(text) = input::open(scenario) else { return false };
-    grids::read::scenario_with_maps(text).flatten().any(|(_, name)| stem(&name) == own)
+    grids::read::scenario(text).flatten().any(|query| stem(&query.map) != first)
 }

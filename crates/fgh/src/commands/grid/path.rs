@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use grids::{Grid, Path, Point};
+use grids::{Error, Grid, Path, Point};
 use itertools::Itertools;
 use terminal_size::{Height, Width};
 
 use super::answer::Answer;
-use super::search::Endpoints;
+use super::search::{Endpoints, Preparation};
 use super::setup::Setup;
 use crate::io::batch::{self, EntryOutput};
 use crate::io::console;
@@ -48,14 +48,26 @@ impl FindPath {
         self.picture.prepare(None)?;
         let maze = self.setup.read_maze()?;
         let grid = &maze.grid;
-        let start = self.from.or(maze.start).context("the map marks no start; give --from X,Y")?;
+        let starts = if self.from.is_some() { self.from.as_slice() } else { &maze.starts };
+        let &first = starts.first().context("the map marks no start; give --from X,Y")?;
         let goals = if self.to.is_empty() { &maze.goals } else { &self.to };
         ensure!(!goals.is_empty(), "the map marks no goal; give --to X,Y");
+        // The goals are checked before any search, and with advice.
+        Endpoints::new(grid, first, goals, self.setup.nearest)?;
+        let (start, preparation) = match self.choose_start(grid, starts, goals) {
+            Ok(Some(start)) => (start, self.setup.prepare(grid)?),
+            Ok(None) => {
+                ensure!(!self.setup.nearest, "no start reaches a goal; choose one with --from X,Y");
+                (first, Preparation::Skipped(grid))
+            }
+            Err(Error::Stopped(reason)) => (first, Preparation::Stopped(reason)),
+            Err(error) => return Err(error.into()),
+        };
         let endpoints = Endpoints::new(grid, start, goals, self.setup.nearest)?;
 
         batch::one(|output| {
             let mut canvas = if self.picture.is_wanted() { Some(Canvas::new(grid)) } else { None };
-            let answer = self.search(grid, &endpoints, canvas.as_mut())?;
+            let answer = self.search(&preparation, &endpoints, canvas.as_mut())?;
             let printed = self.print(grid, &answer, output);
             if let Some(canvas) = canvas {
                 let path = answer.path();
@@ -67,22 +79,35 @@ impl FindPath {
         })
     }
 
-    fn search(
+    /// Of several starts, such as a patch of pixels, returns the one that is nearest to a goal.
+    fn choose_start(
         &self,
         grid: &Grid,
+        starts: &[Point],
+        goals: &[Point],
+    ) -> Result<Option<Point>, Error> {
+        if let &[only] = starts {
+            return Ok(Some(only));
+        }
+        let open_goals = Vec::from_iter(goals.iter().copied().filter(|&goal| grid.is_open(goal)));
+        grid.best_start(starts, &open_goals, &self.setup.limits.for_search())
+    }
+
+    fn search(
+        &self,
+        preparation: &Preparation<'_>,
         endpoints: &Endpoints<'_>,
         canvas: Option<&mut Canvas<'_>>,
     ) -> Result<Answer> {
         let limits = self.setup.limits.for_search();
-        let preparation = self.setup.prepare(grid)?;
         let mut finder = self.setup.finder();
         // The search is compiled for each observer, so that without a picture it pays for none.
         let search = || match canvas {
             Some(canvas) => {
                 let mut paint = |&cell: &Point| canvas.mark_expanded(cell);
-                endpoints.search(&mut finder, &preparation, &limits, &mut paint)
+                endpoints.search(&mut finder, preparation, &limits, &mut paint)
             }
-            None => endpoints.search(&mut finder, &preparation, &limits, &mut ()),
+            None => endpoints.search(&mut finder, preparation, &limits, &mut ()),
         };
         console::with_progress(|elapsed| self.setup.limits.describe_progress(elapsed), search)
     }
@@ -118,6 +143,7 @@ fn fits_terminal(grid: &Grid) -> bool {
 /// Draws a costly cell as its cost, or as `+` if that has several digits.
 fn symbol(grid: &Grid, cell: Point) -> char {
     match grid.cost(cell) {
+        _ if grid.is_water(cell) => '~',
         _ if !grid.is_open(cell) => '#',
         Some(cost @ 2..) => char::from_digit(cost.into(), 10).unwrap_or('+'),
         _ => '.',

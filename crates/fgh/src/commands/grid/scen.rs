@@ -12,7 +12,7 @@ use search_core::Limits;
 use serde::Serialize;
 
 use super::answer::{Answer, LengthJson, PathJson};
-use super::map_names::{Belonging, MapNames};
+use super::map_names::MapNames;
 use super::search::{Endpoints, Preparation};
 use super::setup::{Setup, in_file};
 use crate::io::batch::{self, EntryOutput};
@@ -53,7 +53,7 @@ impl Scen {
         );
         let name = &input::name(&self.scenarios);
         // Opened first, so that a wrong name fails before a large map is read.
-        let mut queries = grids::read::scenario_with_maps(input::open(&self.scenarios)?).peekable();
+        let mut queries = grids::read::scenario(input::open(&self.scenarios)?).peekable();
         let grid = &setup.read_maze()?.grid;
         ensure!(queries.peek().is_some(), "{name} holds no query");
         let preparation = setup.prepare(grid)?.with_lazy_regions();
@@ -65,7 +65,8 @@ impl Scen {
         let entries = queries.map(|query| match query {
             Err(error) if matches!(error.cause, Cause::Io(_)) => Err(in_file(name, &error)),
             Err(error) => Ok(Err(error)),
-            Ok((query, map)) => Ok(Ok((query, map_names.judge(map)))),
+            Ok(query) if map_names.is_for_this_map(&query.map) => Ok(Ok((query, Belonging::Here))),
+            Ok(query) => Ok(Ok((query, Belonging::Elsewhere))),
         });
         let answer_all = || {
             batch::run_with_state(
@@ -90,6 +91,12 @@ impl Scen {
         let own = self.setup.limits.memory().saturating_sub(shared) / threads;
         self.setup.limits.for_search().memory(shared + own)
     }
+}
+
+/// Which map a query names.
+enum Belonging {
+    Here,
+    Elsewhere,
 }
 
 #[derive(Default)]
@@ -126,14 +133,6 @@ impl ScenarioRun<'_> {
                 return report::bad_entry(output, format, id, in_file(self.name, &error));
             }
         };
-        if let Belonging::Doubtful(map) = &belonging {
-            output.note(format_args!(
-                "warning: {}, line {}: the queries for the map {map:?} are answered on {}",
-                self.name,
-                query.line,
-                input::name(&self.setup.map)
-            ));
-        }
         let searched = self.search(finder, &query, &belonging);
         let answer = match searched.with_context(|| format!("{}, line {}", self.name, query.line)) {
             Ok(answer) => answer,
@@ -147,7 +146,8 @@ impl ScenarioRun<'_> {
     }
 
     fn search(&self, finder: &mut Finder, query: &Query, belonging: &Belonging) -> Result<Answer> {
-        if let Belonging::Elsewhere(map) = belonging {
+        if let Belonging::Elsewhere = belonging {
+            let map = &query.map;
             bail!("the query is for the map {map:?}, not {}", input::name(&self.setup.map));
         }
         let (width, height) = query.map_size;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use grids::{Error, Finder, Grid, LazyRegions, Map, Outcome, Point, Prepared};
 use search_core::{Limits, Observer, Stats, StopReason, Stopped};
 
@@ -86,10 +86,16 @@ impl<'a> Endpoints<'a> {
                 return Ok(Answer::new(outcome, began.elapsed()));
             }
         };
-        let mut search = if self.nearest {
-            finder.search_towards(map, self.start, self.goals)?
+        let search = if self.nearest {
+            finder.search_towards(map, self.start, self.goals)
         } else {
-            finder.search(map, self.start, self.goals)?
+            finder.search(map, self.start, self.goals)
+        };
+        let mut search = match search {
+            Err(error @ Error::LeavesWater { .. }) => {
+                bail!("{error}; to treat water as land, give --terrain 'W=1'")
+            }
+            other => other?,
         };
         let outcome = search.run_with(&mut limits.start(), observer)?;
         let answer = Answer::new(outcome, began.elapsed());
@@ -107,7 +113,7 @@ fn ensure_on_map(grid: &Grid, point: Point, role: &str) -> Result<()> {
 
 fn ensure_open(grid: &Grid, point: Point, role: &str, advice: &str) -> Result<()> {
     ensure!(
-        grid.is_open(point),
+        grid.is_open(point) || grid.is_water(point),
         "the {role} {}; {advice}if such cells are open, say so with --terrain, as in '1=1,0=wall'",
         Error::Blocked { point }
     );

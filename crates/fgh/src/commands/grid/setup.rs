@@ -1,8 +1,10 @@
 //! The arguments that `path` and `scen` share, and the map that they describe.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
 use grids::read::{Maze, ReadError, Reader, Terrain};
 use grids::{Finder, Grid, Moves, Prepared};
@@ -31,11 +33,20 @@ enum Algorithm {
 
 #[derive(Args)]
 pub(super) struct Setup {
-    /// A maze or a table in plain text, a PNG or PNM picture, a Moving AI map, or - for standard input
+    /// A maze or a table in plain text, a PNG or PNM picture, a Moving AI map, an ESRI raster, or - for standard input
     pub(super) map: PathBuf,
     /// What the cells mean: `numbers` for costs with 0 a wall, or a legend such as '.=1,~=5,*=wall'
-    #[arg(long, value_name = "LEGEND", allow_hyphen_values = true)]
+    #[arg(long, value_name = "LEGEND", allow_hyphen_values = true, overrides_with = "terrain")]
     terrain: Option<Terrain>,
+    /// The lines of the file that hold the rows, such as 2-9 or 2-
+    #[arg(long, value_name = "FIRST-LAST", value_parser = parse_span, overrides_with = "lines")]
+    lines: Option<RangeInclusive<u32>>,
+    /// The columns that are cells, from 1, such as 2-9 or 2-
+    #[arg(long, value_name = "FIRST-LAST", value_parser = parse_span, overrides_with = "columns")]
+    columns: Option<RangeInclusive<u32>>,
+    /// Whether spaces separate the cells, where that is unclear
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    spaced: Option<bool>,
     /// Whether steps may be diagonal
     #[arg(long, default_value = "8")]
     moves: Connectivity,
@@ -62,6 +73,15 @@ pub(super) struct Setup {
     pub(super) limits: LimitOptions,
 }
 
+/// Takes `2-9`, or `2-` for all from the second.
+fn parse_span(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    const EXPECTED: &str = "expected a range from 1 up, such as 2-9 or 2-";
+    let (first, last) = text.split_once('-').ok_or(EXPECTED)?;
+    let first = first.parse().map_err(|_| EXPECTED)?;
+    let last = if last.is_empty() { u32::MAX } else { last.parse().map_err(|_| EXPECTED)? };
+    if first == 0 || last < first { Err(EXPECTED) } else { Ok(first..=last) }
+}
+
 impl Setup {
     /// Checks that the options go together, and reads the map.
     pub(super) fn read_maze(&self) -> Result<Maze> {
@@ -85,27 +105,20 @@ impl Setup {
         Ok(maze)
     }
 
-    /// Reads the map, and tells what was assumed.
     fn read_map(&self) -> Result<Maze> {
-        let name = input::name(&self.map);
-        let reader = Reader::new().terrain(self.terrain.clone().unwrap_or_default());
-        let file = input::open_text_or_binary(&self.map, grids::read::is_binary)?;
-        let maze = match console::with_progress(
-            |_| "reading the map".to_owned(),
-            || reader.read(file),
-        ) {
-            Ok(maze) => maze,
-            Err(error) if error.cause.needs_terrain() => bail!(
-                "{}; say what the cells mean with --terrain: `numbers` for costs, or a legend such as '0=1,2=5,*=wall'",
-                in_file(&name, &error)
-            ),
-            Err(error) => return Err(in_file(&name, &error)),
-        };
-        for note in &maze.notes {
-            let remedy = if note.is_about_terrain() { "; --terrain can change that" } else { "" };
-            console::note(format_args!("note: {name}: {note}{remedy}"));
+        let mut reader = Reader::new().terrain(self.terrain.clone().unwrap_or_default());
+        if let Some(lines) = &self.lines {
+            reader = reader.lines(lines.clone());
         }
-        Ok(maze)
+        if let Some(columns) = &self.columns {
+            reader = reader.columns(columns.clone());
+        }
+        if let Some(spaced) = self.spaced {
+            reader = reader.spaced(spaced);
+        }
+        let file = input::open_text_or_binary(&self.map, grids::read::is_binary)?;
+        console::with_progress(|_| "reading the map".to_owned(), || reader.read(file))
+            .map_err(|error| in_file(&input::name(&self.map), &error))
     }
 
     fn moves(&self) -> Result<Moves> {

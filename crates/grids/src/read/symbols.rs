@@ -1,0 +1,346 @@
+//! What the cells of a text mean.
+//!
+//! The grid is built as the cells come, with a wall for each symbol that has no meaning yet. Only
+//! the end of the file shows whether such a symbol is the wall, a mark, or a reason to refuse.
+
+use std::collections::HashMap;
+use std::mem::replace;
+
+use file_io::AtLine;
+
+use super::error::{Cause, ReadError};
+use super::maze::{Assembly, Maze};
+use super::terrain::{BLANK, Meaning, OPEN, Terrain, WALL, number};
+use crate::model::point::Point;
+
+/// Room for every cost in two spellings. Further symbols are not remembered.
+const MAX_SYMBOLS: usize = 1 << 17;
+const MAX_CELL_BYTES: usize = 64;
+/// With more unknown symbols than this, a suggested legend covers them by `*`.
+const MAX_SUGGESTED: usize = 32;
+const ASCII: usize = 128;
+const MARKS: &str = "SsGgEeTtABF";
+
+fn usual(symbol: &str) -> Option<Meaning> {
+    match symbol {
+        "#" | "1" => Some(Meaning::Ground(WALL)),
+        "." | "0" | BLANK => Some(Meaning::Ground(OPEN)),
+        "G" | "g" => Some(Meaning::Goal),
+        _ => None,
+    }
+}
+
+/// Returns one spelling for each number, so that `1.0` is `1`.
+fn name_of(cell: &str) -> String {
+    // Adding zero turns -0 into 0.
+    number(cell).map_or(cell.to_owned(), |value| (value + 0.0).to_string())
+}
+
+/// Returns the meaning that a cell has whatever else the file holds, apart from `*`.
+pub(super) fn plain_meaning(cell: &str, terrain: &Terrain) -> Option<Meaning> {
+    terrain.meaning(cell).or_else(|| usual(&name_of(cell)))
+}
+
+pub(super) fn is_mark(cell: &str) -> bool {
+    cell.len() == 1 && MARKS.contains(cell)
+}
+
+/// One spelling of a cell.
+struct Symbol {
+    name: String,
+    meaning: Option<Meaning>,
+    /// Whether the legend gives the meaning, by an entry or by `*`.
+    is_given: bool,
+    count: u64,
+    /// Where it first occurs.
+    point: Point,
+    line: u64,
+}
+
+impl Symbol {
+    fn is_ground(&self) -> bool {
+        matches!(self.meaning, Some(Meaning::Ground(OPEN..)))
+    }
+
+    fn is_wall(&self) -> bool {
+        self.meaning == Some(Meaning::Ground(WALL))
+    }
+}
+
+/// Takes the cells of a text, row by row.
+pub(super) struct Cells<'t> {
+    terrain: &'t Terrain,
+    usual: fn(&str) -> Option<Meaning>,
+    assembly: Assembly,
+    symbols: Vec<Symbol>,
+    // Positions in `symbols`. Most cells are one byte, which needs no hashing.
+    by_byte: [Option<usize>; ASCII],
+    by_text: HashMap<String, usize>,
+}
+
+impl<'t> Cells<'t> {
+    pub(super) fn new(terrain: &'t Terrain) -> Self {
+        Self::with_alphabet(terrain, usual)
+    }
+
+    /// Starts on a format that has its own usual meanings.
+    pub(super) fn with_alphabet(terrain: &'t Terrain, usual: fn(&str) -> Option<Meaning>) -> Self {
+        let assembly = Assembly::default();
+        Self {
+            terrain,
+            usual,
+            assembly,
+            symbols: Vec::new(),
+            by_byte: [None; ASCII],
+            by_text: HashMap::new(),
+        }
+    }
+
+    /// Returns the place of the next cell.
+    pub(super) fn point(&self) -> Point {
+        self.assembly.point()
+    }
+
+    /// Adds a whole row in which each character is a cell.
+    pub(super) fn push_characters(&mut self, row: &str, line: u64) -> Result<(), ReadError> {
+        for (byte, character) in row.char_indices() {
+            self.push(&row[byte..][..character.len_utf8()], line)?;
+        }
+        self.end_row(line)
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, cell: &str, line: u64) -> Result<(), ReadError> {
+        let known = match *cell.as_bytes() {
+            [byte] => self.by_byte[usize::from(byte) % ASCII],
+            _ => self.by_text.get(cell).copied(),
+        };
+        let meaning = match known {
+            Some(position) => {
+                self.symbols[position].count += 1;
+                self.symbols[position].meaning
+            }
+            None => self.add_symbol(cell, line).map_err(|cause| cause.at(line))?,
+        };
+        self.assembly.push(meaning.unwrap_or(Meaning::Ground(WALL))).map_err(|cause| cause.at(line))
+    }
+
+    pub(super) fn end_row(&mut self, line: u64) -> Result<(), ReadError> {
+        self.assembly.end_row().map_err(|cause| cause.at(line))
+    }
+
+    #[cold]
+    fn add_symbol(&mut self, cell: &str, line: u64) -> Result<Option<Meaning>, Cause> {
+        if cell == "..." {
+            return Err(Cause::syntax("the whole array, and not an abridged print of it", cell));
+        }
+        if cell.len() > MAX_CELL_BYTES || cell.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(Cause::syntax("one cell, in UTF-8", cell));
+        }
+        let listed = self.terrain.meaning(cell);
+        // `*` must not turn a cost of 1.5 into a wall.
+        if listed.is_none() && self.terrain.numbers_are_costs && number(cell) > Some(0.0) {
+            return Err(Cause::syntax("a whole cost up to 65535", cell));
+        }
+        let name = name_of(cell);
+        let given = listed.or(self.terrain.rest);
+        let usual = (self.usual)(&name).filter(|&meaning| match meaning {
+            // Among costs, a missing one is no more likely to be 1 than anything else.
+            Meaning::Ground(_) => name != BLANK || !self.terrain.numbers_are_costs,
+            mark => !self.terrain.gives(mark),
+        });
+        let meaning = given.or(usual);
+        let position = self.symbols.len();
+        match *cell.as_bytes() {
+            [byte] => self.by_byte[usize::from(byte)] = Some(position),
+            _ if position < MAX_SYMBOLS => _ = self.by_text.insert(cell.to_owned(), position),
+            _ if meaning.is_some() => return Ok(meaning),
+            _ => return Err(Cause::syntax("a cell that the terrain lists, if only by `*`", cell)),
+        }
+        let point = self.assembly.point();
+        self.symbols.push(Symbol {
+            name,
+            meaning,
+            is_given: given.is_some(),
+            count: 1,
+            point,
+            line,
+        });
+        Ok(meaning)
+    }
+
+    /// Ends a format in which every symbol must be a usual or a listed one.
+    pub(super) fn finish_as_listed(self) -> Result<Maze, ReadError> {
+        let maze = self.assembly.finish()?;
+        Census { terrain: self.terrain, symbols: self.symbols, maze }.into_maze()
+    }
+
+    /// Settles the marks and the wall, or refuses.
+    pub(super) fn finish(self) -> Result<Maze, ReadError> {
+        self.check_thousands()?;
+        let maze = self.assembly.finish()?;
+        let mut census = Census { terrain: self.terrain, symbols: self.symbols, maze };
+        census.find_marks();
+        census.find_wall();
+        census.doubt_mixed_alphabets();
+        census.check_walled_in_start()?;
+        census.into_maze()
+    }
+
+    /// Refuses a cost such as `2.000` among costs without decimals, where it may be two thousand.
+    fn check_thousands(&self) -> Result<(), ReadError> {
+        let mut spellings = self.by_text.keys().map(String::as_str);
+        let has_plain =
+            self.by_byte[usize::from(b'0')..=usize::from(b'9')].iter().any(Option::is_some)
+                || spellings.any(|text| text.parse::<u16>().is_ok());
+        let is_grouped = |text: &str| text.ends_with(".000") || text.ends_with(",000");
+        let grouped = self.by_text.iter().filter(|(text, _)| is_grouped(text));
+        match grouped.min_by_key(|&(_, position)| position) {
+            Some((text, &position)) if has_plain && self.terrain.numbers_are_costs => {
+                let expected = "a cost with neither decimals nor a thousands separator";
+                Err(Cause::syntax(expected, text).at(self.symbols[position].line))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A finished grid, with the symbols that it was written in.
+struct Census<'t> {
+    terrain: &'t Terrain,
+    symbols: Vec<Symbol>,
+    maze: Maze,
+}
+
+impl Census<'_> {
+    fn get(&self, name: &str) -> Option<&Symbol> {
+        self.symbols.iter().find(|symbol| symbol.name == name)
+    }
+
+    fn find_marks(&mut self) {
+        let has_a_and_b = self.get("A").is_some() && self.get("B").is_some();
+        if self.maze.starts.is_empty() && !self.terrain.gives(Meaning::Start) {
+            let start = self.take_mark(if has_a_and_b { "SsA" } else { "Ss" }, Meaning::Start);
+            self.maze.starts.extend(start);
+        }
+        if self.maze.goals.is_empty() && !self.terrain.gives(Meaning::Goal) {
+            let goal =
+                self.take_mark(if has_a_and_b { "GgEeTtFB" } else { "GgEeTtF" }, Meaning::Goal);
+            self.maze.goals.extend(goal);
+        }
+    }
+
+    /// Makes a mark of the first of these letters that occurs once. A legend may give `S` and `G`
+    /// a cost, but any other letter that it lists is ground.
+    fn take_mark(&mut self, letters: &str, mark: Meaning) -> Option<Point> {
+        for letter in letters.matches(|_| true) {
+            let is_free = match self.terrain.meaning(letter) {
+                Some(meaning) => {
+                    matches!(meaning, Meaning::Ground(OPEN..)) && "SG".contains(letter)
+                }
+                None => true,
+            };
+            let lone =
+                self.symbols.iter_mut().find(|symbol| symbol.name == letter && symbol.count == 1);
+            if let Some(symbol) = lone.filter(|_| is_free) {
+                symbol.meaning = Some(mark);
+                self.maze.grid.set_open(symbol.point, true).expect("the mark is on the grid");
+                return Some(symbol.point);
+            }
+        }
+        None
+    }
+
+    /// One character besides the open ground and the marks is the wall, unless it is a digit.
+    fn find_wall(&mut self) {
+        if self.symbols.iter().any(Symbol::is_wall) || !self.symbols.iter().any(Symbol::is_ground) {
+            return;
+        }
+        let mut unknown = self.symbols.iter_mut().filter(|symbol| symbol.meaning.is_none());
+        if let (Some(only), None) = (unknown.next(), unknown.next())
+            && let Ok(character) = only.name.parse::<char>()
+            && !character.is_ascii_digit()
+            && !character.is_whitespace()
+            && !is_mark(&only.name)
+        {
+            only.meaning = Some(Meaning::Ground(WALL));
+        }
+    }
+
+    /// Takes its usual meaning from a symbol whose role another has: beside `#`, a `1` is more
+    /// likely a waypoint than a wall, and beside `0`, an empty cell is a missing value.
+    fn doubt_mixed_alphabets(&mut self) {
+        let doubts = [
+            ("1", self.get("#").is_some() || self.get("0").is_some_and(Symbol::is_wall)),
+            ("0", self.get(".").is_some() || self.get("1").is_some_and(Symbol::is_ground)),
+            (BLANK, self.get("0").is_some()),
+        ];
+        for symbol in &mut self.symbols {
+            if !symbol.is_given && doubts.contains(&(&symbol.name, true)) {
+                symbol.meaning = None;
+            }
+        }
+    }
+
+    /// Some programs write 1 for open ground, which a start between ones suggests.
+    fn check_walled_in_start(&self) -> Result<(), Cause> {
+        let is_usual = |name| self.get(name).is_some_and(|s| !s.is_given && s.meaning.is_some());
+        let &[Point { x, y }] = &self.maze.starts[..] else { return Ok(()) };
+        let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+        let has_way_out = around.into_iter().any(|(x, y)| self.maze.grid.is_open(Point { x, y }));
+        let has_unknown = self.symbols.iter().any(|symbol| symbol.meaning.is_none());
+        let could_swap = is_usual("0") || !self.symbols.iter().any(Symbol::is_ground);
+        if has_way_out || has_unknown || !could_swap || !is_usual("1") {
+            return Ok(());
+        }
+        let readings = [
+            ("if 1 is open", self.terrain.option(["1=1", "0=wall"])),
+            ("if 1 is a wall", self.terrain.option(["1=wall"])),
+        ];
+        Err(Cause::unclear(&format!("the start at {x},{y} has only ones around it"), &readings))
+    }
+
+    fn into_maze(self) -> Result<Maze, ReadError> {
+        let unknown = Vec::from_iter(self.symbols.iter().filter(|symbol| symbol.meaning.is_none()));
+        let Some(first) = unknown.first() else { return Ok(self.maze) };
+        let more = if unknown.len() > 1 { " and other symbols" } else { "" };
+        let question =
+            format!("the meaning of {:?} at {}{more} is unclear", first.name, first.point);
+        let has_ground = self.symbols.iter().any(Symbol::is_ground);
+        let is_cost = |symbol: &&Symbol| Terrain::numbers().meaning(&symbol.name).is_some();
+        let mut readings = Vec::new();
+        if unknown.iter().all(is_cost) && self.get(".").is_none() && self.get(BLANK).is_none() {
+            readings.push(("if numbers are costs", self.terrain.option(["numbers"])));
+        }
+        if readings.is_empty() || has_ground || unknown.len() <= 2 {
+            let legend = self.terrain.option(self.suggest(unknown.clone(), has_ground));
+            readings.push(("to name each as wall, start, goal or a cost", legend));
+        }
+        Err(Cause::unclear(&question, &readings).at(first.line))
+    }
+
+    /// Suggests an entry of a legend for each unknown symbol, for the user to check.
+    fn suggest(&self, mut unknown: Vec<&Symbol>, mut has_ground: bool) -> Vec<String> {
+        if unknown.len() > MAX_SUGGESTED {
+            return vec!["0=1".into(), ".=1".into(), "*=wall".into()];
+        }
+        unknown.sort_by_key(|symbol| std::cmp::Reverse(symbol.count));
+        let mut has_start = !self.maze.starts.is_empty();
+        let mut entry = |symbol: &Symbol| {
+            let (key, value) = match symbol.name.as_str() {
+                BLANK => ("space", "1"),
+                "," => ("comma", "wall"),
+                "*" => (r"\*", "wall"),
+                "0" => {
+                    ("0", if self.get("1").is_some_and(Symbol::is_ground) { "wall" } else { "1" })
+                }
+                "P" | "@" if symbol.count == 1 && !replace(&mut has_start, true) => {
+                    (&*symbol.name, "start")
+                }
+                name => (name, if replace(&mut has_ground, true) { "wall" } else { "1" }),
+            };
+            format!("{key}={value}")
+        };
+        unknown.into_iter().map(&mut entry).collect()
+    }
+}
