@@ -60,7 +60,7 @@ enum Command {
         subcommand,
         after_help = "Example:\n  fgh graph paths roads.csv --from Aix --to Gap -k 3"
     )]
-    Graph(graph::Command),
+    Graph(Box<graph::Command>),
     /// Shortest paths in mazes and on game maps
     #[command(subcommand, after_help = "Example:\n  fgh grid path maze.txt --svg maze.svg")]
     Grid(grid::Command),
