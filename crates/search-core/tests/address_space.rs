@@ -4,12 +4,14 @@
 
 use std::process::Command;
 
-use search_core::{Outcome, Problem, Searcher, Space, StopReason, from_fn};
+use search_core::{Error, Limits, Outcome, Problem, Searcher, Space, StopReason, from_fn};
 
 const IN_CHILD: &str = "SEARCH_CORE_IS_LIMITED";
 
 fn runs_out<S: Space>(mut searcher: impl Searcher<S>) {
-    let Outcome::Stopped(stopped) = searcher.run().unwrap() else { panic!("it ended by itself") };
+    assert!(matches!(searcher.run(), Err(Error::Stopped(StopReason::Memory))));
+    let outcome = searcher.run_within(&Limits::new().memory(usize::MAX)).unwrap();
+    let Outcome::Stopped(stopped) = outcome else { panic!("it ended by itself") };
     assert_eq!(stopped.reason(), StopReason::Memory);
     assert!(stopped.stats().peak_memory > 10 << 20, "{:?}", stopped.stats());
 }
@@ -34,4 +36,8 @@ fn a_search_stops_when_the_system_has_no_more_memory() {
     runs_out(problem().bfs());
     runs_out(problem().dfs());
     runs_out(problem().beam(usize::MAX));
+    runs_out(problem().anytime_astar(2.0));
+    runs_out(problem().walks());
+    runs_out(problem().simple_paths());
+    assert!(matches!(problem().all_shortest().run(), Err(Error::Stopped(StopReason::Memory))));
 }

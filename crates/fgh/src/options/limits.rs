@@ -53,7 +53,9 @@ impl LimitOptions {
 
     /// Returns the limits of work that comes before the searches. It has no nodes to count.
     pub(crate) fn for_preparation(&self) -> Limits {
-        let mut limits = Limits::new().memory(self.memory()).cancel(interrupt::switch());
+        // Every stop is reported with its bound, even one at the greatest depth.
+        let mut limits =
+            Limits::new().allow_any_stop().memory(self.memory()).cancel(interrupt::switch());
         if let Some(time) = self.time_limit {
             limits = limits.time(time);
         }

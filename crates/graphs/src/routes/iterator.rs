@@ -51,7 +51,8 @@ impl<'g, W: Cost> Routes<'g, W> {
     ///
     /// # Errors
     ///
-    /// The cost of this very route overflows. A huge weight elsewhere is no error.
+    /// The cost of this very route overflows; a huge weight elsewhere is no error. Or the system has no
+    /// more memory, and no limit was set on it.
     ///
     /// # Examples
     ///
@@ -69,7 +70,7 @@ impl<'g, W: Cost> Routes<'g, W> {
     /// ```
     pub fn next_with(&mut self, budget: &mut Budget) -> Result<Outcome<Route<'g, W>, W>, Error> {
         let mut search = self.shared.lock();
-        match self.next_wanted(&mut **search, budget) {
+        match budget.allowing_any_stop(|budget| self.next_wanted(&mut **search, budget)) {
             Ok(Some(FoundRoute { id, cost })) => {
                 // Floats summed in another order may fall a little short of the route before.
                 let cost = max_cost(self.last_cost, cost);
@@ -84,7 +85,8 @@ impl<'g, W: Cost> Routes<'g, W> {
             }
             Ok(None) => Ok(Outcome::Exhausted(search.stats())),
             Err(error) => {
-                let reason = error.into_stop()?;
+                let reason =
+                    budget.check_stop(error.into_stop()?).map_err(search_core::Error::from)?;
                 let lower_bound = max_cost(self.last_cost, search.lower_bound());
                 Ok(Outcome::Stopped(Stopped::new(reason, lower_bound, search.stats())))
             }

@@ -36,7 +36,8 @@ impl Search<'_> {
     ///
     /// # Errors
     ///
-    /// A cost overflows, which takes the highest cell costs over hundreds of thousands of steps.
+    /// A cost overflows, which takes the highest cell costs over hundreds of thousands of steps. Or
+    /// [`Error::Stopped`] if the system has no more memory, and no limit was set on it.
     pub fn run(&mut self) -> Result<Outcome, Error> {
         self.run_within(&Limits::new())
     }

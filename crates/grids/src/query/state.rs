@@ -127,9 +127,14 @@ impl QueryState {
         let observer = &mut PointObserver(observer);
         let table_bytes = map.prepared.map_or(0, Prepared::bytes);
         let map = map.starting_at(self.start.point());
-        let outcome = budget.with_held(table_bytes, |budget| {
-            with_fixed_point_limit(budget, |budget| self.pursue(workspace, map, budget, observer))
-        })?;
+        let pursue = |budget: &mut Budget| {
+            budget.allowing_any_stop(|budget| self.pursue(workspace, map, budget, observer))
+        };
+        let outcome =
+            budget.with_held(table_bytes, |budget| with_fixed_point_limit(budget, pursue))?;
+        if let ExactOutcome::Stopped(stop) = &outcome {
+            budget.check_stop(stop.reason())?;
+        }
         Ok(outcome.map(|path| path, to_length))
     }
 

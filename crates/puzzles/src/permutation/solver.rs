@@ -135,7 +135,7 @@ impl<const N: usize> Solver<N> {
     ///
     /// # Errors
     ///
-    /// None so far: a spent limit is an outcome.
+    /// [`Error::Stopped`] at a stop that no limit was set for; see [`Limits`].
     pub fn solve(
         &mut self,
         position: &Position<N>,
@@ -146,7 +146,9 @@ impl<const N: usize> Solver<N> {
             Some(start) if self.puzzle.solvability(position) != Solvability::Unsolvable => start,
             _ => return Ok(Outcome::Exhausted(attempt.stats)),
         };
-        let end = self.search_and_climb(start, &mut attempt, &mut limits.start());
+        let mut budget = limits.start();
+        let end =
+            budget.allowing_any_stop(|budget| self.search_and_climb(start, &mut attempt, budget));
         let Attempt { lower_bound, stats } = attempt;
         Ok(match end {
             Ok(Some(actions)) => {
@@ -156,7 +158,10 @@ impl<const N: usize> Solver<N> {
                 Outcome::Found(Solution::new(moves, length, length, stats))
             }
             Ok(None) => Outcome::Exhausted(stats),
-            Err(error) => Outcome::Stopped(Stopped::new(error.into_stop()?, lower_bound, stats)),
+            Err(error) => {
+                let reason = budget.check_stop(error.into_stop()?)?;
+                Outcome::Stopped(Stopped::new(reason, lower_bound, stats))
+            }
         })
     }
 

@@ -136,7 +136,8 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// [`Error::GoalSize`], or [`Error::NoTables`] if tables were chosen for too large a board.
+    /// [`Error::GoalSize`], [`Error::NoTables`] if tables were chosen for too large a board, or
+    /// [`Error::Stopped`] at a stop that no limit was set for.
     pub fn solve(&self, board: &Board, goal: &Board, limits: &Limits) -> Result<Outcome, Error> {
         self.solve_with(board, goal, limits, |_| {})
     }
@@ -172,12 +173,15 @@ impl Solver {
         let run = SolveRun {
             instance: Instance { goal: symmetry.canonical_goal(), board, lower_bound: 0 },
             registry: &self.registry,
-            budget: limits.start(),
+            budget: limits.clone().allow_any_stop().start(),
             notify: &notify,
             stats: Stats::default(),
         };
         let beam_width = self.beam_width.unwrap_or(DEFAULT_BEAM_WIDTH);
         let outcome = run.solve(self.algorithm, self.heuristic, beam_width)?;
+        if let Outcome::Stopped(stop) = &outcome {
+            limits.start().check_stop(stop.reason())?;
+        }
         Ok(outcome.map(|moves| symmetry.restore_all(&moves), |cost| cost))
     }
 

@@ -3,7 +3,7 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use puzzles::tiles::{Algorithm, Board, Event, Heuristic, Outcome, Solver};
+use puzzles::tiles::{Algorithm, Board, Error, Event, Heuristic, Moves, Outcome, Solver};
 use search_core::{Limits, StopReason};
 
 use crate::support::{distances, goals, optimal_length, replayed_solution, scrambled, size};
@@ -181,4 +181,19 @@ fn tables_are_built_once_searching_has_cost_as_much() {
     let builds = builds.into_inner().unwrap();
     assert_eq!(builds.len(), 1, "{builds:?}");
     assert!(builds[0] > 20, "built as early as board {}", builds[0]);
+}
+
+#[test]
+fn a_solution_beyond_the_greatest_depth_is_an_error_unless_any_stop_is_allowed() {
+    // The blank has wound through every cell, so each of the 2,499 tiles is one move from home.
+    let goal = Board::blank_first("50x50".parse().unwrap());
+    let rows = Vec::from_iter((0..50).map(|row| ["R", "L"][row % 2].repeat(49)));
+    let mut board = goal.clone();
+    board.play(&rows.join("D").parse::<Moves>().unwrap()).unwrap();
+
+    let result = Solver::new().solve(&board, &goal, &Limits::new());
+    assert!(matches!(result, Err(Error::Stopped(StopReason::Depth))));
+    let outcome = Solver::new().solve(&board, &goal, &Limits::new().allow_any_stop()).unwrap();
+    let Outcome::Stopped(stop) = outcome else { panic!("it was not stopped") };
+    assert_eq!((stop.reason(), stop.lower_bound()), (StopReason::Depth, 2499));
 }

@@ -15,7 +15,7 @@ use crate::space::{Space, fn_mut};
 ///
 /// # Errors
 ///
-/// An invalid or overflowing cost, or a failure of the space.
+/// An invalid or overflowing cost, a failure of the space, or the system has no more memory.
 ///
 /// # Examples
 ///
@@ -45,7 +45,8 @@ pub fn astar<S: Space<State: Eq + Hash>>(
 ///
 /// # Errors
 ///
-/// An invalid or overflowing cost, or a failure of the space.
+/// An invalid or overflowing cost, a failure of the space, or a path that is
+/// [too long](crate::ida::MAX_DEPTH).
 ///
 /// # Examples
 ///
@@ -82,7 +83,7 @@ pub fn idastar<S: Space>(
 ///
 /// # Errors
 ///
-/// An invalid or overflowing cost, or a failure of the space.
+/// An invalid or overflowing cost, a failure of the space, or the system has no more memory.
 ///
 /// # Examples
 ///
@@ -110,7 +111,7 @@ pub fn dijkstra<S: Space<State: Eq + Hash>>(
 ///
 /// # Errors
 ///
-/// An invalid or overflowing cost, or a failure of the space.
+/// An invalid or overflowing cost, a failure of the space, or the system has no more memory.
 ///
 /// # Examples
 ///

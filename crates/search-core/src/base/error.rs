@@ -2,12 +2,13 @@
 
 use super::stop_reason::StopReason;
 
-/// A fault in the problem. For a search, an unreachable goal or a spent limit is an
-/// [`Outcome`](crate::Outcome) instead.
+/// A fault in the problem, or a stop that the caller set no limit for. For a search, an unreachable goal
+/// or a limit that the caller set is an [`Outcome`](crate::Outcome) instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A limit stopped work that has no partial result, such as building a table.
+    /// A search ran out of depth or of the system's memory, which the caller [set no limit
+    /// for](crate::Limits). Or a limit stopped work that has no partial result, such as building a table.
     #[error(transparent)]
     Stopped(#[from] StopReason),
     /// A path's cost, or that cost plus an estimate, does not fit the cost type.

@@ -60,7 +60,8 @@ pub(super) fn explore<S: Space<State: Eq + Hash>>(
             states.bytes(extra) + owned + kept_by_caller
         };
         // A limit is no failure here: the report says how far the check got.
-        if budget.spend(S::Cost::ZERO, bytes_after).is_err() {
+        if let Err(reason) = budget.spend(S::Cost::ZERO, bytes_after) {
+            budget.check_stop(reason)?;
             break;
         }
         edges.clear();

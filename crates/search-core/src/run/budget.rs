@@ -215,6 +215,35 @@ impl Budget {
         Ok(())
     }
 
+    /// Decides whether a stop may be reported as an outcome. Every search asks before it does so, since
+    /// a caller who set no limit would read an outcome without a solution as "no path".
+    ///
+    /// # Errors
+    ///
+    /// The same reason, if the caller has set no limit for it.
+    pub fn check_stop(&self, reason: StopReason) -> Result<StopReason, StopReason> {
+        let has_limit = match reason {
+            StopReason::Depth => false,
+            StopReason::Memory => self.limits.memory.is_some(),
+            // Only a limit causes these, and the caller has chosen the width of a beam.
+            StopReason::Nodes
+            | StopReason::Time
+            | StopReason::Cost
+            | StopReason::Cancelled
+            | StopReason::Width => true,
+        };
+        if has_limit || self.limits.allows_any_stop { Ok(reason) } else { Err(reason) }
+    }
+
+    /// Runs `work` as under [`Limits::allow_any_stop`]. That is for a solver that handles the stops of
+    /// its own searches, and calls [`check_stop`](Self::check_stop) afterwards on the one that it reports.
+    pub fn allowing_any_stop<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.limits.allows_any_stop, true);
+        let result = work(self);
+        self.limits.allows_any_stop = outer;
+        result
+    }
+
     /// Returns whether `bytes`, beside those [held](Self::with_held), are within the memory limit.
     pub fn fits(&self, bytes: usize) -> bool {
         self.limits.memory.is_none_or(|limit| bytes.saturating_add(self.held_bytes) <= limit)
@@ -265,7 +294,9 @@ impl Budget {
     pub fn for_preparation(&self) -> Limits {
         let time = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let memory = self.limits.memory.map(|limit| limit.saturating_sub(self.held_bytes));
-        Limits { time, memory, cancel: self.limits.cancel.clone(), ..Limits::new() }
+        let cancel = self.limits.cancel.clone();
+        let allows_any_stop = self.limits.allows_any_stop;
+        Limits { time, memory, cancel, allows_any_stop, ..Limits::new() }
     }
 
     /// Returns how many more states may be expanded.

@@ -11,6 +11,10 @@ use crate::base::Cost;
 /// When to stop a search. A limit never changes what one of the engine's searches answers: it only
 /// withholds the answer. A solver that chooses its method by the memory at hand says so itself.
 ///
+/// A limit that is set here ends a search as [`Outcome::Stopped`](crate::Outcome::Stopped). A stop that no
+/// limit was set for is [`Error::Stopped`](crate::Error::Stopped), so that it cannot be mistaken for "no
+/// path". Either way, running the searcher again resumes it.
+///
 /// # Examples
 ///
 /// ```
@@ -28,6 +32,7 @@ pub struct Limits {
     pub(super) cost: Option<AnyCost>,
     pub(super) cancel: Option<Cancel>,
     pub(super) progress: Option<Progress>,
+    pub(super) allows_any_stop: bool,
 }
 
 /// A cost of any type, held exactly, so that [`Limits`] needs no type parameter.
@@ -93,7 +98,7 @@ impl Limits {
 
     /// Stops before the search's stores, queues and tables would grow past this many bytes.
     ///
-    /// With or without this limit, a search also stops when the system has no more memory to give.
+    /// A search also stops when the system has no more memory to give. Without this limit, that is an error.
     pub fn memory(self, bytes: usize) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -108,6 +113,12 @@ impl Limits {
     /// Stops soon after `cancel` is triggered.
     pub fn cancel(self, cancel: &Cancel) -> Self {
         Self { cancel: Some(cancel.clone()), ..self }
+    }
+
+    /// Makes every stop an [`Outcome::Stopped`](crate::Outcome::Stopped), which has a lower bound, even
+    /// at [`MAX_DEPTH`](crate::ida::MAX_DEPTH) or when the system has no more memory.
+    pub fn allow_any_stop(self) -> Self {
+        Self { allows_any_stop: true, ..self }
     }
 
     /// Keeps `progress` up to date.

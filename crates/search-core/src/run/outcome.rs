@@ -1,6 +1,7 @@
 //! What a search ends with. `P` is the kind of path and `C` the kind of cost, so that the domain
 //! crates answer in the same terms as the engine.
 
+use super::budget::Budget;
 use super::stats::Stats;
 use crate::base::{Cost, Error, StopReason, min_cost};
 use crate::space::Path;
@@ -14,12 +15,12 @@ pub enum Outcome<P, C> {
     /// It proved that no goal can be reached.
     #[doc(alias("unsolvable", "unreachable"))]
     Exhausted(Stats),
-    /// It ended with the question open.
+    /// A limit that the caller set has ended it with the question open.
     Stopped(Stopped<P, C>),
 }
 
 impl<P, C: Cost> Outcome<P, C> {
-    /// Returns the solution, if there is one.
+    /// Returns the solution, if there is one. Under limits, use [`into_result`](Self::into_result).
     pub fn found(self) -> Option<Solution<P, C>> {
         match self {
             Self::Found(solution) => Some(solution),
@@ -31,7 +32,7 @@ impl<P, C: Cost> Outcome<P, C> {
     ///
     /// # Errors
     ///
-    /// [`Error::Stopped`] if the question is open, which [`found`](Self::found) does not tell from "none".
+    /// [`Error::Stopped`] if the question is open, where [`found`](Self::found) would also give `None`.
     pub fn into_result(self) -> Result<Option<Solution<P, C>>, Error> {
         match self {
             Self::Found(solution) => Ok(Some(solution)),
@@ -113,6 +114,16 @@ impl<P, C: Cost> Outcome<P, C> {
                 Ok(Outcome::Stopped(stopped))
             }
         }
+    }
+
+    /// Makes an outcome of an error that is a stop, if [`Budget::check_stop`] allows it.
+    pub(crate) fn stopped_by(
+        error: Error,
+        lower_bound: C,
+        stats: Stats,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        Ok(Self::stopped(budget.check_stop(error.into_stop()?)?, lower_bound, stats))
     }
 
     pub(crate) fn stopped(reason: StopReason, lower_bound: C, stats: Stats) -> Self {

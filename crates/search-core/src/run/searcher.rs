@@ -17,8 +17,9 @@ pub type SearchResult<S> =
 /// solution, and walks and simple paths to the next best. The others repeat their answer.
 ///
 /// A searcher owns its problem, so it can wait in a `Box<dyn Searcher<S>>` between the frames of a
-/// game. Every method fails on an invalid or overflowing cost, or when the space does. After a
-/// failure of the space, running again retries that state; any other error is repeated.
+/// game. Every method fails on an invalid or overflowing cost, when the space does, or with
+/// [`Error::Stopped`] at a stop that no [limit](Limits) was set for. After a stop or a failure of the
+/// space, running again retries that state; any other error is repeated.
 ///
 /// # Examples
 ///
@@ -66,7 +67,7 @@ pub(crate) fn conclude<S: Space>(
     let states = match end {
         Ok(Some(states)) => states,
         Ok(None) => return Ok(Outcome::Exhausted(stats)),
-        Err(error) => return Ok(Outcome::stopped(error.into_stop()?, lower_bound, stats)),
+        Err(error) => return Outcome::stopped_by(error, lower_bound, stats, budget),
     };
     let (path, cost) = path::reconstruct(space, states)?;
     let solution = Solution::new(path, cost, lower_bound, stats);

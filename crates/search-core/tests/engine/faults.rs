@@ -11,7 +11,6 @@ use search_core::{
 };
 
 use crate::graph::{Estimates, Graph, breadth_first, every, exact, problem};
-use crate::limits::stopped;
 
 #[test]
 fn an_inconsistent_heuristic_still_gives_the_cheapest_path() {
@@ -64,8 +63,8 @@ fn zero_cost_cycles_and_unreachable_goals_end() {
     for mut searcher in every(&problem(&graph)) {
         assert!(matches!(searcher.run().unwrap(), Outcome::Exhausted(_)));
     }
-    let outcome = problem(&graph).idastar().assume_solvable().run().unwrap();
-    assert!(matches!(outcome, Outcome::Stopped(s) if s.reason() == StopReason::Depth));
+    let result = problem(&graph).idastar().assume_solvable().run();
+    assert!(matches!(result, Err(Error::Stopped(StopReason::Depth))));
 }
 
 #[test]
@@ -209,8 +208,7 @@ fn a_million_steps_do_not_overflow_the_stack() {
     for outcome in outcomes {
         assert_eq!(outcome.unwrap().found().unwrap().actions().len(), GOAL as usize);
     }
-    let Outcome::Stopped(stopped) = task().idastar().run().unwrap() else { panic!() };
-    assert_eq!((stopped.reason(), stopped.lower_bound()), (StopReason::Depth, GOAL));
+    assert!(matches!(task().idastar().run(), Err(Error::Stopped(StopReason::Depth))));
 }
 
 #[test]
@@ -218,7 +216,7 @@ fn huge_states_do_not_overflow_the_stack() {
     let search = || {
         let line = from_fn(|state: &[u32; 512]| [((), state.map(|n| n + 1), 1)]);
         let outcome = idastar(&line, [0; 512], |state| 1500 - state[0], |state| state[0] == 1500);
-        stopped(outcome.unwrap()).reason()
+        outcome.unwrap_err().into_stop().unwrap()
     };
     // The second is the stack of Windows' main thread.
     for stack in [2 << 20, 1 << 20, 256 << 10] {

@@ -101,7 +101,10 @@ fn it_tells_a_dead_end_from_a_narrow_beam_and_from_a_circle() {
     graph.add(1, 2, 1);
     graph.add(1, 3, 1);
     let table = Table::blind(&graph);
-    let run = |graph: &Graph, width| graph.problem(&[1], 0, &table).lean_beam(width).run().unwrap();
+    let limits = Limits::new().allow_any_stop();
+    let run = |graph: &Graph, width| {
+        graph.problem(&[1], 0, &table).lean_beam(width).run_within(&limits).unwrap()
+    };
     assert!(matches!(run(&graph, 2), Outcome::Exhausted(_)));
     assert_eq!(stop_reason(&run(&graph, 1)), Some(StopReason::Width));
     assert_eq!(stop_reason(&run(&graph, 0)), Some(StopReason::Width));

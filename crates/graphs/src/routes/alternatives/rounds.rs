@@ -80,9 +80,12 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
             lower_bound: W::ZERO,
             stats: Stats::default(),
         };
-        let stopped = match rounds.run(&mut limits.start()) {
+        let mut budget = limits.start();
+        let stopped = match budget.allowing_any_stop(|budget| rounds.run(budget)) {
             Ok(()) => None,
-            Err(error) => Some(error.into_stop()?),
+            Err(error) => {
+                Some(budget.check_stop(error.into_stop()?).map_err(search_core::Error::from)?)
+            }
         };
         Ok(rounds.conclude(stopped))
     }

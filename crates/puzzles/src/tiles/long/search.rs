@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
     ///
     /// # Errors
     ///
-    /// [`Error::Save`] with the error of `save`.
+    /// [`Error::Save`] with the error of `save`, or [`Error::Stopped`] at a stop that no limit was set for.
     pub fn run(
         &mut self,
         budget: &mut Budget,
@@ -182,7 +182,7 @@ impl<'a> Search<'a> {
             notify,
             save,
         };
-        let end = driver.run(budget);
+        let end = budget.allowing_any_stop(|budget| driver.run(budget));
 
         let bound = self.state.bound();
         let stats = self.state.stats();
@@ -198,7 +198,8 @@ impl<'a> Search<'a> {
                 Step::Units(self.round.iter().map(WorkUnit::to_bytes).collect())
             }
             Err(error) => {
-                Step::Ended(Outcome::Stopped(Stopped::new(error.into_stop()?, bound, stats)))
+                let reason = budget.check_stop(error.into_stop()?)?;
+                Step::Ended(Outcome::Stopped(Stopped::new(reason, bound, stats)))
             }
         })
     }

@@ -52,7 +52,8 @@ pub enum Error {
     IllegalMove { direction: Move, position: usize },
     #[error("pattern tables are for boards of up to 25 cells, not {size}")]
     NoTables { size: Size },
-    /// A limit stopped [`build_tables`](crate::tiles::Solver::build_tables).
+    /// A limit stopped [`build_tables`](crate::tiles::Solver::build_tables), or a search had a stop
+    /// that no limit was set for.
     #[error(transparent)]
     Stopped(#[from] search_core::StopReason),
     /// A checkpoint, a unit or a result cannot be used.

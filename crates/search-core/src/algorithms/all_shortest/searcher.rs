@@ -59,7 +59,7 @@ where
     ///
     /// # Errors
     ///
-    /// An invalid or overflowing cost, or a failure of the space.
+    /// Those of any [`Searcher`](crate::Searcher).
     pub fn run(&mut self) -> AllShortestResult<S> {
         self.run_within(&Limits::new())
     }
@@ -68,20 +68,19 @@ where
     ///
     /// # Errors
     ///
-    /// An invalid or overflowing cost, or a failure of the space.
+    /// Those of any [`Searcher`](crate::Searcher).
     pub fn run_within(&mut self, limits: &Limits) -> AllShortestResult<S> {
-        let end = self.search(&mut limits.start());
+        let budget = &mut limits.start();
+        let end = self.search(budget);
         let stats = self.search.stats();
         match (end, self.least_cost()) {
             (Ok(Some(paths)), Some(cost)) => {
                 Ok(Outcome::Found(Solution::new(paths, cost, cost, stats)))
             }
             (Ok(_), _) => Ok(Outcome::Exhausted(stats)),
-            (Err(error), cost) => Ok(Outcome::stopped(
-                error.into_stop()?,
-                cost.unwrap_or(self.search.lower_bound()),
-                stats,
-            )),
+            (Err(error), cost) => {
+                Outcome::stopped_by(error, cost.unwrap_or(self.search.lower_bound()), stats, budget)
+            }
         }
     }
 

@@ -44,7 +44,7 @@ where
     ///
     /// # Errors
     ///
-    /// An invalid or overflowing cost, or a failure of the space.
+    /// Those of any [`Searcher`].
     pub fn next_goal(
         &mut self,
         budget: &mut Budget,
@@ -61,7 +61,8 @@ where
             }
             Ok(None) => Ok(Outcome::Exhausted(self.stats)),
             Err(error) => {
-                let stopped = Stopped::new(error.into_stop()?, self.lower_bound(), self.stats);
+                let reason = budget.check_stop(error.into_stop()?)?;
+                let stopped = Stopped::new(reason, self.lower_bound(), self.stats);
                 let closest = self.resume.and_then(|resume| resume.closest);
                 Ok(Outcome::Stopped(stopped.with_closest(closest)))
             }

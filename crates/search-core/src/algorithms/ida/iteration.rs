@@ -12,8 +12,8 @@ use crate::problem::{Heuristic, Problem};
 use crate::run::{Budget, Observer, Stats};
 use crate::space::Space;
 
-/// The most moves in a path of a deepening search, which stops with [`StopReason::Depth`] beyond
-/// it. It stops sooner if states are so large that the path takes 1 MiB of the call stack, or
+/// The most moves in a path of a deepening search, which fails with [`StopReason::Depth`] beyond
+/// it. It fails sooner if states are so large that the path takes 1 MiB of the call stack, or
 /// nearly all that its thread has.
 pub const MAX_DEPTH: usize = 2000;
 

@@ -390,7 +390,7 @@ where
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> SearchResult<S> {
         self.fault.check()?;
-        let end = self.next_path(budget, observer);
+        let end = budget.allowing_any_stop(|budget| self.next_path(budget, observer));
         let mut stats = self.forward.stats();
         stats += self.spur_stats;
         stats.peak_memory = self.bytes();
@@ -401,7 +401,7 @@ where
                 Ok(Outcome::Found(Solution::new(path, cost, cost, stats)))
             }
             Ok(None) => Ok(Outcome::Exhausted(stats)),
-            Err(error) => Ok(Outcome::stopped(error.into_stop()?, self.lower_bound(), stats)),
+            Err(error) => Outcome::stopped_by(error, self.lower_bound(), stats, budget),
         }
     }
 }

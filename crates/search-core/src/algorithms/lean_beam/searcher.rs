@@ -17,7 +17,7 @@ const BATCH_CHILDREN: usize = 64;
 /// A [`Searcher`] for a good solution from a very wide beam. It proves no lower bound.
 ///
 /// If it runs out of states after dropping some, it stops with [`StopReason::Width`]. It may also go
-/// round in circles, and stops with [`StopReason::Depth`] after [`MAX_DEPTH`] moves;
+/// round in circles, and fails with [`StopReason::Depth`] after [`MAX_DEPTH`] moves;
 /// [`Limits::cost`] ends that sooner.
 pub struct LeanBeam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     problem: Problem<S, G, H>,

@@ -1,0 +1,3 @@
+//! Answers that must be right with no option set, each against an oracle of its own.
+
+mod stops;
