@@ -42,16 +42,16 @@ impl<W: Cost> Cutoff<W> {
     }
 }
 
-/// Returns the greatest cost that is at most `stretch` times `cost`.
+/// Returns the greatest cost that is at most `stretch` times `cost`, allowing for the rounding of floats.
 fn stretched<W: Cost>(cost: W, stretch: f64) -> W {
     if stretch == f64::INFINITY {
         return W::INFINITE;
     }
     if stretch == 1.0 || cost == W::ZERO {
-        return cost;
+        return cost.with_tolerance();
     }
     if !W::WHOLE {
-        return W::at_most(cost.to_f64() * stretch);
+        return W::at_most(cost.to_f64() * stretch).with_tolerance();
     }
     // Whoever asks for 1.15 times 100 means 115, but the nearest float gives 114.99999999999999. The
     // shortest decimal that prints as that float is what they wrote, and it multiplies exactly.

@@ -94,7 +94,7 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     /// lists all shortest routes.
     ///
     /// With whole weights it is exact for the decimal as written, so 1.15 times 100 includes 115. With
-    /// floats, a route that ties only up to rounding may fall on either side.
+    /// floats, a route that ties [up to rounding](search_core::Cost) is included.
     ///
     /// # Examples
     ///

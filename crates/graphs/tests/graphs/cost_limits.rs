@@ -47,3 +47,14 @@ fn other_text_is_refused() {
         assert_eq!(text.parse::<CostLimit>().unwrap_err().text, text);
     }
 }
+
+#[test]
+fn a_stretch_includes_routes_that_tie_up_to_rounding() {
+    // Every way across five by five blocks takes five edges of each weight, in some order.
+    let east = (0..36).filter(|corner| corner % 6 < 5).map(|corner| (corner, corner + 1, 0.1));
+    let north = (0..30).map(|corner| (corner, corner + 6, 0.7));
+    let streets = graphs::Graph::undirected(36, east.chain(north)).unwrap();
+    let shortest = streets.between(0, 35).max_stretch(1.0);
+    assert_eq!(shortest.paths().unwrap().map(Result::unwrap).count(), 252);
+    assert_eq!(shortest.walks().unwrap().map(Result::unwrap).count(), 252);
+}

@@ -9,7 +9,8 @@ use super::error::Error;
 /// [`Time`](crate::Time), or a [`CustomCost`](crate::CustomCost) of your own.
 ///
 /// Float sums depend on their order, so A* may reopen states over rounding noise. Whole numbers
-/// in fixed point are exact and faster.
+/// in fixed point are exact and faster. Where ties matter, two `f64` costs tie if they differ by at most
+/// one part in 10^11, and two `f32` costs by one in 10^5.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the cost of a move",
     label = "not a cost",
@@ -53,6 +54,13 @@ pub trait Number: Sized {
     /// Whether costs are whole numbers, so that sums are exact and a cost can index a bucket. It is
     /// false for every type that is not primitive.
     const WHOLE: bool;
+    /// The relative error that rounding is allowed to have left in a long sum.
+    const TOLERANCE: f64 = 0.0;
+    /// Returns the largest cost that ties with this one, allowing for rounding.
+    #[inline(always)]
+    fn with_tolerance(self) -> Self {
+        self
+    }
     /// Returns the sum, or `None` where [`Cost::plus`] would fail.
     fn try_add(self, step: Self) -> Option<Self>;
     /// Returns an integer that sorts as valid costs do; for whole numbers, the number itself.
@@ -171,7 +179,7 @@ macro_rules! impl_whole_cost {
 impl_whole_cost!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
 macro_rules! impl_float_cost {
-    ($($t:ty)*) => {$(
+    ($($t:ty: $tolerance:literal),*) => {$(
         impl Cost for $t {
             const ZERO: Self = 0.0;
             const INFINITE: Self = <$t>::INFINITY;
@@ -189,6 +197,12 @@ macro_rules! impl_float_cost {
 
         impl Number for $t {
             const WHOLE: bool = false;
+            const TOLERANCE: f64 = $tolerance;
+
+            #[inline(always)]
+            fn with_tolerance(self) -> Self {
+                self + self * $tolerance
+            }
 
             #[inline(always)]
             fn try_add(self, step: Self) -> Option<Self> {
@@ -228,4 +242,4 @@ macro_rules! impl_float_cost {
         }
     )*};
 }
-impl_float_cost!(f32 f64);
+impl_float_cost!(f32: 1e-5, f64: 1e-11);

@@ -16,18 +16,14 @@ use crate::space::{Space, from_fn};
 /// of the state that it may be the first to reach, and that state's part of the distance table.
 const BYTES_PER_MOVE: usize = 96;
 
-/// The relative error that a long sum of floats is allowed.
-const F32_TOLERANCE: f64 = 1e-5;
-const F64_TOLERANCE: f64 = 1e-11;
-
 /// Returns whether `a` is above `b` by more than rounding could explain.
 fn exceeds<C: Cost>(a: C, b: C) -> bool {
     let is_float = C::PRIMITIVE && !C::WHOLE;
     if !is_float {
         return a > b;
     }
-    let tolerance = if size_of::<C>() == size_of::<f32>() { F32_TOLERANCE } else { F64_TOLERANCE };
-    a.to_f64() > b.to_f64() + tolerance * b.to_f64().abs().max(1.0)
+    // An estimate near zero may be a difference of larger numbers, and carry their rounding.
+    a.to_f64() > b.to_f64() + C::TOLERANCE * b.to_f64().abs().max(1.0)
 }
 
 impl<S, G, H> Problem<S, G, H>

@@ -1,3 +1,5 @@
 //! Answers that must be right with no option set, each against an oracle of its own.
 
+mod network;
+mod rounding;
 mod stops;

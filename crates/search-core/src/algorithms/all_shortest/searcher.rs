@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::dag::{Move, ShortestPaths};
 use super::ties::TieStore;
 use crate::algorithms::best_first::BestFirst;
-use crate::base::{Cost, Error, Number, StopReason};
+use crate::base::{Cost, Error, Number, StopReason, min_cost};
 use crate::parts::NodeId;
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{Budget, Limits, Outcome, Solution};
@@ -14,8 +14,9 @@ use crate::space::Space;
 /// A search for all shortest paths; see [`Problem::all_shortest`]. Running a stopped one again resumes it.
 pub struct AllShortest<S: Space, G, H> {
     search: BestFirst<S, G, H, TieStore<S::State, S::Cost>>,
-    /// The goals found so far, all of the least cost.
+    /// The goals found so far. Their costs tie with the least of them, which is `least_cost`.
     goals: Vec<NodeId>,
+    least_cost: Option<S::Cost>,
 }
 
 type PathsIn<S> = ShortestPaths<<S as Space>::State, <S as Space>::Action>;
@@ -24,8 +25,7 @@ type AllShortestResult<S> = Result<Outcome<PathsIn<S>, <S as Space>::Cost>, Erro
 impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// Searches for every shortest path: to count them, to list them, or to know the states on any.
     ///
-    /// - **Needs** an admissible heuristic, or none; and exact costs, since two float sums that differ by
-    ///   rounding do not tie.
+    /// - **Needs** an admissible heuristic, or none. Float sums that differ only by [rounding](Cost) tie.
     /// - **Promises** all paths of the least cost, or the proof that there is none.
     /// - **Costs** an expansion for each state whose f is at most the least cost, and a second for each
     ///   that lies on a shortest path, however many the paths are. Every state seen is kept.
@@ -45,7 +45,11 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// ```
     #[doc(alias("astar_bag", "count_paths"))]
     pub fn all_shortest(self) -> AllShortest<S, G, H> {
-        AllShortest { search: self.astar().with_store(TieStore::new()), goals: Vec::new() }
+        AllShortest {
+            search: self.astar().with_store(TieStore::new()),
+            goals: Vec::new(),
+            least_cost: None,
+        }
     }
 }
 
@@ -73,7 +77,7 @@ where
         let budget = &mut limits.start();
         let end = self.search(budget);
         let stats = self.search.stats();
-        match (end, self.least_cost()) {
+        match (end, self.least_cost) {
             (Ok(Some(paths)), Some(cost)) => {
                 Ok(Outcome::Found(Solution::new(paths, cost, cost, stats)))
             }
@@ -84,20 +88,21 @@ where
         }
     }
 
-    fn least_cost(&self) -> Option<S::Cost> {
-        self.goals.first().map(|&goal| self.search.store().g(goal))
-    }
-
     fn search(&mut self, budget: &mut Budget) -> Result<Option<PathsIn<S>>, Error> {
         loop {
-            let cost_limit = self.least_cost().unwrap_or(budget.max_cost());
-            if cost_limit > budget.max_cost() {
-                return Err(StopReason::Cost.into());
-            }
+            let cost_limit = match self.least_cost {
+                Some(cost) if cost > budget.max_cost() => return Err(StopReason::Cost.into()),
+                Some(cost) => cost.with_tolerance(),
+                None => budget.max_cost(),
+            };
             match budget
                 .with_max_cost(cost_limit, |budget| self.search.next_goal(budget, &mut ()))?
             {
-                Outcome::Found(goal) => self.goals.push(*goal.path()),
+                Outcome::Found(goal) => {
+                    self.goals.push(*goal.path());
+                    let earlier = self.least_cost.unwrap_or(S::Cost::INFINITE);
+                    self.least_cost = Some(min_cost(earlier, goal.cost()));
+                }
                 Outcome::Exhausted(_) if self.goals.is_empty() => return Ok(None),
                 Outcome::Stopped(stop)
                     if self.goals.is_empty() || stop.reason() != StopReason::Cost =>
@@ -144,7 +149,7 @@ where
         // Returns the position of `state` among `nodes`, if a shortest path reaches it for `g`.
         let mut number = |nodes: &mut Vec<NodeId>, state: &S::State, g: Option<S::Cost>| {
             let node = store.states.find(state)?;
-            if roles[node as usize] == Role::Aside || g != Some(store.g(node)) {
+            if roles[node as usize] == Role::Aside || g? > store.g(node).with_tolerance() {
                 return None;
             }
             if numbers[node as usize] == UNNUMBERED {

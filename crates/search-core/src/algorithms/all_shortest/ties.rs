@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::base::{Cost, Error};
+use crate::base::{Cost, Error, Number};
 use crate::parts::{Arena, NodeId, Numbering, Store};
 use crate::space::Space;
 
@@ -12,7 +12,7 @@ const END: u32 = u32::MAX;
 pub(super) struct TieStore<State, C> {
     pub(super) states: Numbering<State>,
     nodes: Arena<Node<C>>,
-    ties: Arena<Tie>,
+    ties: Arena<Tie<C>>,
 }
 
 struct Node<C> {
@@ -22,8 +22,10 @@ struct Node<C> {
 }
 
 /// A link in the list of a node's parents.
-struct Tie {
+struct Tie<C> {
     parent: NodeId,
+    /// The cost of the way through that parent. With floats, the node's g may since have fallen too far.
+    g: C,
     next: u32,
 }
 
@@ -40,10 +42,12 @@ impl<State, C: Cost> TieStore<State, C> {
         self.nodes[node as usize].g
     }
 
-    /// Returns the nodes from which a move gives `node` its g. One may come more than once.
+    /// Returns the nodes from which a move gives `node` its g, up to rounding. One may come more than once.
     pub(super) fn parents(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let first = self.ties.get(self.nodes[node as usize].first_tie as usize);
-        std::iter::successors(first, |tie| self.ties.get(tie.next as usize)).map(|tie| tie.parent)
+        let max_g = self.g(node).with_tolerance();
+        let ties = std::iter::successors(first, |tie| self.ties.get(tie.next as usize));
+        ties.filter(move |tie| tie.g <= max_g).map(|tie| tie.parent)
     }
 }
 
@@ -68,18 +72,19 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
             self.nodes.push(Node { g: S::Cost::INFINITE, first_tie: END, is_closed: false });
         }
         let node = &mut self.nodes[id as usize];
-        if g > node.g {
+        if g > node.g.with_tolerance() {
             return Ok(None);
         }
         let is_cheaper = g < node.g;
         if is_cheaper {
-            *node = Node { g, first_tie: END, is_closed: false };
+            let first_tie = if node.g <= g.with_tolerance() { node.first_tie } else { END };
+            *node = Node { g, first_tie, is_closed: false };
         }
         if let Some(parent) = parent {
             if self.ties.len() >= END as usize {
                 return Err(Error::TooManyStates { states: self.ties.len() });
             }
-            self.ties.push(Tie { parent, next: node.first_tie });
+            self.ties.push(Tie { parent, g, next: node.first_tie });
             node.first_tie = self.ties.len() as u32 - 1;
         }
         Ok(if is_cheaper { Some(id) } else { None })
