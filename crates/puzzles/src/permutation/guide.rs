@@ -77,7 +77,7 @@ impl<const N: usize> Guide<N> {
     ) -> SearchResult<Tracking<'a, N>> {
         let problem =
             Problem::new(Tracking(rules), start).goal(|locations| rules.is_solved(locations));
-        let search = problem.with_heuristic(&self.tables).idastar().starting_at(lower_bound);
+        let search = problem.with_heuristic(&self.tables).idastar().with_proven_bound(lower_bound);
         let search = search.pruned(&self.pruning).batched();
         #[cfg(feature = "rayon")]
         let search = search.parallel();

@@ -87,7 +87,7 @@ impl Case {
 
     /// Returns the checkpoint at the beginning of the pass of this bound.
     pub(crate) fn checkpoint_at(&self, bound: u32) -> Checkpoint<u32> {
-        self.problem().idastar().starting_at(bound).checkpoint(NAME).unwrap()
+        self.problem().idastar().with_proven_bound(bound).checkpoint(NAME).unwrap()
     }
 
     #[track_caller]

@@ -90,7 +90,8 @@ fn a_result_counts_once_and_only_in_its_own_search_and_pass() {
         let units = ida.split(&mut checkpoint, u64::MAX, 1, &Limits::new()).unwrap();
         ida.run_unit(&units[0], &Limits::new()).unwrap()
     };
-    let renamed = case.problem().idastar().starting_at(checkpoint.bound()).checkpoint("another");
+    let renamed =
+        case.problem().idastar().with_proven_bound(checkpoint.bound()).checkpoint("another");
     for foreign in [
         renamed.unwrap(),
         case.checkpoint_at(case.least_cost() - 4),
@@ -131,7 +132,7 @@ fn a_solution_that_does_not_replay_is_refused() {
     for (graph, goal, bound) in
         [(&case.graph, neighbour, 1), (&short_cut, 0, bound), (&cheap, 0, bound - 1)]
     {
-        let worker = graph.problem(&case.starts, goal, &blind).idastar().starting_at(bound);
+        let worker = graph.problem(&case.starts, goal, &blind).idastar().with_proven_bound(bound);
         let mut checkpoint = worker.checkpoint(NAME).unwrap();
         let units = worker.split(&mut checkpoint, u64::MAX, 1, &Limits::new()).unwrap();
         let forged = worker.run_unit(&units[0], &Limits::new()).unwrap();

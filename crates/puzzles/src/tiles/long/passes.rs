@@ -116,7 +116,7 @@ pub(super) fn bare(task: &Task, bound: u32) -> Box<dyn Passes> {
             .goal_states([target])
             .idastar()
             .assume_solvable()
-            .starting_at(bound),
+            .with_proven_bound(bound),
     )
 }
 
@@ -128,7 +128,7 @@ fn wide(task: &Task, bound: u32) -> Box<dyn Passes> {
             .with_heuristic(LinearConflict::new(task.goal))
             .idastar()
             .in_place()
-            .starting_at(bound),
+            .with_proven_bound(bound),
     )
 }
 

@@ -91,7 +91,7 @@ impl<W: Word, const BITS: usize> Encoding for PackedBoard<W, BITS> {
     ) -> Result<Outcome, Error> {
         let ida = instance.problem::<Self>(space).with_heuristic(heuristic).idastar();
         // Parity has shown that there is a solution, so IDA* ends without checking for cycles.
-        run(ida.starting_at(instance.lower_bound).assume_solvable(), budget)
+        run(ida.with_proven_bound(instance.lower_bound).assume_solvable(), budget)
     }
 }
 
@@ -266,7 +266,7 @@ impl Instance<'_> {
             InformedMethod::TunedIdaStar => {
                 let space = &Space16::new(self.goal.size);
                 let ida = self.problem::<Packed16>(space).with_heuristic(heuristic).idastar();
-                run_on_all_threads!(ida.starting_at(self.lower_bound).pruned(pruning), budget)
+                run_on_all_threads!(ida.with_proven_bound(self.lower_bound).pruned(pruning), budget)
             }
             InformedMethod::AStar | InformedMethod::PlainIdaStar | InformedMethod::Beam { .. } => {
                 self.untuned::<Packed16>(method, heuristic, budget)
@@ -285,7 +285,7 @@ impl Instance<'_> {
             InformedMethod::TunedIdaStar => {
                 let space = &PackedSpace::new(self.goal.size);
                 let problem = self.problem::<PackedBoard<W, BITS>>(space).with_heuristic(heuristic);
-                let ida = problem.idastar().starting_at(self.lower_bound);
+                let ida = problem.idastar().with_proven_bound(self.lower_bound);
                 run_on_all_threads!(ida.pruned(pruning).batched(), budget)
             }
             InformedMethod::AStar => {

@@ -56,6 +56,8 @@ pub struct Iteration<'a, S: Space, G, H, R, O> {
     pub problem: &'a Problem<S, G, H>,
     pub rule: &'a R,
     pub bound: S::Cost,
+    /// What is reported as proven. That is `bound`, unless the bound is only a guess.
+    pub lower_bound: S::Cost,
     /// The least f that was cut off. No bound below it would admit anything new.
     pub next_bound: S::Cost,
     /// The work so far, earlier passes included.
@@ -100,6 +102,7 @@ where
             problem,
             rule,
             bound,
+            lower_bound: bound,
             next_bound: S::Cost::INFINITE,
             stats,
             budget,
@@ -195,7 +198,7 @@ where
             self.check_depth(state, depth)?;
         }
         let bytes = self.stats.peak_memory;
-        self.budget.spend(self.bound, move |_| bytes)?;
+        self.budget.spend(self.lower_bound, move |_| bytes)?;
         self.observer.expanded(state);
         self.stats.expanded += 1;
         Ok(())

@@ -84,6 +84,7 @@ where
             problem: iteration.problem,
             rule: iteration.rule,
             bound: iteration.bound,
+            lower_bound: iteration.lower_bound,
             subtrees,
             next_task: AtomicUsize::new(0),
             budget: iteration.budget,
@@ -133,6 +134,7 @@ struct Tasks<'a, S: Space, G, H: Heuristic<S::State, S::Action>, R: Rule<S>> {
     problem: &'a Problem<S, G, H>,
     rule: &'a R,
     bound: S::Cost,
+    lower_bound: S::Cost,
     subtrees: Vec<Subtree<S, H, R>>,
     next_task: AtomicUsize,
     budget: &'a Budget,
@@ -181,6 +183,7 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>>
                     budget,
                     observer,
                 );
+                iteration.lower_bound = self.lower_bound;
                 let result = kernel.search(&mut iteration, &self.subtrees[task]);
                 report.stats = iteration.stats;
                 report.next_bound = min_cost(report.next_bound, iteration.next_bound);

@@ -11,7 +11,7 @@ use crate::base::{Cost, Error, StopReason, check_cost, max_cost, min_cost};
 use crate::problem::{Blind, Goal, Heuristic, Prefetch, Problem};
 use crate::pruning::MovePruning;
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
-use crate::space::{Anchored, InPlace, Space};
+use crate::space::{Anchored, InPlace, Space, path};
 
 /// A [`Searcher`] by IDA* or iterative deepening, in memory proportional to the depth.
 ///
@@ -22,6 +22,8 @@ pub struct IdaStar<S: Space, G, H = Blind<<S as Space>::Cost>, R = WholePath, K 
     pub(super) kernel: K,
     /// The bound of the next pass. No solution is cheaper, since the passes before it found none.
     bound: S::Cost,
+    /// A higher bound that the next pass tries instead; see [`starting_at`](Self::starting_at).
+    guess: Option<S::Cost>,
     /// What is left of that pass, if a stop has cut it short.
     rest_of_pass: Option<RestOfPass<S::State, S::Cost>>,
     stats: Stats,
@@ -67,6 +69,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
             rule: WholePath,
             kernel: Recursive,
             bound: S::Cost::ZERO,
+            guess: None,
             rest_of_pass: None,
             stats: Stats::default(),
             fault: Fault::default(),
@@ -129,9 +132,21 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self.with_rule(ParentOnly).map_kernel(|_| MakeUndo)
     }
 
-    /// Skips the passes below `bound`, which no solution may be cheaper than.
+    /// Makes the first pass at `bound`, a guess at the least cost. Any guess gives the same solution.
+    ///
+    /// A guess just below the least cost skips the passes before it. Once a guess holds a solution, the
+    /// bound falls below that solution's cost until a pass proves that none is cheaper, so a guess far too
+    /// high is slow. Checkpoints and [two-sided](Self::two_sided) searches hold only proven bounds, and
+    /// ignore the guess.
     #[doc(alias = "initial threshold")]
     pub fn starting_at(self, bound: S::Cost) -> Self {
+        Self { guess: Some(bound), rest_of_pass: None, ..self }
+    }
+
+    /// Takes over the lower bound that an earlier search of this problem has proven, without checking it.
+    /// That is for a solver that changes its heuristic between searches.
+    #[doc(hidden)]
+    pub fn with_proven_bound(self, bound: S::Cost) -> Self {
         if bound > self.bound { Self { bound, rest_of_pass: None, ..self } } else { self }
     }
 
@@ -139,15 +154,16 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     pub fn restart(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem;
         self.bound = S::Cost::ZERO;
+        self.guess = None;
         self.rest_of_pass = None;
         self.stats = Stats::default();
         self.fault = Fault::default();
     }
 
     fn with_rule<New>(self, rule: New) -> IdaStar<S, G, H, New, K> {
-        let Self { problem, kernel, bound, stats, fault, .. } = self;
+        let Self { problem, kernel, bound, guess, stats, fault, .. } = self;
         // What a stop has left carries the states of the old rule's automaton.
-        IdaStar { problem, rule, kernel, bound, rest_of_pass: None, stats, fault }
+        IdaStar { problem, rule, kernel, bound, guess, rest_of_pass: None, stats, fault }
     }
 
     /// Changes the goal or the heuristic in a way that leaves the bound proven.
@@ -155,13 +171,22 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self,
         change: impl FnOnce(Problem<S, G, H>) -> Problem<S, NewG, NewH>,
     ) -> IdaStar<S, NewG, NewH, R, K> {
-        let Self { problem, rule, kernel, bound, stats, fault, .. } = self;
-        IdaStar { problem: change(problem), rule, kernel, bound, rest_of_pass: None, stats, fault }
+        let Self { problem, rule, kernel, bound, guess, stats, fault, .. } = self;
+        IdaStar {
+            problem: change(problem),
+            rule,
+            kernel,
+            bound,
+            guess,
+            rest_of_pass: None,
+            stats,
+            fault,
+        }
     }
 
     pub(super) fn map_kernel<New>(self, change: impl FnOnce(K) -> New) -> IdaStar<S, G, H, R, New> {
-        let Self { problem, rule, kernel, bound, rest_of_pass, stats, fault } = self;
-        IdaStar { problem, rule, kernel: change(kernel), bound, rest_of_pass, stats, fault }
+        let Self { problem, rule, kernel, bound, guess, rest_of_pass, stats, fault } = self;
+        IdaStar { problem, rule, kernel: change(kernel), bound, guess, rest_of_pass, stats, fault }
     }
 }
 
@@ -210,6 +235,7 @@ where
     ) -> PassResult<S> {
         let roots = self.roots()?;
         self.bound = self.next_bound(&roots);
+        self.try_guesses(&roots, budget, observer)?;
 
         while self.bound != S::Cost::INFINITE {
             if self.rest_of_pass.is_none() {
@@ -218,21 +244,47 @@ where
             if self.bound > budget.max_cost() {
                 return Err(StopReason::Cost.into());
             }
-            if let Some(states) = self.finish_pass(&roots, budget, observer)? {
+            if let Some(states) = self.finish_pass(self.bound, &roots, budget, observer)? {
                 return Ok(Some(states));
             }
         }
         Ok(None)
     }
 
-    /// Makes a pass, or the rest of one. If that holds no solution, it raises the bound.
-    fn finish_pass(
+    /// Lowers the guess until its pass holds no solution, which raises the proven bound past it.
+    fn try_guesses(
         &mut self,
         roots: &[Subtree<S, H, R>],
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
+    ) -> Result<(), Error> {
+        while let Some(guess) = self.guess {
+            // With no cost limit, this only rules out an infinite guess.
+            let is_useful = self.bound < guess && guess < budget.max_cost();
+            let end =
+                if is_useful { self.finish_pass(guess, roots, budget, observer) } else { Ok(None) };
+            self.guess = match end {
+                Ok(Some(states)) => {
+                    let (_, cost) = path::reconstruct(&self.problem.space, states)?;
+                    next_below(cost)
+                }
+                // A lower bound may keep the paths short enough.
+                Ok(None) | Err(Error::Stopped(StopReason::Depth)) => None,
+                Err(error) => return Err(error),
+            };
+            self.rest_of_pass = None;
+        }
+        Ok(())
+    }
+
+    /// Makes the pass of `bound`, or the rest of it. If that holds no solution, it raises the proven bound.
+    fn finish_pass(
+        &mut self,
+        bound: S::Cost,
+        roots: &[Subtree<S, H, R>],
+        budget: &mut Budget,
+        observer: &mut impl Observer<S::State, S::Cost>,
     ) -> PassResult<S> {
-        let bound = self.bound;
         let mut iteration =
             Iteration::new(&self.problem, &self.rule, bound, self.stats, budget, observer);
         let whole_pass = || RestOfPass {
@@ -244,6 +296,7 @@ where
         let RestOfPass { mut unsearched, mut starts_begun, next_bound } =
             self.rest_of_pass.take().unwrap_or_else(whole_pass);
         iteration.next_bound = next_bound;
+        iteration.lower_bound = self.bound;
         for root in roots {
             // This notes the f of each start that is beyond the bound.
             iteration.within_bound(root.node.g, root.h)?;
@@ -269,6 +322,14 @@ where
         }
         result
     }
+}
+
+/// Returns the largest valid cost below `cost`, if there is one and the type can name it.
+fn next_below<C: Cost>(cost: C) -> Option<C> {
+    if !C::PRIMITIVE || cost == C::ZERO {
+        return None;
+    }
+    Some(if C::WHOLE { C::from_key(cost.key() - 1) } else { C::at_most(cost.to_f64().next_down()) })
 }
 
 impl<S, G, H, R, K> Searcher<S> for IdaStar<S, G, H, R, K>

@@ -105,7 +105,7 @@ fn check_every_cut(
                 .heuristic(|state| estimate(state, &GOAL))
                 .idastar()
                 .assume_solvable()
-                .starting_at(distance)
+                .with_proven_bound(distance)
         };
         let fresh = plain().checkpoint("").unwrap();
         let expected = plain().advance(&mut fresh.clone(), &mut Limits::new().start()).unwrap();
