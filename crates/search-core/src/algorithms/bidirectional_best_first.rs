@@ -18,7 +18,7 @@
 
 use std::hash::Hash;
 
-use crate::base::{Cost, Error, Number, StopReason, max_cost, min_cost};
+use crate::base::{Cost, Error, Number, StopReason, is_tie, max_cost, min_cost};
 use crate::parts::{AdaptiveQueue, HashedLabels, NodeId, Queue, RankedLabels, TwoWayStore};
 use crate::problem::{Blind, FnHeuristic, GoalSet, Heuristic, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
@@ -439,6 +439,11 @@ where
         if self.is_started {
             self.stats.peak_memory = self.table.bytes(&self.problem.space, 0);
         }
-        conclude(&self.problem.space, end, self.lower_bound, self.stats, budget)
+        let outcome = conclude(&self.problem.space, end, self.lower_bound, self.stats, budget)?;
+        // The backward side cannot know data that depends on the way from the start.
+        if outcome.cost().is_some_and(|cost| !is_tie(cost, self.table.best_cost)) {
+            return Err(Error::HiddenData { method: "a bidirectional search" });
+        }
+        Ok(outcome)
     }
 }

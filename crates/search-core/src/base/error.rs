@@ -84,6 +84,15 @@ pub enum Error {
         /// What it needs.
         need: &'static str,
     },
+    /// The moves of a state depend on [data outside `Eq`](crate::Space::State), which this method loses;
+    /// or they have changed between two calls.
+    #[error(
+        "{method} met equal states whose moves differ; put all that the moves depend on in `Eq` and `Hash`"
+    )]
+    HiddenData {
+        /// The method, such as "a ranked search".
+        method: &'static str,
+    },
     /// The moves do not allow [`Encoding::ModThree`](crate::pdb::Encoding::ModThree).
     #[error("a table of distances modulo 3 needs {need}")]
     UnsuitableMoves {
@@ -120,6 +129,7 @@ impl Error {
             Self::UnsuitableCost { method, need } => Self::UnsuitableCost { method, need },
             Self::UnsuitableMoves { need } => Self::UnsuitableMoves { need },
             Self::NotTwoSided { need } => Self::NotTwoSided { need },
+            Self::HiddenData { method } => Self::HiddenData { method },
             Self::ForeignWork => Self::ForeignWork,
             Self::FreeCycle => Self::FreeCycle,
             Self::TooManyPaths => Self::TooManyPaths,

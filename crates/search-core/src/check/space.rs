@@ -11,7 +11,7 @@ use crate::run::Limits;
 use crate::space::{InPlace, Ranked, Reversed, Reversible, Space};
 
 impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
-    /// [Checks](crate::check) that each rank is in range and unranks to its state.
+    /// [Checks](crate::check) that each rank is in range and unranks to its state, with the same moves.
     ///
     /// # Errors
     ///
@@ -20,9 +20,19 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     where
         S: Ranked,
     {
-        self.check_each_state(limits, |report, _, state, _| {
+        self.check_each_state(limits, |report, states, state, edges| {
             let rank = self.space.rank(state);
-            if rank >= self.space.size() || self.space.unrank(rank) != *state {
+            let unranked = (rank < self.space.size()).then(|| self.space.unrank(rank));
+            let is_restored = match unranked {
+                // Equal states may still differ in data outside `Eq`, which only their moves show.
+                Some(unranked) if unranked == *state => {
+                    let successors =
+                        edges.iter().map(|edge| (states[edge.child].clone(), edge.cost));
+                    successors.eq(moves(&self.space, &unranked)?)
+                }
+                _ => false,
+            };
+            if !is_restored {
                 report.add(Counterexample::Rank { state: state.clone(), rank });
             }
             Ok(())

@@ -64,6 +64,10 @@ impl<State: Clone + Eq + Hash, C: Cost> HashedStore<State, C> {
                     return Ok(None);
                 }
                 *known = opened;
+                // Equal states may differ in data that depends on the way, such as a time of arrival.
+                let new_bytes = space.heap_bytes(&state);
+                let old_state = self.states.replace(node, state);
+                self.owned.replace(space.heap_bytes(&old_state), new_bytes);
                 node
             }
             Lookup::Absent { hash } => {

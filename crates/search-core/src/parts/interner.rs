@@ -128,6 +128,12 @@ impl<T: Eq + Hash> Interner<T> {
         }
     }
 
+    /// Puts an equal item in place of the one at `index`, and returns the old one.
+    #[inline(always)]
+    pub(super) fn replace(&mut self, index: NodeId, item: T) -> T {
+        std::mem::replace(&mut self.items[index as usize], item)
+    }
+
     /// Looks for a borrowed item, so that the caller clones only one that is new.
     #[inline(always)]
     pub(super) fn look_up(&self, item: &T) -> Lookup {

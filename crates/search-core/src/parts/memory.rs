@@ -55,6 +55,12 @@ impl OwnedBytes {
         self.0 += bytes;
     }
 
+    /// Counts a state that owns `new` bytes in place of one that owned `old`.
+    #[inline(always)]
+    pub(crate) fn replace(&mut self, old: usize, new: usize) {
+        self.0 = (self.0 + new).saturating_sub(old);
+    }
+
     /// Returns the bytes owned once `extra` average states have joined the `len` counted.
     pub(crate) fn forecast(self, len: usize, extra: usize) -> usize {
         let average = self.0 / len.max(1);

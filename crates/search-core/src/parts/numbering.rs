@@ -44,6 +44,20 @@ impl<State: Clone + Eq + Hash> Numbering<State> {
         }
     }
 
+    /// Keeps this value of a state that has its `number` already, and returns the old value.
+    #[inline(always)]
+    pub(crate) fn replace(
+        &mut self,
+        space: &impl Space<State = State>,
+        number: NodeId,
+        state: State,
+    ) -> State {
+        let new_bytes = space.heap_bytes(&state);
+        let old_state = self.states.replace(number, state);
+        self.owned.replace(space.heap_bytes(&old_state), new_bytes);
+        old_state
+    }
+
     #[inline(always)]
     pub(crate) fn find(&self, state: &State) -> Option<NodeId> {
         self.states.find(state)

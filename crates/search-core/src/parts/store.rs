@@ -45,7 +45,8 @@ pub trait Store<S: Space> {
     fn reset(&mut self, space: &S) -> Result<(), Error>;
 
     /// Records a way to `state` that costs `g`, and opens its node. A store that detects duplicates
-    /// returns `None` instead if a way at least as cheap is known.
+    /// returns `None` instead if a way at least as cheap is known. Otherwise it keeps this value of the
+    /// state, which may differ from the known one in data outside `Eq`.
     ///
     /// # Errors
     ///

@@ -44,6 +44,9 @@ pub(crate) type PathIn<S> = Path<<S as Space>::State, <S as Space>::Action>;
 
 /// Makes a path of `states`, each joined to the next by the first of its cheapest moves, and returns
 /// it with its cost.
+///
+/// Each state is replaced by the equal one that its move gives. A stored state may hold data outside `Eq`
+/// from another move, or from before a cheaper way to its parent was found.
 pub(crate) fn reconstruct<S: Space>(
     space: &S,
     states: Vec<S::State>,
@@ -62,7 +65,7 @@ pub(crate) enum MoveChoice<C> {
 /// Does as [`reconstruct`], with the move to the state at each position as `choice` says.
 pub(crate) fn reconstruct_by<S: Space>(
     space: &S,
-    states: Vec<S::State>,
+    mut states: Vec<S::State>,
     choice: impl Fn(usize) -> MoveChoice<S::Cost>,
 ) -> Result<(PathIn<S>, S::Cost), Error> {
     debug_assert!(!states.is_empty());
@@ -70,14 +73,14 @@ pub(crate) fn reconstruct_by<S: Space>(
     let mut total = S::Cost::ZERO;
     for step in 1..states.len() {
         let choice = choice(step);
-        let mut taken: Option<(S::Action, S::Cost)> = None;
+        let mut taken: Option<(S::Action, S::State, S::Cost)> = None;
         let mut matches = 0;
         space.for_each_successor(&states[step - 1], |action, child, cost| {
             if child != states[step] {
                 return;
             }
             let is_better = match choice {
-                MoveChoice::Cheapest => taken.as_ref().is_none_or(|(_, least)| cost < *least),
+                MoveChoice::Cheapest => taken.as_ref().is_none_or(|(_, _, least)| cost < *least),
                 // The search made this very sum, so even floats are equal.
                 MoveChoice::Reaching { g, skip } => {
                     matches <= skip && total.try_add(cost) == Some(g)
@@ -85,10 +88,11 @@ pub(crate) fn reconstruct_by<S: Space>(
             };
             if is_better {
                 matches += 1;
-                taken = Some((action, cost));
+                taken = Some((action, child, cost));
             }
         })?;
-        let (action, cost) = taken.ok_or(Error::BrokenPath { step })?;
+        let (action, child, cost) = taken.ok_or(Error::BrokenPath { step })?;
+        states[step] = child;
         actions.push(action);
         total = total.plus(cost)?;
     }

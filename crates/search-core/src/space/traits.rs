@@ -38,6 +38,11 @@ use crate::base::{Cost, Error, Sealed};
 )]
 pub trait Space {
     /// A position. Searches that remember states also need `Eq + Hash`.
+    ///
+    /// A state may carry data that `Eq` and `Hash` ignore, such as a time of arrival. A search by cost
+    /// keeps the value from the cheapest way, so that value must allow every move that another does, for
+    /// no greater total cost. Breadth-first and depth-first searches keep the first value. Where such data
+    /// changes the moves, [`Ranked`] and [`Reversible`] cannot restore it; see [`Error::HiddenData`].
     type State: Clone + PartialEq;
     /// The name of a move, as a solution reports it.
     type Action: Clone;
@@ -121,7 +126,7 @@ pub trait Ranked: Space {
     fn size(&self) -> usize;
     /// Returns the number of `state`: below [`size`](Self::size), and no other state's.
     fn rank(&self, state: &Self::State) -> usize;
-    /// Returns the state that has this rank.
+    /// Returns the state that has this rank, with all the data that its moves depend on.
     fn unrank(&self, rank: usize) -> Self::State;
 }
 

@@ -4,3 +4,4 @@ mod first_bound;
 mod network;
 mod rounding;
 mod stops;
+mod timetables;

@@ -26,7 +26,8 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// Searches for every shortest path: to count them, to list them, or to know the states on any.
     ///
     /// - **Needs** an admissible heuristic, or none. Float sums that differ only by [rounding](Cost) tie.
-    /// - **Promises** all paths of the least cost, or the proof that there is none.
+    /// - **Promises** all paths of the least cost, or the proof that there is none. Where states carry
+    ///   [data outside `Eq`](Space::State), those are the paths that reach each of their states at its least cost.
     /// - **Costs** an expansion for each state whose f is at most the least cost, and a second for each
     ///   that lies on a shortest path, however many the paths are. Every state seen is kept.
     ///

@@ -77,6 +77,9 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
         }
         let is_cheaper = g < node.g;
         if is_cheaper {
+            if node.g != S::Cost::INFINITE {
+                self.states.replace(space, id, state.clone());
+            }
             let first_tie = if node.g <= g.with_tolerance() { node.first_tie } else { END };
             *node = Node { g, first_tie, is_closed: false };
         }

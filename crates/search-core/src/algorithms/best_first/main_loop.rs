@@ -222,6 +222,14 @@ where
         }
     }
 
+    /// Explains why the path to `node` does not cost its g. Either a state of it has been reopened and
+    /// is not expanded yet, or the store rebuilds states and has lost data that their moves depend on.
+    #[cold]
+    fn has_lost_data(&self, node: NodeId, states: &[S::State]) -> bool {
+        self.store.stored_state(node).is_none()
+            && states.iter().all(|state| self.settled(state).is_some())
+    }
+
     /// Nodes keep no memo: finding it again once per expansion is cheaper than its memory.
     #[inline(always)]
     fn memo_of(&self, state: &S::State) -> Option<H::Memo> {
@@ -293,8 +301,15 @@ where
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> SearchResult<S> {
         let outcome = self.next_goal(budget, observer)?;
-        let is_found = matches!(outcome, Outcome::Found(_));
-        let result = outcome.with_whole_path(|node| self.path_with_cost(node));
+        let g = outcome.cost();
+        let is_found = g.is_some();
+        let result = outcome.with_whole_path(|node| {
+            let (path, cost) = self.path_with_cost(node)?;
+            if g.is_some_and(|g| g != cost) && self.has_lost_data(node, path.states()) {
+                return Err(Error::HiddenData { method: "a ranked search" });
+            }
+            Ok((path, cost))
+        });
         // The caller has not seen this goal, so the next run must not go past it to a dearer one.
         if is_found
             && result.is_err()

@@ -170,6 +170,8 @@ impl<S: Space, G, H> Problem<S, G, H> {
 
 impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
     /// Indexes states by rank instead of hashing them. The search starts afresh.
+    ///
+    /// No states are kept, so [`Ranked::unrank`] must restore all that their moves depend on.
     pub fn ranked(self) -> BestFirst<S, G, H, RankedStore<S::Cost>, Q>
     where
         S: Ranked,

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::base::{Cost, Error};
+use crate::base::{Cost, Error, Number};
 use crate::parts::memory::vec_bytes;
 use crate::parts::{Arena, NodeId, Numbering, Store};
 use crate::problem::{Goal, Heuristic, Problem};
@@ -22,6 +22,12 @@ pub(super) const SINK: VertexId = 1;
 /// The vertex of the state numbered zero.
 const FIRST_STATE: VertexId = 2;
 const NO_ARC: ArcId = ArcId::MAX;
+
+/// How many duplicates are checked for moves that depend on data outside `Eq`. To check them all would
+/// take a call of the successor function for each arc.
+const SAMPLED_DUPLICATES: usize = 32;
+
+const HIDDEN_DATA: Error = Error::HiddenData { method: "`simple_paths`" };
 
 /// A vertex with its estimate, as the state of a search. A heuristic cannot see the graph, which its
 /// search owns or borrows, so it reads the estimate here.
@@ -54,6 +60,8 @@ pub(super) struct Arc<Action, C> {
 }
 
 struct Vertex<C> {
+    /// The cost of the way whose value of the state is kept.
+    g: C,
     h: C,
     first_into: ArcId,
     /// `None` until it is explored.
@@ -67,6 +75,9 @@ pub(super) struct ExploredGraph<S: Space, G, H> {
     arcs: Arena<Arc<S::Action, S::Cost>>,
     /// The moves of one state, which are entered only once its successor function has not failed.
     moves: Vec<Move<S>>,
+    /// Values of states that were not kept, to be checked once their vertices are explored.
+    duplicates: Vec<(VertexId, S::State)>,
+    samples_left: usize,
 }
 
 type Move<S> = (Option<<S as Space>::Action>, <S as Space>::State, <S as Space>::Cost);
@@ -75,7 +86,12 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
     pub(super) fn new(problem: Problem<S, G, H>) -> Self {
         let mut vertices = Arena::default();
         for _ in [SOURCE, SINK] {
-            vertices.push(Vertex { h: S::Cost::ZERO, first_into: NO_ARC, arcs_out: None });
+            vertices.push(Vertex {
+                g: S::Cost::ZERO,
+                h: S::Cost::ZERO,
+                first_into: NO_ARC,
+                arcs_out: None,
+            });
         }
         Self {
             problem,
@@ -83,6 +99,8 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
             vertices,
             arcs: Arena::default(),
             moves: Vec::new(),
+            duplicates: Vec::new(),
+            samples_left: SAMPLED_DUPLICATES,
         }
     }
 
@@ -125,14 +143,42 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
         Ok(())
     }
 
-    /// Returns the path of the user's space, and its cost, given its arcs from the sink back.
+    /// Lists the moves of `state`, a value of an explored vertex, and returns the state that the arc
+    /// `wanted` leads to. Fails unless the moves are those that were recorded.
+    fn replay(
+        &self,
+        vertex: VertexId,
+        state: &S::State,
+        wanted: ArcId,
+    ) -> Result<Option<S::State>, Error> {
+        let mut ids = self.vertices[vertex as usize].arcs_out.clone().unwrap_or_default();
+        let mut is_same = true;
+        let mut reached = None;
+        self.problem.space.for_each_successor(state, |_, child, cost| {
+            let id = ids.next();
+            is_same &= id.is_some_and(|id| self.arc(id).cost == cost);
+            if id == Some(wanted) {
+                is_same &= self.state(self.arc(wanted).head) == Some(&child);
+                reached = Some(child);
+            }
+        })?;
+        if is_same && ids.is_empty() { Ok(reached) } else { Err(HIDDEN_DATA) }
+    }
+
+    /// Returns the path of the user's space, and its cost, given its arcs from the sink back. It is
+    /// replayed, so that any data outside `Eq` is this path's own.
     pub(super) fn path(&self, arcs_back: &[ArcId]) -> Result<(PathIn<S>, S::Cost), Error> {
         let mut states = Vec::new();
         let mut actions = Vec::new();
         let mut total = S::Cost::ZERO;
         for &id in arcs_back.iter().rev() {
-            let Arc { head, cost, action, .. } = self.arc(id);
-            states.extend(self.state(*head).cloned());
+            let Arc { tail, head, cost, action, .. } = self.arc(id);
+            let next = match states.last() {
+                None => self.state(*head).cloned(),
+                Some(_) if *head == SINK => None,
+                Some(state) => self.replay(*tail, state, id)?,
+            };
+            states.extend(next);
             actions.extend(action.clone());
             total = total.plus(*cost)?;
         }
@@ -141,8 +187,12 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
 
     /// Returns the bytes that it would hold with `extra` more arcs, each to a new vertex.
     pub(super) fn bytes(&self, extra: usize) -> usize {
+        let space = &self.problem.space;
+        let sampled = self.duplicates.iter().map(|(_, state)| space.heap_bytes(state)).sum();
         self.states
             .bytes(extra)
+            .saturating_add(vec_bytes(&self.duplicates, extra.min(self.samples_left)))
+            .saturating_add(sampled)
             .saturating_add(self.vertices.bytes(extra))
             .saturating_add(self.arcs.bytes(extra))
     }
@@ -178,19 +228,54 @@ where
             }
             None => {}
         }
+        let tail_g = self.vertices[vertex as usize].g;
         for (action, child, cost) in moves.drain(..) {
+            // The search reports a sum that fails, when it expands the vertex.
+            let g = tail_g.try_add(cost).unwrap_or(S::Cost::INFINITE);
             let head = FIRST_STATE + self.states.number(&self.problem.space, &child)?;
             if head as usize == self.vertices.len() {
                 let (h, _) = self.problem.heuristic.evaluate(&child);
-                self.vertices.push(Vertex { h, first_into: NO_ARC, arcs_out: None });
+                self.vertices.push(Vertex { g, h, first_into: NO_ARC, arcs_out: None });
             } else if vertex == SOURCE {
                 // A start that is given twice is one start.
                 continue;
+            } else {
+                self.meet_again(head, child, g);
             }
             self.add_arc(vertex, head, action, cost)?;
         }
         self.moves = moves;
         self.vertices[vertex as usize].arcs_out = Some(first_arc..self.arcs.len() as ArcId);
+        Ok(())
+    }
+
+    /// Takes another value of a known state, reached for `g`. A vertex is explored with its cheapest.
+    #[inline(always)]
+    fn meet_again(&mut self, id: VertexId, mut state: S::State, g: S::Cost) {
+        let vertex = &mut self.vertices[id as usize];
+        let is_sampled = self.samples_left > 0 && g != vertex.g;
+        if g < vertex.g && vertex.arcs_out.is_none() {
+            vertex.g = g;
+            vertex.h = self.problem.heuristic.evaluate(&state).0;
+            state = self.states.replace(&self.problem.space, id - FIRST_STATE, state);
+        }
+        if is_sampled {
+            self.samples_left -= 1;
+            self.duplicates.push((id, state));
+        }
+    }
+
+    /// Fails if a sampled duplicate has other moves than were recorded for its vertex.
+    pub(super) fn check_duplicates(&mut self) -> Result<(), Error> {
+        for index in (0..self.duplicates.len()).rev() {
+            let (vertex, state) = &self.duplicates[index];
+            if self.vertices[*vertex as usize].arcs_out.is_some() {
+                if !self.problem.goal.is_goal(state) {
+                    self.replay(*vertex, state, NO_ARC)?;
+                }
+                self.duplicates.swap_remove(index);
+            }
+        }
         Ok(())
     }
 }

@@ -7,6 +7,7 @@
 use std::hash::Hash;
 
 use crate::base::{Cost, Error};
+use crate::parts::memory::OwnedBytes;
 use crate::parts::{Arena, Arrival, HeapQueue, NodeId, Numbering, Queue, Store};
 use crate::space::Space;
 
@@ -16,15 +17,19 @@ pub(super) struct RationedStore<State, C> {
     states: Numbering<State>,
     /// In step with `states`.
     visits: Arena<Visits<C>>,
-    walks: Arena<Walk<C>>,
+    walks: Arena<Walk<State, C>>,
+    /// What the states of the walks own.
+    owned: OwnedBytes,
     /// The states that have parked walks.
     crowded: Vec<NodeId>,
     /// How many solutions are wanted so far.
     ration: usize,
 }
 
-struct Walk<C> {
-    /// The number of its last state.
+struct Walk<State, C> {
+    /// Its own value of its last state, since data outside `Eq` depends on the walk.
+    state: State,
+    /// The number of that state.
     end: NodeId,
     parent: NodeId,
     g: C,
@@ -44,6 +49,7 @@ impl<State, C: Cost> RationedStore<State, C> {
             states: Numbering::new(),
             visits: Arena::default(),
             walks: Arena::default(),
+            owned: OwnedBytes::default(),
             crowded: Vec::new(),
             ration: 1,
         }
@@ -78,7 +84,19 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
-        let end = self.states.number(space, state)?;
+        Ok(self.relax_owned(space, state.clone(), g, parent, |_| ())?.map(|(node, ())| node))
+    }
+
+    #[inline(always)]
+    fn relax_owned<T>(
+        &mut self,
+        space: &S,
+        state: S::State,
+        g: S::Cost,
+        parent: Option<NodeId>,
+        inspect: impl FnOnce(&S::State) -> T,
+    ) -> Result<Option<(NodeId, T)>, Error> {
+        let end = self.states.number(space, &state)?;
         if end as usize == self.visits.len() {
             self.visits.push(Visits {
                 admitted: Vec::new(),
@@ -93,8 +111,10 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
         if node >= NO_PARENT as usize {
             return Err(Error::TooManyStates { states: node });
         }
-        self.walks.push(Walk { end, parent: parent.unwrap_or(NO_PARENT), g });
-        Ok(Some(node as NodeId))
+        let inspected = inspect(&state);
+        self.owned.add(space.heap_bytes(&state));
+        self.walks.push(Walk { state, end, parent: parent.unwrap_or(NO_PARENT), g });
+        Ok(Some((node as NodeId, inspected)))
     }
 
     #[inline(always)]
@@ -120,7 +140,12 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
 
     #[inline(always)]
     fn state(&self, _: &S, node: NodeId) -> S::State {
-        self.states.state(self.walks[node as usize].end).clone()
+        self.walks[node as usize].state.clone()
+    }
+
+    #[inline(always)]
+    fn stored_state(&self, node: NodeId) -> Option<&S::State> {
+        Some(&self.walks[node as usize].state)
     }
 
     #[inline(always)]
@@ -130,7 +155,7 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
     }
 
     fn arrival(&self, node: NodeId) -> Option<Arrival<S::Cost>> {
-        let Walk { end, parent, g } = self.walks[node as usize];
+        let Walk { end, parent, g, .. } = self.walks[node as usize];
         // The children of one expansion are numbered in a row.
         let siblings =
             self.walks[..node as usize].iter().rev().take_while(|other| other.parent == parent);
@@ -146,6 +171,7 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
         self.states
             .bytes(extra)
             .saturating_add(arenas)
+            .saturating_add(self.owned.forecast(self.walks.len(), extra))
             .saturating_add(entries.saturating_mul(entry))
     }
 }

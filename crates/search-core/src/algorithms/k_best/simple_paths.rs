@@ -62,6 +62,8 @@ pub struct SimplePaths<S: Space, G, H> {
     spur_stats: Stats,
     /// The bytes of all lists of arcs, as a running total.
     arc_bytes: usize,
+    /// A path that has been accepted, but that a failure of the space has kept from the caller.
+    unreported: Option<usize>,
     last_cost: S::Cost,
     has_failed: bool,
     fault: Fault,
@@ -89,7 +91,9 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// Lists the ways to a goal that repeat no state, cheapest first. Each ends at its first goal, and
     /// parallel moves make different ones.
     ///
-    /// - **Needs** an admissible heuristic, or none.
+    /// - **Needs** an admissible heuristic, or none; and moves that depend on no [data outside
+    ///   `Eq`](Space::State), which [`walks`](Self::walks) allows. It checks each path and a sample of
+    ///   the states for that, and fails with [`Error::HiddenData`].
     /// - **Promises** every simple path in order of cost, and to end if there are no more in a finite space.
     /// - **Costs** one A* as far as the last path's cost, whose moves are all kept, and usually little
     ///   more than its own length for each path.
@@ -133,6 +137,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
             stopped_spur: None,
             spur_stats: Stats::default(),
             arc_bytes: 0,
+            unreported: None,
             last_cost: S::Cost::ZERO,
             has_failed: false,
             fault: Fault::default(),
@@ -152,6 +157,9 @@ where
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<Option<usize>, Error> {
+        if self.unreported.is_some() {
+            return Ok(self.unreported);
+        }
         loop {
             if self.grow_until.is_some() {
                 self.push_out_horizon(budget, observer)?;
@@ -204,6 +212,7 @@ where
         self.horizon = budget.with_max_cost(S::Cost::INFINITE, |budget| {
             budget.with_held(held, |budget| self.search_forward(cost_limit, budget, observer))
         })?;
+        self.forward.space_mut().check_duplicates()?;
         self.grow_until = None;
         self.queue.clear();
         self.least = None;
@@ -396,7 +405,9 @@ where
         stats.peak_memory = self.bytes();
         match self.fault.keep(end) {
             Ok(Some(path)) => {
+                self.unreported = Some(path);
                 let (path, cost) = self.fault.keep(self.forward.space().path(&self.paths[path]))?;
+                self.unreported = None;
                 self.last_cost = cost;
                 Ok(Outcome::Found(Solution::new(path, cost, cost, stats)))
             }

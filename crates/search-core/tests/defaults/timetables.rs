@@ -1,0 +1,257 @@
+//! States that carry an arrival time outside `Eq` and `Hash`, against the list of all journeys.
+
+use std::hash::{Hash, Hasher};
+
+use search_core::{
+    Error, GoalSet, Limits, Outcome, Path, Problem, Ranked, Reversible, Searcher, Space, Successors,
+};
+
+const STATIONS: usize = 7;
+const DESTINATION: usize = STATIONS - 1;
+const START: Stop = Stop { station: 0, time: 0 };
+
+#[derive(Clone, Copy, Debug)]
+struct Stop {
+    station: usize,
+    time: u32,
+}
+
+impl PartialEq for Stop {
+    fn eq(&self, other: &Self) -> bool {
+        self.station == other.station
+    }
+}
+
+impl Eq for Stop {}
+
+impl Hash for Stop {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.station.hash(hasher);
+    }
+}
+
+struct Train {
+    from: Stop,
+    to: Stop,
+}
+
+/// An action is the position of a train, and costs the wait and the ride.
+struct Timetable(Vec<Train>);
+
+impl Space for Timetable {
+    type State = Stop;
+    type Action = usize;
+    type Cost = u32;
+
+    fn successors(&self, stop: &Stop, next: &mut impl Successors<Self>) {
+        for (index, train) in self.0.iter().enumerate() {
+            if train.from.station == stop.station && train.from.time >= stop.time {
+                next.push(index, train.to, train.to.time - stop.time);
+            }
+        }
+    }
+}
+
+/// The best that predecessors can do without a time of arrival: they leave out the waits.
+impl Reversible for Timetable {
+    fn predecessors(&self, stop: &Stop, previous: &mut impl Successors<Self>) {
+        for (index, train) in self.0.iter().enumerate() {
+            if train.to.station == stop.station {
+                previous.push(index, train.from, train.to.time - train.from.time);
+            }
+        }
+    }
+}
+
+/// These ranks lose the time, and so break their promise.
+impl Ranked for Timetable {
+    fn size(&self) -> usize {
+        STATIONS
+    }
+
+    fn rank(&self, stop: &Stop) -> usize {
+        stop.station
+    }
+
+    fn unrank(&self, station: usize) -> Stop {
+        Stop { station, time: 0 }
+    }
+}
+
+impl Timetable {
+    fn new(trains: impl IntoIterator<Item = (usize, u32, usize, u32)>) -> Self {
+        let train = |(from, departure, to, arrival)| Train {
+            from: Stop { station: from, time: departure },
+            to: Stop { station: to, time: arrival },
+        };
+        Self(trains.into_iter().map(train).collect())
+    }
+
+    fn random(rng: &mut fastrand::Rng) -> Self {
+        Self::new((0..40).map(|_| {
+            let departure = rng.u32(..40);
+            (rng.usize(..DESTINATION), departure, rng.usize(..STATIONS), departure + rng.u32(1..20))
+        }))
+    }
+
+    fn problem(&self) -> Problem<&Self, GoalSet<Stop>> {
+        Problem::new(self, START).goal_states([Stop { station: DESTINATION, time: 0 }])
+    }
+
+    /// Returns the stops of every journey from the start. Time rises, so they are finitely many.
+    fn journeys(&self) -> Vec<Vec<Stop>> {
+        let mut journeys = vec![vec![START]];
+        let mut next = 0;
+        while let Some(journey) = journeys.get(next).cloned() {
+            let last = journey[journey.len() - 1];
+            for train in &self.0 {
+                if train.from.station == last.station && train.from.time >= last.time {
+                    journeys.push([&journey[..], &[train.to]].concat());
+                }
+            }
+            next += 1;
+        }
+        journeys
+    }
+
+    /// Returns, in order, when the journeys that `counts` arrive at `station`.
+    fn arrivals(&self, station: usize, counts: impl Fn(&[Stop]) -> bool) -> Vec<u32> {
+        let journeys = self.journeys();
+        let ends = journeys.iter().filter(|stops| counts(stops)).flat_map(|stops| stops.last());
+        let mut times =
+            Vec::from_iter(ends.filter(|end| end.station == station).map(|end| end.time));
+        times.sort();
+        times
+    }
+
+    fn earliest(&self, station: usize) -> Option<u32> {
+        self.arrivals(station, |_| true).first().copied()
+    }
+
+    /// Checks that the trains connect and that each state has its train's time. Returns the last.
+    fn replay(&self, path: &Path<Stop, usize>) -> u32 {
+        for (stops, &action) in path.states().windows(2).zip(path.actions()) {
+            let Train { from, to } = self.0[action];
+            assert!(from.station == stops[0].station && from.time >= stops[0].time);
+            assert_eq!((to.station, to.time), (stops[1].station, stops[1].time));
+        }
+        path.end().time
+    }
+}
+
+fn for_all(test: impl Fn(&Timetable, &mut fastrand::Rng)) {
+    for seed in 0..500 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        test(&Timetable::random(rng), rng);
+    }
+}
+
+#[test]
+fn searches_by_cost_find_the_earliest_arrival() {
+    for_all(|timetable, rng| {
+        let earliest = timetable.earliest(DESTINATION);
+        // It is admissible, and so inconsistent that states are reopened.
+        let shares: [u32; STATIONS] = std::array::from_fn(|_| rng.u32(..=4));
+        let estimate = |stop: &Stop| {
+            earliest.unwrap_or(0).saturating_sub(stop.time) * shares[stop.station] / 4
+        };
+        let problem = timetable.problem().heuristic(estimate);
+        let exact: [Box<dyn Searcher<&Timetable>>; 3] = [
+            Box::new(problem.clone().dijkstra()),
+            Box::new(problem.clone().astar()),
+            Box::new(problem.clone().idastar()),
+        ];
+        for mut searcher in exact {
+            let solution = searcher.run().unwrap().into_result().unwrap();
+            assert_eq!(solution.as_ref().map(|found| found.cost()), earliest);
+            assert!(solution.as_ref().is_none_or(|found| found.is_optimal()));
+            assert_eq!(solution.map(|found| timetable.replay(found.path())), earliest);
+        }
+
+        let Some(earliest) = earliest else { return };
+        let weighted = problem.clone().weighted_astar(3.0).run().unwrap().found().unwrap();
+        assert_eq!(timetable.replay(weighted.path()), weighted.cost());
+        assert!(weighted.lower_bound() <= earliest && weighted.cost() <= 3 * earliest);
+
+        let mut anytime = problem.anytime_astar(3.0);
+        let proven =
+            (0..100).find_map(|_| anytime.run().unwrap().found().filter(|s| s.is_optimal()));
+        assert_eq!(timetable.replay(proven.unwrap().path()), earliest);
+    });
+}
+
+#[test]
+fn searches_that_ignore_costs_return_real_journeys() {
+    for_all(|timetable, _| {
+        for outcome in [timetable.problem().bfs().run(), timetable.problem().dfs().run()] {
+            if let Outcome::Found(solution) = outcome.unwrap() {
+                assert_eq!(timetable.replay(solution.path()), solution.cost());
+            }
+        }
+    });
+}
+
+#[test]
+fn each_reached_state_has_the_time_of_its_own_journey() {
+    for_all(|timetable, _| {
+        let reached = Vec::from_iter(timetable.problem().dijkstra_reach().map(Result::unwrap));
+        for station in 0..STATIONS {
+            let item = reached.iter().find(|item| item.state.station == station);
+            assert_eq!(item.map(|item| item.state.time), timetable.earliest(station));
+        }
+        let depth_first = timetable.problem().dfs_reach().map(Result::unwrap);
+        for item in reached.into_iter().chain(depth_first) {
+            assert_eq!(item.state.time, item.cost);
+        }
+    });
+}
+
+#[test]
+fn all_shortest_lists_the_journeys_that_are_earliest_at_every_stop() {
+    for_all(|timetable, _| {
+        let earliest = Vec::from_iter((0..STATIONS).map(|station| timetable.earliest(station)));
+        let is_earliest = |stop: &Stop| earliest[stop.station] == Some(stop.time);
+        let expected = timetable.arrivals(DESTINATION, |stops| stops.iter().all(is_earliest));
+        let outcome = timetable.problem().all_shortest().run().unwrap();
+        let paths = outcome.path().into_iter().flat_map(|all| all.paths());
+        assert_eq!(Vec::from_iter(paths.map(|path| timetable.replay(&path))), expected);
+    });
+}
+
+#[test]
+fn walks_are_all_the_journeys_in_order() {
+    for_all(|timetable, _| {
+        let walks = Vec::from_iter(timetable.problem().walks().take(5000).map(Result::unwrap));
+        let times = Vec::from_iter(walks.iter().map(|walk| timetable.replay(walk.path())));
+        assert_eq!(times, timetable.arrivals(DESTINATION, |_| true));
+        assert!(walks.iter().map(|walk| walk.cost()).eq(times));
+    });
+}
+
+#[test]
+fn simple_paths_are_right_or_refused() {
+    for_all(|timetable, _| {
+        let is_simple = |stops: &[Stop]| (0..stops.len()).all(|i| !stops[..i].contains(&stops[i]));
+        let mut expected = timetable.arrivals(DESTINATION, is_simple).into_iter();
+        for item in timetable.problem().simple_paths() {
+            match item {
+                Ok(found) => assert_eq!(Some(timetable.replay(found.path())), expected.next()),
+                Err(error) => return assert!(is_refusal(&error), "{error}"),
+            }
+        }
+        assert_eq!(expected.next(), None);
+    });
+}
+
+fn is_refusal(error: &Error) -> bool {
+    matches!(error, Error::HiddenData { .. })
+}
+
+#[test]
+fn methods_that_lose_the_time_are_refused() {
+    let timetable = Timetable::new([(0, 0, 1, 5), (0, 0, 2, 6), (1, 20, DESTINATION, 30)]);
+    let problem = || timetable.problem();
+    assert!(is_refusal(&problem().bidirectional_dijkstra().run().unwrap_err()));
+    assert!(is_refusal(&problem().dijkstra().ranked().run().unwrap_err()));
+    assert!(!problem().check_ranks(&Limits::new()).unwrap().findings().is_empty());
+}
