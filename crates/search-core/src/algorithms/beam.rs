@@ -5,25 +5,31 @@
 use std::cmp::Ordering;
 use std::hash::Hash;
 
-use super::search_tree::SearchTree;
 use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
-use crate::parts::HashedSet;
 use crate::parts::memory::vec_bytes;
+use crate::parts::{HashedStore, NodeId, Store};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
+use crate::space::path::{ancestors, root_first};
 use crate::space::{Space, expand};
 
-/// A [`Searcher`] for a good solution quickly. Its lower bound is the start's estimate.
+/// A [`Searcher`] for a good solution quickly. Its lower bound is the start's estimate, unless it has
+/// dropped no state and so has proven its solution cheapest.
 ///
 /// If it runs out of states after dropping some, that proves nothing, and it stops with
 /// [`StopReason::Width`].
 pub struct Beam<S: Space, G, H: Heuristic<S::State, S::Action>> {
     problem: Problem<S, G, H>,
     width: usize,
-    /// Every state that has been in a layer, so that none comes twice.
-    tree: SearchTree<HashedSet<S::State>>,
+    /// Every state that has been in a layer, so that none comes again except by a cheaper way.
+    store: HashedStore<S::State, S::Cost>,
     /// The nodes of the present layer that are not expanded yet, the best last.
     layer: Vec<LayerNode<S::Cost, H::Memo>>,
+    /// The least g in the present layer.
+    least_g: S::Cost,
+    /// The cheapest goal so far, and its g, which is infinite until there is one.
+    best_goal: Option<NodeId>,
+    best_cost: S::Cost,
     /// The successors of the present layer, from which the next is chosen.
     candidates: Candidates<S::State, S::Cost, H::Memo>,
     /// Whether the candidates came from this problem's starts.
@@ -36,7 +42,8 @@ pub struct Beam<S: Space, G, H: Heuristic<S::State, S::Action>> {
 
 #[derive(Clone, Copy)]
 struct LayerNode<C, Memo> {
-    node: usize,
+    node: NodeId,
+    f: C,
     g: C,
     memo: Memo,
 }
@@ -49,7 +56,7 @@ struct Candidates<State, C, Memo> {
 
 struct Candidate<State, C, Memo> {
     state: State,
-    parent: Option<usize>,
+    parent: Option<NodeId>,
     g: C,
     memo: Memo,
 }
@@ -75,7 +82,8 @@ impl<State, C: Cost, Memo> Candidates<State, C, Memo> {
 }
 
 impl<S: Space, G, H: Heuristic<S::State, S::Action>> Problem<S, G, H> {
-    /// Searches layer by layer, keeping the `width` states of least f in each.
+    /// Searches layer by layer, keeping the `width` states of least f in each. After a goal it
+    /// continues with the states whose f is below that goal's cost, and returns the cheapest goal that it finds.
     ///
     /// - **Needs** a heuristic that tells good states from bad. Only the lower bound needs it to be
     ///   admissible.
@@ -101,8 +109,11 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action>> Problem<S, G, H> {
         Beam {
             problem: self,
             width,
-            tree: SearchTree::new(HashedSet::default()),
+            store: HashedStore::default(),
             layer: Vec::new(),
+            least_g: S::Cost::ZERO,
+            best_goal: None,
+            best_cost: S::Cost::INFINITE,
             candidates: Candidates { list: Vec::new(), sort_keys: Vec::new() },
             is_started: false,
             lower_bound: S::Cost::ZERO,
@@ -137,13 +148,15 @@ where
         let lists = vec_bytes(list, extra)
             + vec_bytes(sort_keys, extra)
             + vec_bytes(&self.layer, next_layer);
-        self.tree.bytes(&self.problem.space, next_layer).saturating_add(lists)
+        self.store.bytes(&self.problem.space, next_layer).saturating_add(lists)
     }
 
     /// Makes the starts the candidates for the first layer.
     fn start(&mut self) -> Result<(), Error> {
         let Problem { space, starts, heuristic, .. } = &self.problem;
-        self.tree.reset(space)?;
+        self.store.reset(space)?;
+        self.best_goal = None;
+        self.best_cost = S::Cost::INFINITE;
         self.layer.clear();
         self.candidates.clear();
         let mut least_h = S::Cost::INFINITE;
@@ -165,10 +178,10 @@ where
     /// chosen, so the many candidates that lose are never hashed.
     fn expand(&mut self, from: &LayerNode<S::Cost, H::Memo>) -> Result<(), Error> {
         let Problem { space, heuristic, .. } = &self.problem;
-        let states = self.tree.states::<S>();
-        let parent = self.tree.parent(from.node).map(|parent| &states[parent]);
+        let parent =
+            Store::<S>::parent(&self.store, from.node).map(|parent| self.store.get(parent));
         self.stats.expanded += 1;
-        expand(space, &states[from.node], parent, |action, child, cost| {
+        expand(space, self.store.get(from.node), parent, |action, child, cost| {
             let g = from.g.plus(cost)?;
             self.stats.generated += 1;
             let (h, memo) = heuristic.update(&from.memo, &action, &child, S::Cost::INFINITE);
@@ -182,23 +195,40 @@ where
 
     /// Makes the best new candidates the next layer.
     fn choose_layer(&mut self) -> Result<(), Error> {
+        if self.best_goal.is_some() {
+            self.candidates.sort_keys.retain(|key| key.f < self.best_cost);
+        }
         // No valid cost is NaN.
         self.candidates
             .sort_keys
             .sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
-        for SortKey { position, .. } in self.candidates.sort_keys.drain(..) {
+        self.least_g = S::Cost::INFINITE;
+        for SortKey { f, position } in self.candidates.sort_keys.drain(..) {
             if self.layer.len() == self.width {
                 self.has_dropped_states = true;
                 break;
             }
             let Candidate { ref state, parent, g, memo } = self.candidates.list[position];
-            if let Some(node) = self.tree.insert(&self.problem.space, state.clone(), parent)? {
-                self.layer.push(LayerNode { node, g, memo });
+            if let Some(node) = self.store.relax(&self.problem.space, state, g, parent)? {
+                self.least_g = min_cost(self.least_g, g);
+                self.layer.push(LayerNode { node, f, g, memo });
             }
         }
         self.candidates.clear();
         self.layer.reverse();
         Ok(())
+    }
+
+    /// Returns the answer once no node is left.
+    fn finish(&mut self) -> Result<Option<Vec<S::State>>, Error> {
+        let Some(goal) = self.best_goal else {
+            return if self.has_dropped_states { Err(StopReason::Width.into()) } else { Ok(None) };
+        };
+        if !self.has_dropped_states {
+            self.lower_bound = self.best_cost;
+        }
+        let nodes = ancestors(goal, |node| Store::<S>::parent(&self.store, node));
+        Ok(Some(root_first(nodes.map(|node| self.store.get(node).clone()))))
     }
 
     /// Returns the states of a solution, or `None` once every state is visited.
@@ -217,18 +247,20 @@ where
                 budget.force_check();
             }
             // The node stays in the layer until it is expanded, so that a stopped run resumes with it.
-            let Some(&best) = self.layer.last() else {
-                return if self.has_dropped_states {
-                    Err(StopReason::Width.into())
-                } else {
-                    Ok(None)
-                };
-            };
-            let state = &self.tree.states::<S>()[best.node];
-            if self.problem.goal.is_goal(state) {
-                return Ok(Some(self.tree.path_to::<S>(best.node)));
+            let Some(&best) = self.layer.last() else { return self.finish() };
+            if best.f >= self.best_cost {
+                // The layer is sorted, so no other node of it can lead to a cheaper goal either.
+                self.layer.clear();
+                continue;
             }
-            if best.g > budget.max_cost() {
+            let state = self.store.get(best.node);
+            if self.problem.goal.is_goal(state) {
+                self.best_goal = Some(best.node);
+                self.best_cost = best.g;
+                self.layer.pop();
+                continue;
+            }
+            if self.least_g > budget.max_cost() {
                 return Err(StopReason::Cost.into());
             }
             let bytes_after = |expansions| self.bytes(self.stats.forecast_successors(expansions));

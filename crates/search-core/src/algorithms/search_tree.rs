@@ -1,4 +1,4 @@
-//! The tree that breadth-first, depth-first and beam searches grow.
+//! The tree that breadth-first and depth-first searches grow.
 
 use crate::base::Error;
 use crate::parts::{Arena, NodeId, StateSet};

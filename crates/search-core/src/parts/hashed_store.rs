@@ -80,6 +80,11 @@ impl<State: Clone + Eq + Hash, C: Cost> HashedStore<State, C> {
         Ok(Some((node, inspect(&self.states.as_slice()[node as usize]))))
     }
 
+    #[inline(always)]
+    pub(crate) fn get(&self, node: NodeId) -> &State {
+        &self.states.as_slice()[node as usize]
+    }
+
     pub(crate) fn g(&self, node: NodeId) -> C {
         self.nodes[node as usize].g
     }

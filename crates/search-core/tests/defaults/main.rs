@@ -1,5 +1,6 @@
 //! Answers that must be right with no option set, each against an oracle of its own.
 
+mod beams;
 mod first_bound;
 mod network;
 mod rounding;

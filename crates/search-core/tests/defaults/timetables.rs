@@ -156,10 +156,11 @@ fn searches_by_cost_find_the_earliest_arrival() {
             earliest.unwrap_or(0).saturating_sub(stop.time) * shares[stop.station] / 4
         };
         let problem = timetable.problem().heuristic(estimate);
-        let exact: [Box<dyn Searcher<&Timetable>>; 3] = [
+        let exact: [Box<dyn Searcher<&Timetable>>; 4] = [
             Box::new(problem.clone().dijkstra()),
             Box::new(problem.clone().astar()),
             Box::new(problem.clone().idastar()),
+            Box::new(problem.clone().beam(100)),
         ];
         for mut searcher in exact {
             let solution = searcher.run().unwrap().into_result().unwrap();

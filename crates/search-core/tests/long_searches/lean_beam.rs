@@ -6,7 +6,7 @@ use search_core::{Cancel, Limits, Outcome, Searcher, StopReason, ida};
 
 use crate::graph::{Graph, NO_WAY, Puzzle, Table, stop_reason};
 
-/// Returns the states that a beam expands up to `max_depth`, and the path that it finds.
+/// Returns the states that a beam expands up to `max_depth`, and its path if it has ended by then.
 fn plain_beam(
     graph: &Graph,
     table: &Table,
@@ -15,6 +15,8 @@ fn plain_beam(
     max_depth: usize,
 ) -> (Vec<u32>, Option<Vec<u32>>) {
     let mut expanded = Vec::new();
+    let mut best_cost = NO_WAY;
+    let mut best_path = None;
     let mut candidates: Vec<_> = starts.iter().map(|&start| (0, vec![start])).collect();
     for depth in 0..=max_depth {
         candidates.retain(|(_, path)| table.0[path[depth] as usize] != NO_WAY);
@@ -27,19 +29,23 @@ fn plain_beam(
 
         let mut children = Vec::new();
         for (g, path) in order.into_iter().map(|i| &candidates[i]) {
-            if path[depth] == 0 {
-                return (expanded, Some(path.clone()));
+            if path[depth] == 0 && *g < best_cost {
+                best_cost = *g;
+                best_path = Some(path.clone());
+            }
+            if *g >= best_cost {
+                continue;
             }
             expanded.push(path[depth]);
             for edge in &graph.edges[path[depth] as usize] {
-                if path[..depth].last() != Some(&edge.to) {
+                if path[..depth].last() != Some(&edge.to) && g + edge.cost < best_cost {
                     children.push((g + edge.cost, [&path[..], &[edge.to]].concat()));
                 }
             }
         }
         candidates = children;
     }
-    (expanded, None)
+    (expanded, best_path.filter(|_| candidates.is_empty()))
 }
 
 #[test]
@@ -56,7 +62,7 @@ fn it_expands_what_a_plain_beam_does_however_it_is_stopped() {
         let table = Table(estimates.collect());
         let starts = [rng.u32(..120), rng.u32(..120)];
         let width = rng.usize(..30);
-        let (expected, path) = plain_beam(&graph, &table, &starts, width, 20);
+        let (expected, path) = plain_beam(&graph, &table, &starts, width, 60);
 
         let mut beam = graph.problem(&starts, 0, &table).lean_beam(width);
         let mut expanded = Vec::new();

@@ -6,7 +6,7 @@ use super::candidates::{Candidates, Node};
 use super::refilled_bytes;
 use super::trail::{Link, Trail};
 use crate::algorithms::ida::MAX_DEPTH;
-use crate::base::{Cost, Error, StopReason, check_cost};
+use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
 use crate::problem::{Goal, Prefetch, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
 use crate::space::{Space, expand};
@@ -24,6 +24,11 @@ pub struct LeanBeam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     layer: Vec<Node<S::State, S::Cost, H::Memo>>,
     /// The first node of the layer that is not expanded yet.
     next: usize,
+    /// The least g in the layer.
+    least_g: S::Cost,
+    /// The cheapest goal so far, and its g, which is infinite until there is one.
+    best_goal: Option<GoalNode>,
+    best_cost: S::Cost,
     /// The states of the layer before.
     parents: Vec<S::State>,
     pending: Vec<Pending<S::State, S::Cost, H::Probe>>,
@@ -33,6 +38,13 @@ pub struct LeanBeam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     max_heap_bytes: usize,
     stats: Stats,
     fault: Fault,
+}
+
+/// Where a goal is in the trail.
+#[derive(Clone, Copy)]
+struct GoalNode {
+    depth: usize,
+    index: u32,
 }
 
 /// A child whose table entries are on their way.
@@ -47,10 +59,11 @@ struct Pending<State, C, Probe> {
 impl<S: Space, G, H: Prefetch<S::State, S::Action>> Problem<S, G, H> {
     /// Searches as [`beam`](Self::beam) does, but fast at widths of millions. It drops only the
     /// duplicates within a layer and the move back to the parent. Ties in f go to the first comer.
+    /// After a goal it continues with the states whose g is below that goal's cost.
     ///
     /// - **Needs** a heuristic that is [`Prefetch`]. It only ranks the states, and so may overestimate.
     ///   An infinite estimate drops a state.
-    /// - **Promises** nothing, unless no layer is wider than the beam: then the fewest moves.
+    /// - **Promises** nothing, unless no layer is wider than the beam: then a cheapest path.
     /// - **Costs** up to `width` expansions and about twice as many bytes for each move of the path,
     ///   and memory for five times `width` states. It does not look at the clock while it chooses a layer.
     ///
@@ -97,6 +110,9 @@ impl<S: Space, G, H: Prefetch<S::State, S::Action>> Problem<S, G, H> {
             problem: self,
             layer: Vec::new(),
             next: 0,
+            least_g: S::Cost::ZERO,
+            best_goal: None,
+            best_cost: S::Cost::INFINITE,
             parents: Vec::new(),
             pending: Vec::new(),
             candidates: Candidates::new(width),
@@ -157,33 +173,44 @@ where
         self.parents.extend(self.layer.drain(..).map(|node| node.state));
         self.next = 0;
         self.trail.begin_layer();
+        self.least_g = S::Cost::INFINITE;
         self.candidates.take_winners(|node| {
+            self.least_g = min_cost(self.least_g, node.g);
             self.trail.push(node.link);
             self.layer.push(node);
         });
     }
 
-    /// Expands nodes until a batch of children is pending, and starts the reads of each. Returns
-    /// whether the next node is a goal.
+    /// Expands nodes until a batch of children is pending, and starts the reads of each.
     fn expand_batch(
         &mut self,
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         let Problem { space, goal, heuristic, .. } = &self.problem;
         let max_cost = budget.max_cost();
         let depth = self.trail.layers() - 1;
         while self.pending.len() < BATCH_CHILDREN
             && let Some(from) = self.layer.get(self.next)
         {
-            if goal.is_goal(&from.state) {
-                return Ok(true);
+            if from.g < self.best_cost && goal.is_goal(&from.state) {
+                self.best_goal = Some(GoalNode { depth, index: self.next as u32 });
+                self.best_cost = from.g;
             }
-            if from.g > max_cost {
+            // The estimates may be too high, so only g can show that a node leads to nothing cheaper.
+            if from.g >= self.best_cost {
+                self.next += 1;
+                continue;
+            }
+            if self.least_g > max_cost {
                 return Err(StopReason::Cost.into());
             }
             if depth >= MAX_DEPTH {
-                return Err(StopReason::Depth.into());
+                if self.best_goal.is_none() {
+                    return Err(StopReason::Depth.into());
+                }
+                self.next += 1;
+                continue;
             }
             let bytes_after = |expansions| self.bytes(self.stats.forecast_successors(expansions));
             budget.spend(S::Cost::ZERO, bytes_after)?;
@@ -200,7 +227,7 @@ where
                 #[inline(always)]
                 |action, state, cost| {
                     let g = from.g.plus(cost)?;
-                    if parent != Some(&state) {
+                    if parent != Some(&state) && g < self.best_cost {
                         let probe = heuristic.probe(&from.memo, &action, &state);
                         let hash = self.candidates.probe(&state);
                         self.max_heap_bytes = self.max_heap_bytes.max(space.heap_bytes(&state));
@@ -219,7 +246,7 @@ where
             self.stats.generated += u64::from(link.ordinal);
             self.next += 1;
         }
-        Ok(false)
+        Ok(())
     }
 
     /// Reads the estimates of the pending children, and makes them candidates.
@@ -251,19 +278,20 @@ where
         // The budget may be shared, and then its stride has a forecast of another search's memory.
         budget.force_check();
         while !self.layer.is_empty() {
-            let is_at_goal = self.expand_batch(budget, observer);
+            let end = self.expand_batch(budget, observer);
             // Even at a stop, so that none is left pending.
             self.offer_batch()?;
-            if is_at_goal? {
-                let Problem { space, starts, .. } = &self.problem;
-                return self.trail.replay(space, starts, self.next as u32).map(Some);
-            }
+            end?;
             if self.next == self.layer.len() {
                 self.stats.peak_memory = self.stats.peak_memory.max(self.bytes(0));
                 self.choose_layer();
                 // The stride's forecast of memory reached only as far as this choice.
                 budget.force_check();
             }
+        }
+        if let Some(GoalNode { depth, index }) = self.best_goal {
+            let Problem { space, starts, .. } = &self.problem;
+            return self.trail.replay(space, starts, depth, index).map(Some);
         }
         if self.candidates.has_dropped_states() { Err(StopReason::Width.into()) } else { Ok(None) }
     }

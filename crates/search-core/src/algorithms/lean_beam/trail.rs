@@ -61,15 +61,16 @@ impl Trail {
         link
     }
 
-    /// Returns the states from a start to this node of the last layer.
+    /// Returns the states from a start to this node of the layer at `depth`.
     pub(super) fn replay<S: Space>(
         &self,
         space: &S,
         starts: &[S::State],
+        depth: usize,
         mut node: u32,
     ) -> Result<Vec<S::State>, Error> {
         let mut ordinals = Vec::new();
-        for layer in (1..self.layers()).rev() {
+        for layer in (1..=depth).rev() {
             let link = self.link(layer, node);
             ordinals.push(link.ordinal);
             node = link.parent;

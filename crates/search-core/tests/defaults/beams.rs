@@ -1,0 +1,69 @@
+//! Beams under unequal costs.
+
+use search_core::{Limits, Outcome, Problem, Searcher};
+
+use crate::network::{NO_WAY, Network, Table};
+
+fn beams<'a>(
+    network: &'a Network,
+    table: &'a Table,
+    width: usize,
+) -> [Box<dyn Searcher<&'a Network> + 'a>; 2] {
+    let problem = || Problem::new(network, 0).goal_states([network.goal()]).with_heuristic(table);
+    [Box::new(problem().beam(width)), Box::new(problem().lean_beam(width))]
+}
+
+#[test]
+fn an_expensive_shortcut_does_not_end_the_search() {
+    let edges = vec![(0, 3, 1000), (0, 1, 1), (1, 2, 1), (2, 3, 1)];
+    let network = Network { len: 4, edges };
+    let perfect = Table(network.distances_to_goal());
+    for width in 1..4 {
+        for mut beam in beams(&network, &perfect, width) {
+            assert_eq!(beam.run().unwrap().cost(), Some(3), "width {width}");
+        }
+    }
+}
+
+#[test]
+fn an_expensive_state_does_not_trip_the_cost_limit() {
+    let edges = vec![(0, 3, 1000), (3, 4, 1), (0, 1, 1), (1, 2, 1), (2, 4, 1)];
+    let network = Network { len: 5, edges };
+    for mut beam in beams(&network, &Table(vec![0; 5]), 2) {
+        assert_eq!(beam.run_within(&Limits::new().cost(3)).unwrap().cost(), Some(3));
+    }
+}
+
+#[test]
+fn every_claim_is_true_and_a_wide_beam_finds_the_least_cost() {
+    let mut suboptimal = 0;
+    for seed in 0..2000 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let network = Network::random(rng);
+        let least = network.distances_to_goal()[0];
+        if least == NO_WAY {
+            continue;
+        }
+        let table = network.estimates(rng);
+        for width in [1, 2, 100] {
+            let pairs =
+                beams(&network, &table, width).into_iter().zip(beams(&network, &table, width));
+            for (mut whole, mut sliced) in pairs {
+                let Ok(Outcome::Found(solution)) = whole.run() else {
+                    assert!(width < 100, "seed {seed}");
+                    continue;
+                };
+                assert_eq!(network.replay(solution.actions()), solution.cost());
+                assert!(solution.lower_bound() <= least, "seed {seed}");
+                assert!(width < 100 || solution.cost() == least, "seed {seed}");
+                suboptimal += u32::from(solution.cost() > least);
+
+                let slice = Limits::new().nodes(1);
+                let found = (0..10_000).find_map(|_| sliced.run_within(&slice).unwrap().found());
+                assert_eq!(found.unwrap().path(), solution.path(), "seed {seed}");
+                assert_eq!(whole.run().unwrap().path(), Some(solution.path()), "seed {seed}");
+            }
+        }
+    }
+    assert!(suboptimal > 50, "{suboptimal}");
+}
