@@ -5,7 +5,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use search_core::{Limits, Outcome, Problem, Searcher, Space, StopReason, Successors, from_fn};
+use search_core::{
+    Heuristic, Limits, Outcome, Prefetch, Problem, Searcher, Space, StopReason, Successors,
+    from_fn, from_states,
+};
 
 /// Counts for each thread, so that the tests can run side by side.
 struct CountingAllocator;
@@ -44,14 +47,21 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 }
 
-/// Runs a search that only `limit` can end, and returns the most bytes that it had allocated.
-fn peak_bytes<S: Space>(searcher: &mut dyn Searcher<S>, limit: usize) -> usize {
+/// Returns the most bytes that `work` had allocated.
+fn peak_of(work: impl FnOnce()) -> usize {
     IN_USE.set(0);
     PEAK.set(0);
-    let outcome = searcher.run_within(&Limits::new().memory(limit)).unwrap();
-    let Outcome::Stopped(stopped) = outcome else { panic!("the search ended by itself") };
-    assert_eq!(stopped.reason(), StopReason::Memory);
+    work();
     PEAK.get() as usize
+}
+
+/// Runs a search that only `limit` can end, and returns the most bytes that it had allocated.
+fn peak_bytes<S: Space>(searcher: &mut dyn Searcher<S>, limit: usize) -> usize {
+    peak_of(|| {
+        let outcome = searcher.run_within(&Limits::new().memory(limit)).unwrap();
+        let Outcome::Stopped(stopped) = outcome else { panic!("the search ended by itself") };
+        assert_eq!(stopped.reason(), StopReason::Memory);
+    })
 }
 
 #[test]
@@ -114,4 +124,68 @@ fn what_the_states_own_is_counted() {
         assert!(peak <= LIMIT + IN_HAND, "{algorithm} took {peak} bytes");
         assert!(peak >= LIMIT / 4, "{algorithm} stopped at {peak} bytes");
     }
+}
+
+/// Keeps f level down to a depth of 1,000, so that IDA* goes deep in its first pass.
+struct Countdown;
+
+impl Heuristic<Vec<u64>, ()> for Countdown {
+    type Cost = usize;
+    type Memo = ();
+
+    fn evaluate(&self, state: &Vec<u64>) -> (usize, ()) {
+        (1000 - state[1] as usize, ())
+    }
+}
+
+impl Prefetch<Vec<u64>, ()> for Countdown {
+    type Probe = usize;
+
+    fn probe(&self, _: &(), _: &(), child: &Vec<u64>) -> usize {
+        self.evaluate(child).0
+    }
+
+    fn resolve(&self, _: &(), &estimate: &usize, _: usize) -> (usize, ()) {
+        (estimate, ())
+    }
+}
+
+#[test]
+fn a_closure_reports_what_its_states_own_through_every_adaptor() {
+    const WORDS: usize = 1024;
+    const LIMIT: usize = 2_000_000;
+    /// The states in hand during an expansion, and the start and the goal, are in no store.
+    const IN_HAND: usize = 10 * 8 * WORDS;
+    // An endless tree. A state is a name, a depth, and padding.
+    let state = |name: u64, depth: u64| [&[name, depth][..], &[0; WORDS - 2]].concat();
+    let children = |parent: &Vec<u64>| {
+        [1, 2, 3, 4]
+            .map(|branch| state(parent[0].wrapping_mul(5).wrapping_add(branch), parent[1] + 1))
+    };
+    let tree = from_states(children).with_heap_bytes(|state| 8 * state.capacity()).undirected();
+    let tree = tree.with_reverse(from_states(children)).with_ranks(0, |_| 0, |_| Vec::new());
+    let problem = || Problem::new(&tree, state(0, 0)).goal_states([state(1 << 50, 0)]);
+    let guided = || problem().with_heuristic(Countdown);
+    let mut peaks = vec![
+        ("dijkstra", peak_bytes(&mut problem().dijkstra(), LIMIT)),
+        ("anytime", peak_bytes(&mut problem().anytime_astar(2.0), LIMIT)),
+        ("bfs", peak_bytes(&mut problem().bfs(), LIMIT)),
+        ("dfs", peak_bytes(&mut problem().dfs(), LIMIT)),
+        ("bidirectional", peak_bytes(&mut problem().bidirectional(), LIMIT)),
+        ("bidirectional_dijkstra", peak_bytes(&mut problem().bidirectional_dijkstra(), LIMIT)),
+        ("walks", peak_bytes(&mut problem().walks(), LIMIT)),
+        ("simple_paths", peak_bytes(&mut problem().simple_paths(), LIMIT)),
+        ("beam", peak_bytes(&mut problem().beam(100), LIMIT)),
+        ("lean_beam", peak_bytes(&mut guided().lean_beam(1000), LIMIT)),
+        ("idastar", peak_bytes(&mut guided().idastar(), LIMIT)),
+        ("batched", peak_bytes(&mut guided().idastar().batched(), LIMIT)),
+    ];
+    let limits = Limits::new().memory(LIMIT);
+    let all_shortest =
+        || matches!(problem().all_shortest().run_within(&limits), Ok(Outcome::Stopped(_)));
+    peaks.push(("all_shortest", peak_of(|| assert!(all_shortest()))));
+    let reach = || problem().bfs_reach().within(&limits).last().unwrap();
+    peaks.push(("reach", peak_of(|| assert!(reach().is_err()))));
+    peaks.retain(|(_, peak)| !(LIMIT / 4..=LIMIT + IN_HAND).contains(peak));
+    assert_eq!(peaks, []);
 }

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::hash::Hash;
 
 use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
-use crate::parts::memory::vec_bytes;
+use crate::parts::memory::{OwnedBytes, vec_bytes};
 use crate::parts::{HashedStore, NodeId, Store};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
@@ -52,6 +52,7 @@ struct Candidates<State, C, Memo> {
     list: Vec<Candidate<State, C, Memo>>,
     /// What is sorted in place of the list, whose items may be large.
     sort_keys: Vec<SortKey<C>>,
+    owned: OwnedBytes,
 }
 
 struct Candidate<State, C, Memo> {
@@ -70,7 +71,13 @@ struct SortKey<C> {
 
 impl<State, C: Cost, Memo> Candidates<State, C, Memo> {
     #[inline(always)]
-    fn push(&mut self, f: C, candidate: Candidate<State, C, Memo>) {
+    fn push(
+        &mut self,
+        space: &impl Space<State = State>,
+        f: C,
+        candidate: Candidate<State, C, Memo>,
+    ) {
+        self.owned.add(space.heap_bytes(&candidate.state));
         self.sort_keys.push(SortKey { f, position: self.list.len() });
         self.list.push(candidate);
     }
@@ -78,6 +85,7 @@ impl<State, C: Cost, Memo> Candidates<State, C, Memo> {
     fn clear(&mut self) {
         self.list.clear();
         self.sort_keys.clear();
+        self.owned = OwnedBytes::default();
     }
 }
 
@@ -114,7 +122,11 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action>> Problem<S, G, H> {
             least_g: S::Cost::ZERO,
             best_goal: None,
             best_cost: S::Cost::INFINITE,
-            candidates: Candidates { list: Vec::new(), sort_keys: Vec::new() },
+            candidates: Candidates {
+                list: Vec::new(),
+                sort_keys: Vec::new(),
+                owned: OwnedBytes::default(),
+            },
             is_started: false,
             lower_bound: S::Cost::ZERO,
             has_dropped_states: false,
@@ -143,9 +155,14 @@ where
     /// Returns the bytes that it would hold with `extra` more candidates, once the next layer is chosen
     /// from them; or for none, the bytes that it holds now.
     fn bytes(&self, extra: usize) -> usize {
-        let Candidates { list, sort_keys } = &self.candidates;
+        let Candidates { list, sort_keys, owned } = &self.candidates;
         let next_layer = if extra == 0 { 0 } else { self.width.min(list.len() + extra) };
+        // The node to expand next stands for its children, since the list may still be empty.
+        let next_state = self.layer.last().map(|next| self.store.get(next.node));
+        let owned_by_each = next_state.map_or(0, |state| self.problem.space.heap_bytes(state));
         let lists = vec_bytes(list, extra)
+            + owned.total()
+            + owned_by_each * extra
             + vec_bytes(sort_keys, extra)
             + vec_bytes(&self.layer, next_layer);
         self.store.bytes(&self.problem.space, next_layer).saturating_add(lists)
@@ -166,7 +183,7 @@ where
                 least_h = min_cost(least_h, check_cost(h)?);
                 let candidate =
                     Candidate { state: start.clone(), parent: None, g: S::Cost::ZERO, memo };
-                self.candidates.push(h, candidate);
+                self.candidates.push(space, h, candidate);
             }
         }
         self.lower_bound = least_h;
@@ -187,7 +204,7 @@ where
             let (h, memo) = heuristic.update(&from.memo, &action, &child, S::Cost::INFINITE);
             if h != S::Cost::INFINITE && parent != Some(&child) {
                 let candidate = Candidate { state: child, parent: Some(from.node), g, memo };
-                self.candidates.push(g.plus(h)?, candidate);
+                self.candidates.push(space, g.plus(h)?, candidate);
             }
             Ok(())
         })

@@ -61,6 +61,10 @@ impl OwnedBytes {
         self.0 = (self.0 + new).saturating_sub(old);
     }
 
+    pub(crate) fn total(self) -> usize {
+        self.0
+    }
+
     /// Returns the bytes owned once `extra` average states have joined the `len` counted.
     pub(crate) fn forecast(self, len: usize, extra: usize) -> usize {
         let average = self.0 / len.max(1);

@@ -10,12 +10,14 @@ use crate::base::Cost;
 /// A space made by [`from_fn`], [`from_states`], [`from_pairs`], [`from_visitor`] or [`try_from_fn`].
 ///
 /// `F` lists the successors. `P`, the predecessors, and `R`, the ranking, are `()` until they are
-/// given, so the space has just the traits that its closures can serve.
+/// given, so the space has just the traits that its closures can serve. `M` measures what a state owns on
+/// the heap.
 #[derive(Clone)]
-pub struct FnSpace<State, F, P = (), R = ()> {
+pub struct FnSpace<State, F, P = (), R = (), M = ()> {
     successors: F,
     predecessors: P,
     ranking: R,
+    heap_bytes: M,
     state: PhantomData<fn(&State)>,
 }
 
@@ -152,35 +154,77 @@ pub fn fn_mut<State, T>(function: impl FnMut(&State) -> T) -> impl Fn(&State) ->
 
 impl<State, F> FnSpace<State, F> {
     fn new(successors: F) -> Self {
-        Self { successors, predecessors: (), ranking: (), state: PhantomData }
+        Self { successors, predecessors: (), ranking: (), heap_bytes: (), state: PhantomData }
     }
 }
 
-impl<State, F, P, R> FnSpace<State, F, P, R> {
+/// A function that measures a state's heap memory, or `()` for none. Unnameable outside the crate.
+#[allow(unreachable_pub)]
+pub trait HeapBytesFn<State> {
+    fn of(&self, state: &State) -> usize;
+}
+
+impl<State> HeapBytesFn<State> for () {
+    #[inline(always)]
+    fn of(&self, _: &State) -> usize {
+        0
+    }
+}
+
+impl<State, M: Fn(&State) -> usize> HeapBytesFn<State> for M {
+    #[inline(always)]
+    fn of(&self, state: &State) -> usize {
+        self(state)
+    }
+}
+
+impl<State, F, P, R, M> FnSpace<State, F, P, R, M> {
+    /// Reports the bytes that a state owns on the heap, so that a [memory limit](crate::Limits::memory)
+    /// counts them; see [`Space::heap_bytes`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use search_core::{Limits, Outcome, Problem, Searcher, from_states};
+    ///
+    /// let words = from_states(|word: &String| ["a", "b"].map(|letter| word.clone() + letter));
+    /// let words = words.with_heap_bytes(String::capacity);
+    /// let outcome = Problem::new(words, "a".repeat(1000)).bfs().run_within(&Limits::new().memory(1 << 20))?;
+    /// assert!(matches!(outcome, Outcome::Stopped(stop) if stop.stats().generated < 1000));
+    /// # Ok::<(), search_core::Error>(())
+    /// ```
+    pub fn with_heap_bytes<New>(self, heap_bytes: New) -> FnSpace<State, F, P, R, New>
+    where
+        New: Fn(&State) -> usize,
+    {
+        let Self { successors, predecessors, ranking, state, .. } = self;
+        FnSpace { successors, predecessors, ranking, heap_bytes, state }
+    }
+
     /// Makes the space [`Reversible`], given the moves that lead to a state, each as
     /// `(action, predecessor, cost)`.
-    pub fn with_predecessors<I, New>(self, predecessors: New) -> FnSpace<State, F, New, R>
+    pub fn with_predecessors<I, New>(self, predecessors: New) -> FnSpace<State, F, New, R, M>
     where
         New: Fn(&State) -> I,
     {
-        let Self { successors, ranking, state, .. } = self;
-        FnSpace { successors, predecessors, ranking, state }
+        let Self { successors, ranking, heap_bytes, state, .. } = self;
+        FnSpace { successors, predecessors, ranking, heap_bytes, state }
     }
 
     /// Makes the space [`Reversible`], given the moves that lead to a state as another space of any form,
     /// such as `from_pairs(predecessors)`.
-    pub fn with_reverse<New>(self, reverse: FnSpace<State, New>) -> FnSpace<State, F, New, R> {
-        let Self { successors, ranking, state, .. } = self;
-        FnSpace { successors, predecessors: reverse.successors, ranking, state }
+    pub fn with_reverse<New>(self, reverse: FnSpace<State, New>) -> FnSpace<State, F, New, R, M> {
+        let Self { successors, ranking, heap_bytes, state, .. } = self;
+        FnSpace { successors, predecessors: reverse.successors, ranking, heap_bytes, state }
     }
 
     /// Makes the space [`Reversible`], on the promise that every move can be undone at its cost.
-    pub fn undirected(self) -> FnSpace<State, F, F, R>
+    pub fn undirected(self) -> FnSpace<State, F, F, R, M>
     where
         F: Clone,
     {
-        let Self { successors, ranking, state, .. } = self;
-        FnSpace { predecessors: successors.clone(), successors, ranking, state }
+        let Self { successors, ranking, heap_bytes, state, .. } = self;
+        FnSpace { predecessors: successors.clone(), successors, ranking, heap_bytes, state }
     }
 
     /// Makes the space [`Ranked`], given a numbering of its states within `0..size`.
@@ -189,17 +233,17 @@ impl<State, F, P, R> FnSpace<State, F, P, R> {
         size: usize,
         rank: Rank,
         unrank: Unrank,
-    ) -> FnSpace<State, F, P, (usize, Rank, Unrank)>
+    ) -> FnSpace<State, F, P, (usize, Rank, Unrank), M>
     where
         Rank: Fn(&State) -> usize,
         Unrank: Fn(usize) -> State,
     {
-        let Self { successors, predecessors, state, .. } = self;
-        FnSpace { successors, predecessors, ranking: (size, rank, unrank), state }
+        let Self { successors, predecessors, heap_bytes, state, .. } = self;
+        FnSpace { successors, predecessors, ranking: (size, rank, unrank), heap_bytes, state }
     }
 }
 
-impl<State: Clone + PartialEq, F, P, R> Space for FnSpace<State, F, P, R>
+impl<State: Clone + PartialEq, F, P, R, M: HeapBytesFn<State>> Space for FnSpace<State, F, P, R, M>
 where
     F: SuccessorFn<State, Action: Clone, Cost: Cost>,
 {
@@ -213,6 +257,11 @@ where
     }
 
     #[inline(always)]
+    fn heap_bytes(&self, state: &State) -> usize {
+        self.heap_bytes.of(state)
+    }
+
+    #[inline(always)]
     fn has_equal_costs(&self) -> bool {
         F::HAS_EQUAL_COSTS
     }
@@ -221,7 +270,7 @@ where
 // Without `do_not_recommend`, the compiler would complain that `()` is no closure, and hide the
 // trait's own advice.
 #[diagnostic::do_not_recommend]
-impl<State, F, P, R> Reversible for FnSpace<State, F, P, R>
+impl<State, F, P, R, M> Reversible for FnSpace<State, F, P, R, M>
 where
     Self: Space<State = State>,
     P: SuccessorFn<State, Action = Self::Action, Cost = Self::Cost>,
@@ -233,7 +282,7 @@ where
 }
 
 #[diagnostic::do_not_recommend]
-impl<State, F, P, Rank, Unrank> Ranked for FnSpace<State, F, P, (usize, Rank, Unrank)>
+impl<State, F, P, Rank, Unrank, M> Ranked for FnSpace<State, F, P, (usize, Rank, Unrank), M>
 where
     Self: Space<State = State>,
     Rank: Fn(&State) -> usize,

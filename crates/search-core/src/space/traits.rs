@@ -54,7 +54,8 @@ pub trait Space {
     /// It is called again for each state of a solution, since a search keeps no actions.
     fn successors(&self, state: &Self::State, next: &mut impl Successors<Self>);
 
-    /// Returns the bytes that `state` owns on the heap, so that a memory limit can count them.
+    /// Returns the bytes that `state` owns on the heap, so that a memory limit can count them. A space
+    /// made from a closure has [`with_heap_bytes`](crate::FnSpace::with_heap_bytes).
     #[inline]
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0

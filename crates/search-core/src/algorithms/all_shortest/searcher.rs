@@ -7,6 +7,7 @@ use super::ties::TieStore;
 use crate::algorithms::best_first::BestFirst;
 use crate::base::{Cost, Error, Number, StopReason, min_cost};
 use crate::parts::NodeId;
+use crate::parts::memory::OwnedBytes;
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{Budget, Limits, Outcome, Solution};
 use crate::space::Space;
@@ -140,11 +141,12 @@ where
     /// That also leaves out any that can be reached only through a goal.
     fn collect_paths(&self, budget: &Budget) -> Result<PathsIn<S>, Error> {
         const UNNUMBERED: u32 = u32::MAX;
-        /// How many states pass between two looks at the limits.
+        /// How many states pass between two looks at the limits, unless they own heap memory.
         const STATES_PER_CHECK: usize = 256;
 
         let Problem { space, starts, .. } = self.search.problem();
         let store = self.search.store();
+        let search_bytes = self.search.bytes();
         let roles = self.roles();
         let mut numbers = vec![UNNUMBERED; store.len()];
         // Returns the position of `state` among `nodes`, if a shortest path reaches it for `g`.
@@ -161,6 +163,7 @@ where
         };
 
         let mut nodes = Vec::new();
+        let mut owned = OwnedBytes::default();
         for start in starts {
             number(&mut nodes, start, Some(S::Cost::ZERO));
         }
@@ -171,13 +174,16 @@ where
             moves: Vec::new(),
         };
         while let Some(&node) = nodes.get(dag.states.len()) {
-            if dag.states.len() % STATES_PER_CHECK == STATES_PER_CHECK - 1 {
+            let state = store.states.state(node);
+            let state_bytes = space.heap_bytes(state);
+            owned.add(state_bytes);
+            if state_bytes > 0 || dag.states.len() % STATES_PER_CHECK == STATES_PER_CHECK - 1 {
                 budget.check()?;
-                if !budget.fits(self.search.bytes() + dag.bytes(STATES_PER_CHECK)) {
+                let dag_bytes = dag.bytes(STATES_PER_CHECK) + owned.total();
+                if !budget.fits(search_bytes + dag_bytes) {
                     return Err(StopReason::Memory.into());
                 }
             }
-            let state = store.states.state(node);
             let first_move = dag.moves.len();
             if roles[node as usize] == Role::OnTheWay {
                 space.for_each_successor(state, |action, child, cost| {

@@ -14,6 +14,7 @@ use super::kernel::{Kernel, PassResult, Subtree};
 use super::path_arena::{EntryId, PathArena};
 use super::rule::Rule;
 use super::unsearched::Group;
+use crate::base::StopReason;
 use crate::problem::{Goal, Prefetch, Problem};
 use crate::run::Observer;
 use crate::space::{Space, expand};
@@ -76,8 +77,21 @@ where
         let mut stop = None;
 
         while !stack.is_empty() && stop.is_none() {
-            if paths.needs_compaction() {
+            // The arena holds thousands of states, which matters only if they own heap memory.
+            let is_full = |paths: &PathArena<S::State>| {
+                if !std::mem::needs_drop::<S::State>() {
+                    return false;
+                }
+                let states = paths.len() + iteration.stats.forecast_successors(BATCH_SIZE);
+                let newest = paths.state(paths.len() as EntryId - 1);
+                !iteration.budget.fits(states * (size_of::<S::State>() + space.heap_bytes(newest)))
+            };
+            if paths.needs_compaction() || is_full(&paths) {
                 paths.compact(stack.iter_mut().map(|stacked| &mut stacked.entry).collect());
+                if is_full(&paths) {
+                    stop = Some(StopReason::Memory);
+                    break;
+                }
             }
             let batch_start = stack.len().saturating_sub(BATCH_SIZE);
             // One `memcpy`, where `extend_from_slice` would clone field by field.

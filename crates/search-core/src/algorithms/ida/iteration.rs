@@ -67,6 +67,9 @@ pub struct Iteration<'a, S: Space, G, H, R, O> {
     pub unsearched: Unsearched<S::State, S::Cost>,
     /// How many copies the kernel holds of each state on the path, for what states own on the heap.
     pub copies_per_state: usize,
+    /// Whether the kernel searches from inside the successor function, whose list may then hold all the
+    /// siblings of each state on the path.
+    pub holds_siblings: bool,
     observer: &'a mut O,
     /// The least depth that has not been held against the limits on depth and memory.
     unchecked_depth: usize,
@@ -108,6 +111,7 @@ where
             budget,
             unsearched: Unsearched::new(),
             copies_per_state: 1,
+            holds_siblings: false,
             observer,
             unchecked_depth: 0,
             stack_base: stack_position(),
@@ -216,13 +220,25 @@ where
         used <= MAX_STACK_BYTES && stacker::remaining_stack().is_none_or(|left| left >= needed)
     }
 
+    /// Returns what the states at one depth of the path own on the heap, judging by this one.
+    fn owned_bytes_per_level(&self, state: &S::State) -> usize {
+        let space = &self.problem.space;
+        let state_bytes = space.heap_bytes(state);
+        let mut children = 0usize;
+        if self.holds_siblings && state_bytes > 0 {
+            // The expansion that follows reports a failure of the space.
+            let _ = space.for_each_successor(state, |_, _, _| children += 1);
+        }
+        let siblings = children.saturating_sub(1);
+        (self.copies_per_state + siblings) * state_bytes
+    }
+
     #[cold]
     fn check_depth(&mut self, state: &S::State, depth: usize) -> Result<(), StopReason> {
         if depth >= MAX_DEPTH || !self.has_stack_to_go_deeper() {
             return Err(StopReason::Depth);
         }
-        let owned_bytes = self.copies_per_state * self.problem.space.heap_bytes(state);
-        let path_bytes = (depth + 1) * (size_of::<S::State>() + owned_bytes);
+        let path_bytes = (depth + 1) * (size_of::<S::State>() + self.owned_bytes_per_level(state));
         self.stats.peak_memory = self.stats.peak_memory.max(path_bytes);
         self.unchecked_depth = depth + 1;
         if self.budget.fits(path_bytes) { Ok(()) } else { Err(StopReason::Memory) }

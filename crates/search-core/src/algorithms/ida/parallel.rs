@@ -79,12 +79,17 @@ where
         }
 
         let subtrees = split(iteration, subtrees.collect())?;
+        // Each thread holds paths of its own, which matters only if states own heap memory.
+        let memory = iteration.budget.memory_left();
+        let has_limit = memory < usize::MAX && std::mem::needs_drop::<S::State>();
+        let held_by_others = if has_limit { memory - memory / threads } else { 0 };
         let shared_budget = iteration.budget.fork();
         let tasks = Tasks {
             problem: iteration.problem,
             rule: iteration.rule,
             bound: iteration.bound,
             lower_bound: iteration.lower_bound,
+            held_by_others,
             subtrees,
             next_task: AtomicUsize::new(0),
             budget: iteration.budget,
@@ -136,6 +141,8 @@ struct Tasks<'a, S: Space, G, H: Heuristic<S::State, S::Action>, R: Rule<S>> {
     bound: S::Cost,
     lower_bound: S::Cost,
     subtrees: Vec<Subtree<S, H, R>>,
+    /// The part of the memory limit that a thread leaves to the other threads.
+    held_by_others: usize,
     next_task: AtomicUsize,
     budget: &'a Budget,
     shared_budget: &'a Arc<SharedBudget>,
@@ -173,7 +180,7 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>>
             if task >= self.subtrees.len() || !self.shared_budget.needs(task) {
                 return report;
             }
-            let (result, unsearched) = self.budget.run_task(self.shared_budget, task, |budget| {
+            let search = |budget: &mut Budget| {
                 let observer = &mut ();
                 let mut iteration = Iteration::new(
                     self.problem,
@@ -188,6 +195,9 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>>
                 report.stats = iteration.stats;
                 report.next_bound = min_cost(report.next_bound, iteration.next_bound);
                 (result, iteration.unsearched)
+            };
+            let (result, unsearched) = self.budget.run_task(self.shared_budget, task, |budget| {
+                budget.with_held(self.held_by_others, search)
             });
             if !matches!(result, Ok(None)) {
                 self.shared_budget.cancel_after(task);

@@ -40,6 +40,7 @@ where
         // The state itself, its copy as a parent, and its copy in `current_path`.
         iteration.copies_per_state =
             1 + usize::from(R::SKIPS_PARENT) + usize::from(R::SKIPS_CYCLES);
+        iteration.holds_siblings = true;
         let mut walk = Walk {
             iteration,
             current_path: Vec::new(),
