@@ -36,7 +36,7 @@ pub enum Cause {
     EdgeCount { declared: u64, found: u64 },
     #[error("this format has no use for {0}")]
     NeedlessSetting(Setting),
-    #[error("an edge needs a vertex at each end; quote a name that begins with # or %")]
+    #[error("an edge needs a vertex at each end")]
     MissingVertex,
     #[error("a quotation mark is never closed")]
     OpenQuote,

@@ -37,8 +37,6 @@ pub(super) enum Role {
 /// first kind holds: tools write `Directed` by default, whatever a `oneway` column says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum DirectionKind {
-    /// Such as `car_backward`, in no known vocabulary.
-    Unknown,
     ForwardOpen,
     BackwardOpen,
     OneWay,
@@ -48,6 +46,8 @@ pub(super) enum DirectionKind {
     /// It is about direction only if it has a word such as `Undirected`.
     Type,
     GmnsFlag,
+    /// Such as `car_backward`, in no known vocabulary.
+    Unknown,
 }
 
 /// Whole headings.
@@ -68,7 +68,7 @@ const HEADINGS: [(Role, &str); 12] = [
          reversed color colour maxspeed kmh x y z x1 y1 x2 y2 from to",
     ),
     (Role::Direction(DirectionKind::OneWay), "oneway isoneway"),
-    (Role::Direction(DirectionKind::TwoWay), "undirected bidirectional isbidirectional twoway"),
+    (Role::Direction(DirectionKind::TwoWay), "twoway bothways isbidirectional symmetric"),
     (Role::Direction(DirectionKind::Directed), "directed isdirected"),
     (Role::Direction(DirectionKind::Named), "direction dir richtung"),
     (Role::Direction(DirectionKind::Type), "type edgetype"),
@@ -78,13 +78,16 @@ const HEADINGS: [(Role, &str); 12] = [
 ];
 
 /// Words within a heading that is not listed whole. The first entry that has one of them holds.
-const WORDS: [(Role, &str); 5] = [
+const WORDS: [(Role, &str); 8] = [
     (
         Role::Label,
         "id code type unit units zone timestamp date year created updated departure arrival start end \
          lat lon lng latitude longitude capacity lanes speed maxspeed kph mph per width height grade \
          slope bearing limit count flow volume",
     ),
+    (Role::Direction(DirectionKind::OneWay), "oneway"),
+    (Role::Direction(DirectionKind::TwoWay), "twoway bidirectional bidir undirected reversible"),
+    (Role::Direction(DirectionKind::Named), "direction directed"),
     (
         Role::Measure(Rank::Length),
         "length leng len distance dist länge laenge entfernung distanz longueur distancia distanza",
@@ -124,7 +127,8 @@ fn words(heading: &str) -> Vec<String> {
         }
         follows_lower_case = letter.is_lowercase();
     }
-    if lists("rcost reversecost", spaced.trim()) {
+    // Shapefiles cut a heading to ten letters.
+    if lists("rcost reversecost reverseco", &spaced.replace(' ', "")) {
         spaced = "reverse cost".to_owned();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
@@ -215,13 +219,17 @@ pub(super) fn selector(headings: &[String], column: usize) -> String {
 
 /// Two headings name an edge's ends if they are alike but for a word from each list of one entry,
 /// at their front or back. Earlier entries are preferred.
-const END_WORDS: [(&str, &str); 3] = [
+const END_WORDS: [(&str, &str); 4] = [
     (
         "from source src origin orig init von sender origen",
         "to target tgt trg dst dest destination term nach sink receiver destino",
     ),
-    ("start from source origin départ", "end to target dest destination ziel arrivée"),
+    (
+        "start from source origin departure départ",
+        "end to target dest destination ziel arrival arrivée",
+    ),
     ("u tail", "v head"),
+    ("o", "d"),
 ];
 /// These pairs need a noun, as in `station1` or `a_node`. The first column is the tail.
 const NUMBERING_WORDS: [(&str, &str); 3] = [("1", "2"), ("a", "b"), ("i", "j")];
@@ -271,8 +279,12 @@ fn rank_of_pair(both: [&str; 2], is_in_order: bool) -> Option<(usize, usize)> {
 pub(super) fn end_pairs<'a>(headings: impl Iterator<Item = &'a str>) -> Vec<[usize; 2]> {
     let headings = Vec::from_iter(headings.take(SEARCHED_COLUMNS).map(simplify));
     let mut pairs = Vec::new();
-    for tail in 0..headings.len() {
-        for head in (0..headings.len()).filter(|&head| head != tail) {
+    // This spares a row of numbers the comparison of every pair.
+    let named =
+        (0..headings.len()).filter(|&column| headings[column].contains(char::is_alphabetic));
+    let named = Vec::from_iter(named);
+    for &tail in &named {
+        for &head in named.iter().filter(|&&head| head != tail) {
             if let Some(rank) = rank_of_pair([&headings[tail], &headings[head]], tail < head) {
                 pairs.push((rank, [tail, head]));
             }

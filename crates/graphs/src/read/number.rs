@@ -46,6 +46,12 @@ pub(super) fn is_number(text: &str) -> bool {
     is_infinite(text) || Numeral::parse(&without_grouping(text, None)).is_some()
 }
 
+/// Returns whether the text is a number, perhaps with a unit or a currency, as `$10` and `2 km` are.
+pub(super) fn is_quantity(text: &str) -> bool {
+    is_infinite(text)
+        || text.chars().find(|c| c.is_alphanumeric()).is_some_and(|c| c.is_ascii_digit())
+}
+
 /// Returns the value of a number that has no grouping.
 pub(super) fn approximate(text: &str) -> Option<f64> {
     Numeral::parse(text)?;

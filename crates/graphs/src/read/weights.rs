@@ -4,7 +4,9 @@
 use file_io::{AtLine, excerpt};
 
 use super::error::{Cause, ReadError, try_push};
-use super::number::{Numeral, Weight, is_infinite, is_missing, parse_whole, without_grouping};
+use super::number::{
+    Numeral, Weight, is_infinite, is_missing, is_quantity, parse_whole, without_grouping,
+};
 use super::options::{DecimalMark, Reader, Setting};
 
 /// So many digits always fit a `u64`.
@@ -113,8 +115,10 @@ impl WeightColumn {
         self.unreadable.is_none() && self.values.iter().all(|&weight| weight == value)
     }
 
+    /// Returns whether some cell has a number, even one with a unit.
     pub(super) fn has_numbers(&self) -> bool {
         self.values.iter().any(|&weight| weight != Weight::EMPTY)
+            || self.unreadable.as_ref().is_some_and(|(_, text)| is_quantity(text))
     }
 
     /// Returns whether the values look like moments, in seconds or milliseconds, and not durations.

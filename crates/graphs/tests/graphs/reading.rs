@@ -257,6 +257,7 @@ fn a_matrix_has_its_labels_anywhere_that_is_certain() {
         "town,p,q,r\np,-,3,x\nq,-1,-,4\nr,NA,inf,-",
         "p q r\np 0 3 0\nq 0 0 4\nr 0 0 0",
         "p,q,r\n0,3,inf\ninf,0,4\ninf,inf,0",
+        ",p,q,r\nP,0,3,0\nQ,0,0,4\nR,0,0,0",
         "p,0,3,0\nq,0,0,4\nr,0,0,0",
     ];
     check(&[], &forms.map(|text| (text, "p>q=3 q>r=4")));
@@ -271,6 +272,9 @@ fn a_matrix_has_its_labels_anywhere_that_is_certain() {
     check(
         &[],
         &[
+            (",V1,V2,V3\n1,0,1,1\n2,1,0,2\n3,1,2,0", "? --format matrix or --format csv"),
+            ("0,1,2,3\n0,7,0,0\n0,0,0,0\n0,0,0,0\n8,0,0,0", "0>1=7 3>0=8"),
+            (",p,q,r\np,0,#DIV/0!,5\nq,1,0,2\nr,5,2,0", "? --unweighted"),
             (",p,#q\np,0,3\n#q,4,0", "p>#q=3 #q>p=4"),
             ("0 1 1\n1 0 1\n0 1 0", "? --format matrix or --format edges"),
             (",p,q\np,,\nq,3,", "? --undirected or --directed"),

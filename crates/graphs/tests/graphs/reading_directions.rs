@@ -29,6 +29,9 @@ fn a_column_of_directions_is_obeyed_in_any_known_vocabulary() {
             (mixed, "p>q=1 q>r=1 r>q=1"),
             ("from,to,directed,dir_flag\np,q,,0\nq,r,,1", "p>q=1 q>p=1 q>r=1"),
             ("from,to,directed,dir_flag\np,q,1,0\nq,r,1,-1", "p>q=1 q>r=1"),
+            ("from,to,bidir\np,q,yes\nq,r,no", "p>q=1 q>p=1 q>r=1"),
+            ("from,to,oneway:bicycle,oneway\np,q,no,yes", "p>q=1"),
+            ("from,to,cost,reverse_co\np,q,3,4", "p>q=3 q>p=4"),
             ("from,to,type\np,q,road\nq,r,rail", "p>q=1 q>r=1"),
         ],
     );
@@ -70,6 +73,8 @@ fn the_banners_of_snap_and_konect_are_obeyed() {
         &[],
         &[
             ("% sym unweighted\n7 8", "7>8=1 8>7=1"),
+            ("# Toy\n# Undirected graph: toy\n7 8", "7>8=1 8>7=1"),
+            ("# Undirected graphs are elsewhere\n7 8", "7>8=1"),
             ("% asym posweighted\n% 1 2 2\n7 8 3 1500000000", "7>8=3"),
             ("# Undirected graph: toy\n# FromNodeId\tToNodeId\n7\t8", "7>8=1 8>7=1"),
             ("# Directed graph (each unordered pair of nodes is saved once): toy\n7\t8", "7>8=1"),

@@ -1,6 +1,6 @@
 //! Which row of a table is its header, and which columns are the ends.
 
-use graphs::read::Setting;
+use graphs::read::{Reader, Setting};
 
 use crate::reading::{check, read};
 
@@ -25,6 +25,8 @@ fn the_ends_are_found_by_their_headings_or_come_first() {
         "3 2\n# target source length\nq p 3\nr q 4",
         "| To | From | km |\n|:--|---|--:|\n| q | p | 3 |\n| r | q | 4 |",
         " to | from | km\n----+------+---\n q | p | 3\n r | q | 4\n(2 rows)",
+        ",,weight\np,q,3\nq,r,4",
+        "arrival,departure,km\nq,p,3\nr,q,4",
         "p|q|3\nq|r|4",
         "p q\t3\nq r\t4",
         "p\t\tq\t3\nq\t\tr\t4",
@@ -50,7 +52,7 @@ fn ends_that_nothing_states_are_refused() {
                 "? --ends place,destination or --ends destination,place",
             ),
             ("p -> q\nq -> r", "? --ends 1,3"),
-            ("1 7 8\n2 8 9\n3 7 9", "? --ends 2,3 or --format matrix"),
+            ("1 7 8\n2 8 9\n3 7 9", "? --format matrix or --ends 2,3"),
             ("1 2 7\n2 3 8\n3 1 9", "1>2=7 2>3=8 3>1=9"),
             (
                 "from,to,source,target\np,q,r,s",
@@ -82,6 +84,16 @@ fn a_first_row_that_could_be_two_things_is_refused() {
     check(&[Setting::Header(false)], &[("start end\nend x", "start>end=1 end>x=1")]);
     check(&[Setting::Header(true)], &[("3 2\n3 1\n1 2", "3>1=1 1>2=1")]);
     assert!(read("3 9\np q 3\nq r 4").starts_with("? --header"));
+}
+
+#[test]
+fn names_with_spaces_need_quotes() {
+    for text in
+        ["Le Puy Aix {'weight': 3}\nAix Gap {}\nAix Le Puy {}", "Le Puy Aix 215\nAix Gap 20"]
+    {
+        assert!(Reader::new().read(text.as_bytes()).is_err(), "{text}");
+    }
+    assert!(read("Le Puy Aix 215\nAix Gap 20\nGap Die 5").ends_with("holds the separator)"));
 }
 
 #[test]

@@ -221,7 +221,8 @@ impl Attributes<'_> {
                 columns.push((&*attribute.name, column));
             }
         }
-        columns.sort_by_key(|(_, column)| column.kind);
+        // Of `oneway` and `oneway:bicycle`, the plain one holds.
+        columns.sort_by_key(|(name, column)| (column.kind, name.len()));
         let Some(&(name, column)) = columns.first() else { return Ok(None) };
         let mut ways = column.finish(name, self.options)?;
         if column.kind == DirectionKind::ForwardOpen {
@@ -272,7 +273,13 @@ impl Attributes<'_> {
                 let number = edge + 1;
                 let problem =
                     format!("{name:?} closes a direction of edge {number} that the file opens");
-                return Err(refusal(problem).into());
+                // `--directed` obeys a reverse cost, but would drop the way back of other edges.
+                let directed = has_way_back.then_some(Setting::Directed);
+                return Err(Cause::unclear(
+                    problem,
+                    directed.into_iter().chain([Setting::Undirected]),
+                )
+                .into());
             }
         }
         if has_made_two_way && !is_settled {

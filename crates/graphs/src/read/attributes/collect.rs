@@ -6,7 +6,7 @@ use super::directions::DirectionColumn;
 use crate::read::error::Cause;
 use crate::read::headings::{self, Rank, Role};
 use crate::read::names::intern;
-use crate::read::number::{approximate, is_missing, is_number};
+use crate::read::number::{approximate, is_missing, is_quantity};
 use crate::read::options::{Reader, Setting};
 use crate::read::spelling::NameSet;
 use crate::read::weights::{Points, WeightColumn};
@@ -29,7 +29,7 @@ impl Tally {
         if self.has_text || is_missing(text) {
             return;
         }
-        self.has_text = !is_number(text);
+        self.has_text = !is_quantity(text);
         self.numbers += times;
         match approximate(text) {
             Some(0.0) => self.zeros += times,

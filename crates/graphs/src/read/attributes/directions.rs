@@ -119,15 +119,21 @@ impl DirectionColumn {
         };
         let unclear = Vec::from_iter((0..self.values.len()).filter(is_unclear));
         let mut choices: Vec<Vec<Setting>> = Vec::new();
-        for reading in readings.iter().filter(|_| (1..=3).contains(&unclear.len())) {
-            for unknown in [Both, Forward, Closed] {
-                let setting = |&code: &usize| {
+        // Values that no vocabulary has are offered these meanings, in turn.
+        let meanings: &[[Ways; 2]] = match unclear.len() {
+            1 => &[[Both; 2], [Forward; 2], [Closed; 2]],
+            2 => &[[Both, Forward], [Forward, Both]],
+            _ => &[],
+        };
+        for reading in readings {
+            for meaning in meanings {
+                let setting = |(&code, &unknown): (&usize, &Ways)| {
                     Setting::Direction(
                         self.values[code].0.clone(),
                         reading[code].unwrap_or(unknown),
                     )
                 };
-                let choice = Vec::from_iter(unclear.iter().map(setting));
+                let choice = Vec::from_iter(unclear.iter().zip(meaning).map(setting));
                 if !choices.contains(&choice) {
                     choices.push(choice);
                 }

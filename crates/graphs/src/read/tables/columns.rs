@@ -69,12 +69,17 @@ impl Columns {
         };
 
         let is_blank = |column: usize| body.iter().all(|row| row.cell(column).is_empty());
-        let has_index = headings.first().is_some_and(String::is_empty)
-            && headings.iter().any(|heading| !heading.is_empty());
+        // Where pandas leaves two headings empty, those columns are a pair of names.
+        let has_index = headings.len() > 2 && headings[0].is_empty() && !headings[1].is_empty();
         let used = usize::from(has_index)..headings.len();
         let used =
             used.filter(|&column| !headings[column].is_empty() || !is_blank(column)).collect();
         let has_index = has_index || (headings[0].is_empty() && counts_rows(body, 0));
+        let is_ragged =
+            |row: &&Row| row.filled != headings.len() && (row.filled > 3 || headings.len() > 3);
+        if let Some(row) = body.iter().find(is_ragged).filter(|_| opening.separator == b' ') {
+            return Err(ragged_row(row, headings.len(), true).at(row.line));
+        }
         let mut columns = Self { first_row, headings, ends: [0, 1], used, has_index };
         columns.ends =
             columns.find_ends(opening, body, options).map_err(|cause| cause.at(first.line))?;
@@ -129,10 +134,7 @@ impl Columns {
         if body.len().abs_diff(self.headings.len()) <= 1
             || (!opening.is_whole && body.len() < self.headings.len())
         {
-            choices.push(Setting::Format(Format::Matrix));
-        }
-        if body.iter().any(|row| row.filled != body[0].filled) && opening.separator == b' ' {
-            choices.push(Setting::Format(Format::AdjacencyList));
+            choices.insert(0, Setting::Format(Format::Matrix));
         }
         Err(Cause::unclear(problem.to_owned(), choices))
     }
@@ -157,7 +159,12 @@ impl Columns {
         if headings::suggest_reversed_ends(&self.headings[first], &self.headings[second]) {
             return Some("the headings suggest that the edges lead from the second column");
         }
-        let &third = self.used.get(2)?;
+        let is_measure =
+            |column: usize| matches!(headings::role(&self.headings[column]), Role::Measure(_));
+        let Some(&third) = self.used.get(2) else {
+            return (is_measure(first) || is_measure(second))
+                .then_some("an end is headed like a weight");
+        };
         if has_other_role(first) || has_other_role(second) {
             return Some("the first two columns are not headed like the ends of edges");
         }
@@ -165,7 +172,10 @@ impl Columns {
             return None;
         }
         let is_text = |row: &Row| !is_missing(row.cell(third)) && !is_number(row.cell(third));
-        if self.headings[third].is_empty() && body.iter().all(is_text) {
+        if self.headings[third].is_empty()
+            && body.iter().any(is_text)
+            && !body.iter().any(|row| is_number(row.cell(third)))
+        {
             return Some("the third column is no weight, so any two could be the ends");
         }
         // In a path or a cycle the first column counts the rows too.
@@ -203,6 +213,17 @@ impl Columns {
         });
         pairs
     }
+}
+
+/// Refuses a row of another width than its table. If that is `spaced`, it may be an adjacency list.
+pub(super) fn ragged_row(row: &Row, width: usize, is_spaced: bool) -> Cause {
+    let problem = format!(
+        "the row has {} cells, but the table has {width} columns (quote a name that holds the separator)",
+        row.filled
+    );
+    // Names with spaces and a weight are no list of neighbours.
+    let could_be_list = is_spaced && (row.cells().all(is_number) || !row.has_number());
+    Cause::unclear(problem, could_be_list.then_some(Setting::Format(Format::AdjacencyList)))
 }
 
 fn classify_first_row(rows: &[Row], options: &Reader) -> FirstRow {

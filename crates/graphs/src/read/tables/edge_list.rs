@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use file_io::AtLine;
 
-use super::columns::{Columns, FirstRow};
+use super::columns::{Columns, FirstRow, ragged_row};
 use super::dictionary;
 use super::opening::Opening;
 use super::rows::{Row, Rows};
@@ -18,7 +18,7 @@ use crate::read::sample::is_comment;
 use crate::read::spelling::NameSet;
 
 /// How SNAP and KONECT open the file of an undirected graph.
-const UNDIRECTED_BANNERS: [&str; 2] = ["# Undirected graph", "% sym "];
+const UNDIRECTED_BANNERS: [&str; 3] = ["# Undirected graph:", "# Undirected graph (", "% sym "];
 
 struct EdgeList<'a> {
     columns: &'a Columns,
@@ -38,8 +38,9 @@ pub(super) fn read(
     options: &Reader,
 ) -> Result<Network, ReadError> {
     let first = &opening.rows[0];
-    let banner = opening.comments_above(first.line).next().unwrap_or_default();
-    let is_undirected = UNDIRECTED_BANNERS.iter().any(|start| banner.starts_with(start));
+    let is_banner =
+        |line: &str| UNDIRECTED_BANNERS.iter().any(|start| format!("{line}:").starts_with(start));
+    let is_undirected = opening.comments_above(first.line).any(is_banner);
     let mut attributes = Attributes::new(options, opening.points());
     attributes.add_columns(&columns.headings, |column| columns.role(column))?;
     attributes.is_pgrouting =
@@ -75,22 +76,18 @@ pub(super) fn read(
 impl EdgeList<'_> {
     fn push(&mut self, row: &Row) -> Result<(), Cause> {
         let width = self.columns.headings.len();
-        // Between spaces, nothing shows which cell of a short row is missing, unless it is the third.
-        let is_short = self.is_spaced && row.filled < width && (width > 3 || row.filled < 2);
-        if row.filled > width || is_short {
-            let problem = format!(
-                "the row has {} cells, but the table has {width} columns (quote a name that holds the separator)",
-                row.filled
-            );
-            let is_list = self.is_spaced && row.line <= self.last_sampled_line;
-            return Err(Cause::unclear(
-                problem,
-                is_list.then_some(Setting::Format(Format::AdjacencyList)),
+        // Between spaces, nothing shows which cell of a short row is missing, unless it is a third and last.
+        let may_be_short = !self.is_spaced || (width == 3 && row.dictionary.is_empty());
+        if row.filled > width || (row.filled < width && !may_be_short) {
+            return Err(ragged_row(
+                row,
+                width,
+                self.is_spaced && row.line <= self.last_sampled_line,
             ));
         }
         let [tail, head] = self.columns.ends.map(|column| row.cell(column));
         if self.is_spaced && is_comment(head.as_bytes()) && !row.has_quotes {
-            return Err(Cause::MissingVertex);
+            return Err(Cause::syntax("quotes round a name that begins as a comment does", head));
         }
         let ends = [intern(&mut self.names, tail)?, intern(&mut self.names, head)?];
         self.edges.push(ends, self.ways)?;

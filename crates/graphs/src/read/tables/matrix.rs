@@ -33,6 +33,17 @@ fn is_value(cell: &str) -> bool {
     is_gap(cell) || is_number(cell)
 }
 
+fn is_among<'a>(mut labels: impl Iterator<Item = &'a str>, cell: &str) -> bool {
+    !cell.is_empty() && labels.any(|label| label.to_lowercase() == cell.to_lowercase())
+}
+
+/// Returns whether cells count up from 0 or from 1.
+fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let counts_from =
+        |from| cells.clone().zip(from..).all(|(cell, n)| parse_whole(cell) == Some(n));
+    counts_from(0) || counts_from(1)
+}
+
 /// Where a matrix has the names of its vertices. Without any, they count from 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Labels {
@@ -50,14 +61,15 @@ impl Labels {
         // Spaces cannot show an empty corner, and R writes none.
         let corner = usize::from(body.iter().all(|row| row.filled <= first.width()));
         let labels = first.cells().skip(corner);
-        let is_repeated =
-            body.first().is_some_and(|row| labels.clone().any(|one| one == row.cell(0)));
-        let counts_from =
-            |from| labels.clone().zip(from..).all(|(one, n)| parse_whole(one) == Some(n));
-        let counts = counts_from(0) || counts_from(1);
+        let is_repeated = body.first().is_some_and(|row| is_among(labels.clone(), row.cell(0)));
+        let counts = counts_up(labels);
+        // pandas numbers the columns even where it leaves out the labels of the rows.
+        let has_spare_row =
+            body.len() == first.filled || (body.len() < first.filled && !opening.is_whole);
         let has_labels_across = match options.header {
             Some(header) => header,
             None if first.cells().skip(1).any(|cell| !is_value(cell)) => true,
+            None if has_spare_row && counts_up(first.cells()) => true,
             None if !is_repeated => false,
             None if corner == 0 => counts,
             None if !first.cell(0).is_empty() => !is_value(first.cell(0)),
@@ -70,7 +82,11 @@ impl Labels {
             None => true,
         };
         let has_words_down = body.iter().any(|row| !is_value(row.cell(0)));
-        let down = has_words_down || (has_labels_across && (is_repeated || corner == 0));
+        let has_room = corner == 0 || first.cell(0).is_empty();
+        let down = has_words_down
+            || (has_labels_across
+                && (has_room
+                    || (is_repeated && body.len() < first.filled && !counts_up(first.cells()))));
         Ok(Self { across: has_labels_across.then_some(if down { corner } else { 0 }), down })
     }
 
@@ -86,23 +102,33 @@ impl Labels {
         let size = labels.size(first);
         let has_values =
             |row: &Row| row.cells().skip(skipped).all(is_value) && row.dictionary.is_empty();
-        if size < 2 || body.is_empty() || !body.iter().all(has_values) {
+        if size < 2 || body.is_empty() {
             return Ok(None);
         }
-        let is_across =
-            |row: &Row| labels.across.is_some() && first.cells().any(|one| one == row.cell(0));
+        let is_across = |row: &Row| {
+            labels.down && labels.across.is_some() && is_among(first.cells(), row.cell(0))
+        };
+        if is_across(&body[0])
+            && !first.has_number()
+            && (first.cell(0).is_empty() || has_values(&body[0]))
+        {
+            return Ok(Some(labels));
+        }
+        if !body.iter().all(has_values) {
+            return Ok(None);
+        }
         let is_square = body.len() == size || (body.len() < size && !opening.is_whole);
         let is_no_loop = |(index, row): (usize, &Row)| {
             is_zero(row.cell(skipped + index)) || is_gap(row.cell(skipped + index))
         };
         let has_no_loops = is_square && body.iter().enumerate().all(is_no_loop);
-        let is_sure = if labels.down && is_across(&body[0]) && !first.has_number() {
-            true
-        } else if labels.down && is_square && body.iter().all(is_across) {
+        let is_sure = if is_square && body.iter().all(is_across) {
             // pandas heads three unnamed columns of edges just as it labels three vertices.
             has_no_loops || !first.cells().eq(["", "0", "1", "2"])
         } else if has_no_loops && end_pairs(first.cells()).is_empty() {
-            size > 2 && labels.across.is_some() != labels.down
+            // Labels on one side leave no doubt, unless they could be an edge of three numbers.
+            size > 2 + usize::from(labels.across.is_some() && first.has_number())
+                && labels.across.is_some() != labels.down
         } else {
             return Ok(None);
         };
@@ -181,12 +207,14 @@ fn labels_across(row: &Row, corner: usize, options: &Reader) -> Result<Spellings
     for label in row.cells().skip(corner) {
         intern(&mut names, label)?;
     }
-    // Two columns are two vertices, whatever the case of their labels.
-    let names = Spellings::merge(names, &mut [], options.case.or(Some(Case::Keep)))?;
-    if names.names.len() + corner != row.filled {
-        return Err(Cause::syntax("a different label for each column", row.quote()));
+    // Labels may be in another case down the side, unless case alone distinguishes two of them.
+    for case in [Case::Ignore, Case::Keep] {
+        let merged = Spellings::merge(names.clone(), &mut [], options.case.or(Some(case)))?;
+        if merged.names.len() + corner == row.filled {
+            return Ok(merged);
+        }
     }
-    Ok(names)
+    Err(Cause::syntax("a different label for each column", row.quote()))
 }
 
 impl Matrix<'_> {
@@ -200,7 +228,11 @@ impl Matrix<'_> {
                     columns: self.size as u64,
                 });
             }
-            Labels { across: Some(_), down: true } => self.names.find(label),
+            Labels { across: Some(_), down: true } => self.names.find(label).or_else(|| {
+                // R and pandas number the rows of a table whose columns have names.
+                let is_row_number = parse_whole(label)?.wrapping_sub(self.rows as u64) <= 1;
+                (is_row_number && !is_number(&self.names.names[0])).then_some(self.rows as Vertex)
+            }),
             Labels { across: Some(_), down: false } => Some(self.rows as Vertex),
             Labels { down: true, .. } => Some(intern(&mut self.names.names, &composed(label))?),
             Labels { down: false, .. } => {
