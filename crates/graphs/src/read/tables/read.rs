@@ -5,7 +5,7 @@ use std::io::BufRead;
 use file_io::Lines;
 
 use super::columns::Columns;
-use super::matrix::Labels;
+use super::labels::Labels;
 use super::opening::Opening;
 use super::rows::Rows;
 use super::{adjacency, edge_list, matrix};
