@@ -51,12 +51,14 @@ pub(super) enum DirectionKind {
 }
 
 /// Whole headings.
-const HEADINGS: [(Role, &str); 12] = [
+const HEADINGS: [(Role, &str); 13] = [
     (
         Role::Measure(Rank::Cost),
         "weight weights edgeweight w wt cost costs edgecost gewicht kosten poids coût peso costo coste",
     ),
-    (Role::Measure(Rank::Time), "traveltime freeflowtime fftt"),
+    // These units measure much else in longer headings, such as `elevation_m` and `min_price`.
+    (Role::Measure(Rank::Length), "m meter meters metres mi"),
+    (Role::Measure(Rank::Time), "min sec ms traveltime freeflowtime fftt"),
     (
         Role::Index,
         "id index idx no nr row rowid fid gid oid objectid ogcfid suid edge edgeid link linkid \
@@ -65,7 +67,7 @@ const HEADINGS: [(Role, &str); 12] = [
     (
         Role::Label,
         "key osmid label name line route ref timeset ts unixts epoch datetime geometry geom highway \
-         reversed color colour maxspeed kmh x y z x1 y1 x2 y2 from to",
+         reversed color colour maxspeed kmh x y z x1 y1 x2 y2 from to directionid",
     ),
     (Role::Direction(DirectionKind::OneWay), "oneway isoneway"),
     (Role::Direction(DirectionKind::TwoWay), "twoway bothways isbidirectional symmetric"),
@@ -79,22 +81,22 @@ const HEADINGS: [(Role, &str); 12] = [
 
 /// Words within a heading that is not listed whole. The first entry that has one of them holds.
 const WORDS: [(Role, &str); 8] = [
+    (Role::Direction(DirectionKind::OneWay), "oneway"),
+    (Role::Direction(DirectionKind::TwoWay), "twoway bidirectional bidir undirected reversible"),
+    (Role::Direction(DirectionKind::Named), "direction directed"),
     (
         Role::Label,
         "id code type unit units zone timestamp date year created updated departure arrival start end \
          lat lon lng latitude longitude capacity lanes speed maxspeed kph mph per width height grade \
          slope bearing limit count flow volume",
     ),
-    (Role::Direction(DirectionKind::OneWay), "oneway"),
-    (Role::Direction(DirectionKind::TwoWay), "twoway bidirectional bidir undirected reversible"),
-    (Role::Direction(DirectionKind::Named), "direction directed"),
     (
         Role::Measure(Rank::Length),
         "length leng len distance dist länge laenge entfernung distanz longueur distancia distanza",
     ),
     (Role::Measure(Rank::Time), "time duration dauer zeit durée temps tiempo"),
-    (Role::Measure(Rank::Length), "km kms kilometers kilometres m meter meters metres mi miles"),
-    (Role::Measure(Rank::Time), "minutes minuten min mins seconds sec secs hours ms latency"),
+    (Role::Measure(Rank::Length), "km kms kilometers kilometres miles"),
+    (Role::Measure(Rank::Time), "minutes minuten mins seconds secs hours latency"),
 ];
 
 /// Words that mark a column as being about one direction.

@@ -195,7 +195,7 @@ fn append_digit(digits: u64, digit: u8) -> Option<u64> {
 }
 
 /// The number `digits / 10^decimals`, so that 0.1 + 0.2 can tie with 0.3. It is packed, since a
-/// file holds millions.
+/// file holds millions. Its order serves to find equal weights, and is not that of their sizes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C, packed(2))]
 pub(super) struct Weight {
@@ -208,9 +208,10 @@ impl Weight {
     pub(super) const ONE: Self = Self::whole(1);
     /// Stands for any number whose whole part does not fit.
     pub(super) const HUGE: Self = Self::whole(u64::MAX);
-    /// No numeral has so many decimals, so these three cannot be mistaken for numbers.
+    /// No numeral has so many decimals, so these kinds of cell cannot be mistaken for numbers.
     pub(super) const CLOSED: Self = Self { digits: 0, decimals: u16::MAX };
     pub(super) const EMPTY: Self = Self { digits: 1, decimals: u16::MAX };
+    pub(super) const TEXT: Self = Self { digits: 3, decimals: u16::MAX };
     pub(super) const NEGATIVE: Self = Self { digits: 2, decimals: u16::MAX };
 
     pub(super) const fn whole(digits: u64) -> Self {

@@ -7,7 +7,7 @@ use file_io::Lines;
 use super::error::{Cause, ReadError};
 use super::formats::{dimacs, graphml, matrix_market, tntp};
 use super::network::Network;
-use super::options::{Format, Reader, Setting};
+use super::options::{Case, Format, Reader, Setting};
 use super::sample::Sample;
 use super::tables;
 
@@ -62,7 +62,7 @@ impl Reader {
         }
     }
 
-    /// Returns a setting about columns that `format` has no way to obey.
+    /// Returns a setting that `format` has no way to obey.
     fn needless_setting(&self, format: Format) -> Option<Setting> {
         let header = self.header.map(Setting::Header);
         let ends = self.ends.clone().map(|[from, to]| Setting::Ends(from, to));
@@ -70,6 +70,7 @@ impl Reader {
         match format {
             Format::Edges | Format::Csv => None,
             Format::Matrix => ends.or(weight),
+            Format::GraphMl if self.case == Some(Case::Ignore) => self.case.map(Setting::Case),
             Format::GraphMl | Format::Tntp => header.or(ends),
             _ => header.or(ends).or(weight),
         }

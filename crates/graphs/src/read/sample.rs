@@ -15,6 +15,8 @@ const MAX_BYTES: usize = 32 << 20;
 /// Of the comments that open a file, only the first few and the last can mean anything.
 const KEPT_COMMENTS: usize = 8;
 
+const TIME_STAMP: &str = "# GMT Thu Jan  1 00:00:00 1970";
+
 /// How some files begin that are not text.
 const MAGIC_NUMBERS: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "a workbook or a zip archive"),
@@ -119,8 +121,8 @@ impl Sample {
             return Err(Cause::Unsupported("a bipartite KONECT graph, with two sets of vertices"));
         }
         // NetworkX stamps its adjacency lists with the time, and its edge lists with nothing.
-        if banner.starts_with(b"#") && self.lines().nth(1).is_some_and(|l| l.starts_with(b"# GMT "))
-        {
+        let is_stamp = |line: &[u8]| line.starts_with(b"# GMT ") && line.len() == TIME_STAMP.len();
+        if banner.starts_with(b"#") && self.lines().nth(1).is_some_and(is_stamp) {
             return Ok(Some(Format::AdjacencyList));
         }
 

@@ -38,7 +38,7 @@ struct MarkUse {
 }
 
 pub(super) struct WeightColumn {
-    /// One for each edge. Text that is no number is [`Weight::EMPTY`].
+    /// One for each edge.
     pub(super) values: Vec<Weight>,
     decimal: Option<DecimalMark>,
     points: Points,
@@ -88,10 +88,10 @@ impl WeightColumn {
                 return Weight::CLOSED;
             } else if is_missing(text) {
                 self.empty.get_or_insert(line);
-            } else {
-                self.unreadable.get_or_insert_with(example);
+                return Weight::EMPTY;
             }
-            return Weight::EMPTY;
+            self.unreadable.get_or_insert_with(example);
+            return Weight::TEXT;
         };
         if numeral.is_negative() {
             self.negative.get_or_insert_with(example);
@@ -112,12 +112,12 @@ impl WeightColumn {
 
     /// Returns whether every cell has this value.
     pub(super) fn is_all(&self, value: Weight) -> bool {
-        self.unreadable.is_none() && self.values.iter().all(|&weight| weight == value)
+        self.values.iter().all(|&weight| weight == value)
     }
 
     /// Returns whether some cell has a number, even one with a unit.
     pub(super) fn has_numbers(&self) -> bool {
-        self.values.iter().any(|&weight| weight != Weight::EMPTY)
+        self.values.iter().any(|&weight| weight != Weight::EMPTY && weight != Weight::TEXT)
             || self.unreadable.as_ref().is_some_and(|(_, text)| is_quantity(text))
     }
 
@@ -211,7 +211,7 @@ impl WeightColumn {
 fn parse_given(text: &str, options: &Reader) -> Result<Weight, Cause> {
     let mut column = WeightColumn::new(options, Points::Decimal);
     let weight = column.parse(text.trim(), 0);
-    if weight == Weight::EMPTY || column.negative.is_some() || column.doubtful_mark().is_some() {
+    if !(weight.is_open() || weight == Weight::CLOSED) || column.doubtful_mark().is_some() {
         return Err(Cause::syntax("a number of zero or more, or inf, for empty weights", text));
     }
     Ok(weight)

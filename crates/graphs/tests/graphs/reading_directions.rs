@@ -14,7 +14,7 @@ fn a_column_of_directions_is_obeyed_in_any_known_vocabulary() {
         ("oneway", ["F", "B", "T"]),
         ("ONEWAY", ["FT", "", "TF"]),
         ("oneway", ["YES", "UNKNOWN", "REVERSED"]),
-        ("direction", ["1", "0", "-1"]),
+        ("direction_code", ["1", "0", "-1"]),
         ("Type", ["Directed", "Undirected", "backward"]),
         ("forward,backward", ["1,0", "1,1", "0,1"]),
     ];
@@ -55,11 +55,16 @@ fn a_direction_that_is_not_understood_is_refused() {
                 "? --direction -1=backward or --direction -1=forward or --directed or --undirected",
             ),
             ("from,to,direction\np,q,N\nq,r,E\nr,s,S\ns,p,W", EITHER),
+            ("from,to,oneway,direction\np,q,yes,backward", EITHER),
             ("from,to,km,reverse_cost\np,q,3,4", EITHER),
             ("from,to,cost,reverse_cost,oneway\np,q,3,4,yes", EITHER),
         ],
     );
     let closed = Setting::Direction("reversible".into(), Ways::Closed);
+    check(
+        &[closed.clone(), Setting::Undirected],
+        &[("from,to,oneway\np,q,maybe\nq,r,reversible", "p>q=1 q>p=1")],
+    );
     check(&[closed], &[("from,to,oneway\np,q,yes\nq,r,reversible", "p>q=1")]);
     check(
         &[Setting::Weight("forward".into())],
@@ -102,7 +107,13 @@ fn a_reverse_cost_opens_the_way_back() {
     let table = "id,source,target,km,cost,reverse_cost\n1,p,q,5,3,2\n2,q,r,6,-1,4\n3,r,s,7,9,";
     check(&[], &[(table, "p>q=3 q>p=2 r>q=4 r>s=9")]);
     check(&[Setting::Undirected], &[(table, "p>q=2 q>p=2 q>r=4 r>q=4 r>s=9 s>r=9")]);
-    check(&[Setting::Unweighted], &[(table, "p>q=1 q>p=1 r>q=1 r>s=1")]);
+    check(
+        &[Setting::Unweighted],
+        &[
+            (table, "p>q=1 q>p=1 r>q=1 r>s=1"),
+            ("from,to,cost,reverse_cost\np,q,2,x", "p>q=1 q>p=1"),
+        ],
+    );
     check(
         &[Setting::Weight("km".into())],
         &[

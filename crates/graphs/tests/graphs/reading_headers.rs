@@ -27,6 +27,7 @@ fn the_ends_are_found_by_their_headings_or_come_first() {
         " to | from | km\n----+------+---\n q | p | 3\n r | q | 4\n(2 rows)",
         ",,weight\np,q,3\nq,r,4",
         "arrival,departure,km\nq,p,3\nr,q,4",
+        "Roads, 2026\n#,from,to,km\n1,p,q,3\n2,q,r,4",
         "p|q|3\nq|r|4",
         "p q\t3\nq r\t4",
         "p\t\tq\t3\nq\t\tr\t4",
@@ -73,6 +74,7 @@ fn a_first_row_that_could_be_two_things_is_refused() {
             ("a b\nb c", "a>b=1 b>c=1"),
             ("A,B,km\nA,B,3", "A>B=3"),
             ("start end 5\nend x 2", "start>end=5 end>x=2"),
+            ("source 1 4\nsource sink 10\n1 sink 3", "source>1=4 source>sink=10 1>sink=3"),
             ("a b\nc d", either),
             ("start end\nend x", either),
             ("3 2\n3 1\n1 2", either),
@@ -104,6 +106,7 @@ fn other_comments_change_nothing() {
         "# roads from Aix to Nice",
         "# target source km by road",
         "# my road network",
+        "# Flights\n# GMT times",
         "#",
     ];
     for comment in comments {

@@ -19,6 +19,7 @@ fn the_weight_is_a_cost_or_else_a_length_or_else_a_time() {
             ("from,to,cost\np,q,0", "p>q=0"),
             ("from,to,weight\np,q,", "p>q=1"),
             ("from,to,length,length_unit\np,q,3,km", "p>q=3"),
+            ("from,to,elevation_m,minutes\np,q,900,7", "p>q=7"),
             ("from,to,foo\np,q,3", "p>q=3"),
             ("from,to,foo\np,q,red", "p>q=1"),
             ("from,to,price\np,q,$10", "? --unweighted"),
@@ -54,7 +55,10 @@ fn an_empty_weight_needs_a_value() {
     let advice = "? --empty-weight inf or --empty-weight 0 or --empty-weight 1 or --unweighted";
     check(&[], &[(table, advice), ("p q {}\nq r {'weight': 3}\nr p {}", "p>q=1 q>r=3 r>p=1")]);
     check(&[Setting::EmptyWeight("inf".into())], &[(table, "p>q=3")]);
-    check(&[Setting::EmptyWeight("0.5".into())], &[(table, "p>q=3 q>r=0.5 r>p=0.5")]);
+    check(
+        &[Setting::EmptyWeight("0.5".into())],
+        &[(table, "p>q=3 q>r=0.5 r>p=0.5"), ("from,to,weight\np,q,", "p>q=0.5")],
+    );
 }
 
 #[test]

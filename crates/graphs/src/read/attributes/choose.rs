@@ -16,7 +16,7 @@ const MAX_OFFERED: usize = 6;
 /// The cost with which osm2po marks the wrong way along a one-way street.
 const OSM2PO_CLOSED: Weight = Weight::whole(1_000_000);
 /// A direction that costs this many times the other one may be meant as closed.
-const SENTINEL_RATIO: f64 = 1000.0;
+const LOPSIDED_RATIO: f64 = 1000.0;
 /// What tools fill a column with by default.
 const DEFAULTS: [Weight; 3] = [Weight::ONE, Weight::ZERO, Weight::EMPTY];
 
@@ -73,7 +73,11 @@ impl Attributes<'_> {
             self.refuse_unknown_numbers()?;
         }
         let all = |value| self.candidates().find(|(_, _, column)| column.is_all(value));
-        Ok(all(Weight::ONE).or_else(|| all(Weight::ZERO)).map(|(position, ..)| position))
+        let filled = self.options.empty_weight.as_ref().and_then(|_| all(Weight::EMPTY));
+        Ok(filled
+            .or_else(|| all(Weight::ONE))
+            .or_else(|| all(Weight::ZERO))
+            .map(|(position, ..)| position))
     }
 
     fn find_asked(&self, wanted: &str) -> Result<usize, Cause> {
@@ -140,7 +144,9 @@ impl Attributes<'_> {
     fn take_both_ways(&mut self, forward: usize, reverse: usize) -> [WeightColumn; 2] {
         let is_osm2po = self.has("kmh") && self.has("km");
         let mut columns = [self.take(forward), self.take(reverse)];
-        columns[1].fill_empty(Weight::CLOSED);
+        if self.options.empty_weight.is_none() {
+            columns[1].fill_empty(Weight::CLOSED);
+        }
         for column in &mut columns {
             column.close_negatives();
             if is_osm2po {
@@ -235,10 +241,19 @@ impl Attributes<'_> {
             for (edge, ways) in ways.iter_mut().enumerate() {
                 *ways = ways.and(backward.as_ref().map_or(Ways::Forward, |column| column[edge]));
             }
+        } else if let Some(&(other, next)) = columns.get(1)
+            && next.kind == DirectionKind::Named
+            && next.finish(other, self.options).is_ok_and(|others| others != ways)
+            && !self.options.sets_direction()
+        {
+            let problem = format!("{name:?} and {other:?} disagree on the direction of an edge");
+            return Err(Cause::unclear(problem, [Setting::Directed, Setting::Undirected]).into());
         }
         Ok(Some((name, ways)))
     }
 
+    /// A reverse cost or an undirected format says which directions are open, and a column must not
+    /// contradict it. Otherwise the column decides. `--directed` and `--undirected` come last, in `edges`.
     fn apply_directions(&self, edges: &mut Edges) -> Result<(), ReadError> {
         let is_settled = self.options.sets_direction();
         let refusal = |problem| Cause::unclear(problem, [Setting::Directed, Setting::Undirected]);
@@ -248,11 +263,7 @@ impl Attributes<'_> {
             }
         }
         let has_way_back = edges.reverse_weights.is_some();
-        let stated = match self.stated_ways(has_way_back) {
-            Err(ReadError { cause: Cause::Unclear { .. }, .. }) if is_settled => None,
-            stated => stated?,
-        };
-        let Some((name, stated)) = stated else {
+        let Some((name, stated)) = self.stated_ways(has_way_back)? else {
             let unused = self.reverse_columns().find(|(_, column)| column.has_numbers());
             if let Some((position, _)) = unused.filter(|_| !has_way_back && !is_settled) {
                 let name = &self.list[position].name;
@@ -263,7 +274,8 @@ impl Attributes<'_> {
         };
 
         // In OSMnx's GraphML, `oneway` describes the street, and each direction is an edge.
-        let is_described = self.first_named == 0 && self.has("osmid");
+        let has_columns = self.first_named > 0;
+        let is_described = !has_columns && self.has("osmid");
         let mut has_made_two_way = false;
         for (edge, (ways, stated)) in edges.ways.iter_mut().zip(stated).enumerate() {
             if !has_way_back && *ways == Ways::Forward {
@@ -295,6 +307,6 @@ impl Attributes<'_> {
 fn find_lopsided(forward: &[Weight], reverse: &[Weight]) -> Option<usize> {
     forward.iter().zip(reverse).position(|(forward, reverse)| {
         let [one, other] = [forward.to_f64(), reverse.to_f64()];
-        forward.is_open() && reverse.is_open() && one.max(other) > SENTINEL_RATIO * one.min(other)
+        forward.is_open() && reverse.is_open() && one.max(other) > LOPSIDED_RATIO * one.min(other)
     })
 }

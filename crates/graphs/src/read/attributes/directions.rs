@@ -105,19 +105,26 @@ impl DirectionColumn {
         let unknowns = |reading: &Vec<Option<Ways>>| reading.iter().filter(|w| w.is_none()).count();
         let fewest = readings.iter().map(unknowns).min().unwrap_or(0);
         readings.retain(|reading| unknowns(reading) == fewest);
-        if let ([reading], 0, ..=MAX_VALUES) = (&readings[..], fewest, self.values.len()) {
-            let ways = self.codes.iter().filter_map(|&code| reading[usize::from(code)]);
-            return Ok(try_collect(ways)?);
+        let is_unclear = |&code: &usize| {
+            let first = readings[0][code];
+            code == MAX_VALUES
+                || first.is_none()
+                || readings.iter().any(|other| other[code] != first)
+        };
+        let unclear = Vec::from_iter((0..self.values.len()).filter(is_unclear));
+        if !unclear.is_empty() && !options.sets_direction() {
+            return Err(self.refusal(name, &readings, &unclear));
         }
-        Err(self.refusal(name, &readings))
+        // The caller's word on direction replaces only what is unclear.
+        let ways = |&code: &u8| {
+            let code = usize::from(code);
+            readings[0][code].filter(|_| !unclear.contains(&code)).unwrap_or(Forward)
+        };
+        Ok(try_collect(self.codes.iter().map(ways))?)
     }
 
     /// Names the values on which the best `readings` are silent or disagree, with their choices.
-    fn refusal(&self, name: &str, readings: &[Vec<Option<Ways>>]) -> ReadError {
-        let is_unclear = |&code: &usize| {
-            readings.iter().any(|one| one[code].is_none() || one[code] != readings[0][code])
-        };
-        let unclear = Vec::from_iter((0..self.values.len()).filter(is_unclear));
+    fn refusal(&self, name: &str, readings: &[Vec<Option<Ways>>], unclear: &[usize]) -> ReadError {
         let mut choices: Vec<Vec<Setting>> = Vec::new();
         // Values that no vocabulary has are offered these meanings, in turn.
         let meanings: &[[Ways; 2]] = match unclear.len() {
@@ -143,7 +150,7 @@ impl DirectionColumn {
             choices.push(vec![Setting::Weight(name.to_owned())]);
         }
         choices.extend([vec![Setting::Directed], vec![Setting::Undirected]]);
-        let (value, line) = &self.values[unclear.first().copied().unwrap_or(0)];
+        let (value, line) = &self.values[unclear[0]];
         let problem = format!("{value:?} under {name:?} does not say which way the edge leads");
         Cause::Unclear { problem, readings: choices }.at(*line)
     }

@@ -1,4 +1,11 @@
 //! The dialect of an adjacency matrix: whether a table is one, and where its labels are.
+//!
+//! | Labels | A square table of values is |
+//! | --- | --- |
+//! | The same across and down | a matrix |
+//! | On one side, with no loop on the diagonal | a matrix, or refused if it is as narrow as a list of edges |
+//! | None, or different ones, with no loop on the diagonal | refused |
+//! | Otherwise | a list of edges |
 
 use file_io::AtLine;
 
@@ -26,7 +33,8 @@ fn is_value(cell: &str) -> bool {
 }
 
 fn is_among<'a>(mut labels: impl Iterator<Item = &'a str>, cell: &str) -> bool {
-    !cell.is_empty() && labels.any(|label| label.to_lowercase() == cell.to_lowercase())
+    let cell = cell.to_lowercase();
+    !cell.is_empty() && labels.any(|label| label.to_lowercase() == cell)
 }
 
 /// Returns whether cells count up from 0 or from 1.

@@ -118,7 +118,10 @@ impl Matrix<'_> {
         let skipped = usize::from(self.labels.down);
         self.rows += 1;
         self.columns = self.columns.max(row.filled - skipped);
-        for head in 0..self.size {
+        let cells = (row.filled - skipped).min(self.size);
+        // The cells that a short row leaves out are blank.
+        self.has_gap |= self.size - cells > usize::from(tail >= cells);
+        for head in 0..cells {
             let cell = row.cell(skipped + head);
             if head != tail && !cell.is_empty() {
                 self.halves[usize::from(head < tail)] = true;
@@ -159,6 +162,10 @@ impl Matrix<'_> {
         }
         let weights = self.weights.finish(self.options, &[])?;
         self.edges.weights = Some((UNNAMED_WEIGHT.to_owned(), weights));
+        if self.labels.across.is_none() {
+            let case = self.options.case.or(Some(Case::Keep));
+            self.names = Spellings::merge(self.names.names, &mut self.edges.ends, case)?;
+        }
         if self.options.undirected {
             close_mirror_images(&mut self.edges)?;
         }

@@ -86,22 +86,24 @@ impl<'a> Opening<'a> {
         let is_header = |row: &Row| is_asked_for(row) || !end_pairs(row.cells()).is_empty();
         let header = self.rows.iter().take(MAX_TITLES).position(is_header)?;
         let below = self.rows.get(header + 1).unwrap_or(&self.rows[header]);
-        let is_like_edge = |row: &Row| {
-            row.filled == below.filled
-                && row.cells().map(is_number).eq(below.cells().map(is_number))
-        };
+        let is_like_edge =
+            |row: &Row| row.filled == below.filled && row.has_number() == below.has_number();
         // A title such as "Roads from Aix to Nice" has the words of a header, but not its width.
         let is_as_wide =
             self.separator != b' ' || self.rows[header].filled.abs_diff(below.filled) <= 1;
-        (is_as_wide && below.filled >= 2 && !self.rows[..header].iter().any(is_like_edge))
-            .then_some(header)
+        // A row with a number may yet turn out to be an edge, and then has no titles.
+        let has_titles =
+            !self.rows[header].has_number() && !self.rows[..header].iter().any(is_like_edge);
+        (is_as_wide && below.filled >= 2 && (header == 0 || has_titles)).then_some(header)
     }
 
     /// Counts the first rows that cannot be part of the table.
     fn count_titles(&self, options: &Reader) -> usize {
         let usual = usual_width(&self.rows);
         let is_title = |&(index, row): &(usize, &Row)| {
-            let is_misfit = row.filled < usual || self.separator == b' ';
+            // Between spaces, a title may have any number of words.
+            let is_misfit = row.filled < usual
+                || (self.separator == b' ' && (row.filled > usual || !row.has_number()));
             let is_above_header = || heads_numbers(&self.rows[index + 1..]);
             // R writes no heading above the names of the rows.
             let is_words = !row.has_number() && row.filled + 1 != usual && row.filled != usual;

@@ -186,8 +186,9 @@ impl<R: BufRead> Rows<R> {
         Self { lines, separator, first_line: 0, has_begun: false }
     }
 
+    /// Skips the titles and comments above the line of the table's first row.
     pub(super) fn starting_at(self, first_line: u64) -> Self {
-        Self { first_line, ..self }
+        Self { first_line, has_begun: true, ..self }
     }
 
     /// Reads the next row into `row`, or returns `false`.
