@@ -1,14 +1,13 @@
-//! Chooses the weight and the directions among a file's attributes.
+//! Chooses the weight among a file's attributes.
 
 use std::mem;
 
 use super::collect::{Attributes, Values};
-use super::directions::settle_mirrored_rows;
 use crate::read::edges::Edges;
 use crate::read::error::{Cause, ReadError, try_collect};
-use crate::read::headings::{self, DirectionKind, Rank};
+use crate::read::headings::{self, Rank};
 use crate::read::number::Weight;
-use crate::read::options::{Setting, Ways};
+use crate::read::options::Setting;
 use crate::read::weights::WeightColumn;
 
 /// A refusal offers at most this many columns as the weight.
@@ -30,7 +29,7 @@ impl Attributes<'_> {
         self.apply_directions(edges)
     }
 
-    fn has(&self, simple_name: &str) -> bool {
+    pub(super) fn has(&self, simple_name: &str) -> bool {
         self.list.iter().any(|attribute| headings::simplify(&attribute.name) == simple_name)
     }
 
@@ -43,7 +42,7 @@ impl Attributes<'_> {
     }
 
     /// Returns the position and values of each attribute that is a weight of the way back.
-    fn reverse_columns(&self) -> impl Iterator<Item = (usize, &WeightColumn)> {
+    pub(super) fn reverse_columns(&self) -> impl Iterator<Item = (usize, &WeightColumn)> {
         self.list.iter().enumerate().filter_map(|(position, attribute)| match &attribute.values {
             Values::ReverseWeights(column) => Some((position, column)),
             _ => None,
@@ -213,93 +212,6 @@ impl Attributes<'_> {
             }
         }
         Ok(reverse_weights)
-    }
-
-    /// Returns the name of the column that holds for direction, and what it says of each edge.
-    fn stated_ways(&self, has_way_back: bool) -> Result<Option<(&str, Vec<Ways>)>, ReadError> {
-        let mut columns = Vec::new();
-        for attribute in &self.list {
-            if let Values::Directions(column) = &attribute.values
-                && !column.is_silent(self.options)
-                // Beside `reverse_cost`, a column such as `reverse_cost_s` adds nothing.
-                && !(has_way_back && column.kind == DirectionKind::Unknown)
-            {
-                columns.push((&*attribute.name, column));
-            }
-        }
-        // Of `oneway` and `oneway:bicycle`, the plain one holds.
-        columns.sort_by_key(|(name, column)| (column.kind, name.len()));
-        let Some(&(name, column)) = columns.first() else { return Ok(None) };
-        let mut ways = column.finish(name, self.options)?;
-        if column.kind == DirectionKind::ForwardOpen {
-            let backward = match columns.get(1) {
-                Some((name, next)) if next.kind == DirectionKind::BackwardOpen => {
-                    Some(next.finish(name, self.options)?)
-                }
-                _ => None,
-            };
-            for (edge, ways) in ways.iter_mut().enumerate() {
-                *ways = ways.and(backward.as_ref().map_or(Ways::Forward, |column| column[edge]));
-            }
-        } else if let Some(&(other, next)) = columns.get(1)
-            && next.kind == DirectionKind::Named
-            && next.finish(other, self.options).is_ok_and(|others| others != ways)
-            && !self.options.sets_direction()
-        {
-            let problem = format!("{name:?} and {other:?} disagree on the direction of an edge");
-            return Err(Cause::unclear(problem, [Setting::Directed, Setting::Undirected]).into());
-        }
-        Ok(Some((name, ways)))
-    }
-
-    /// A reverse cost or an undirected format says which directions are open, and a column must not
-    /// contradict it. Otherwise the column decides. `--directed` and `--undirected` come last, in `edges`.
-    fn apply_directions(&self, edges: &mut Edges) -> Result<(), ReadError> {
-        let is_settled = self.options.sets_direction();
-        let refusal = |problem| Cause::unclear(problem, [Setting::Directed, Setting::Undirected]);
-        if let Some(reverse) = &edges.reverse_weights {
-            for (edge, reverse) in reverse.iter().enumerate() {
-                edges.ways[edge] = Ways::new(edges.weight(edge).is_open(), reverse.is_open());
-            }
-        }
-        let has_way_back = edges.reverse_weights.is_some();
-        let Some((name, stated)) = self.stated_ways(has_way_back)? else {
-            let unused = self.reverse_columns().find(|(_, column)| column.has_numbers());
-            if let Some((position, _)) = unused.filter(|_| !has_way_back && !is_settled) {
-                let name = &self.list[position].name;
-                let problem = format!("{name:?} is about the way back, but not of the weight");
-                return Err(refusal(problem).into());
-            }
-            return Ok(());
-        };
-
-        // In OSMnx's GraphML, `oneway` describes the street, and each direction is an edge.
-        let has_columns = self.first_named > 0;
-        let is_described = !has_columns && self.has("osmid");
-        let mut has_made_two_way = false;
-        for (edge, (ways, stated)) in edges.ways.iter_mut().zip(stated).enumerate() {
-            if !has_way_back && *ways == Ways::Forward {
-                *ways = if is_described { Ways::Forward } else { stated };
-                has_made_two_way |= *ways == Ways::Both;
-            } else if ways.and(stated) != *ways && !is_settled {
-                let number = edge + 1;
-                let problem =
-                    format!("{name:?} closes a direction of edge {number} that the file opens");
-                // `--directed` obeys a reverse cost, but would drop the way back of other edges.
-                let directed = has_way_back.then_some(Setting::Directed);
-                return Err(Cause::unclear(
-                    problem,
-                    directed.into_iter().chain([Setting::Undirected]),
-                )
-                .into());
-            }
-        }
-        if has_made_two_way && !is_settled {
-            // OSMnx lists each direction for itself, unless it adds `from` and `to`.
-            let is_osmnx = self.has("osmid") && !self.has("from");
-            settle_mirrored_rows(edges, is_osmnx)?;
-        }
-        Ok(())
     }
 }
 

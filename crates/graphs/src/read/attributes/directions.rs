@@ -6,7 +6,6 @@
 
 use file_io::{AtLine, excerpt};
 
-use crate::read::edges::Edges;
 use crate::read::error::{Cause, ReadError, try_collect, try_push};
 use crate::read::headings::DirectionKind;
 use crate::read::options::Ways::{Backward, Both, Closed, Forward};
@@ -160,36 +159,4 @@ impl DirectionColumn {
 fn meaning(vocabulary: Vocabulary, value: &str, options: &Reader) -> Option<Ways> {
     let given = options.directions.iter().find(|(given, _)| given == value);
     given.map(|&(_, ways)| ways).or_else(|| look_up(vocabulary, value))
-}
-
-/// Makes two-way rows lead one way each if the file lists the way back of every one, since each
-/// street would otherwise be there twice. OSMnx lists them so, and its two ways may differ in weight.
-pub(in crate::read) fn settle_mirrored_rows(
-    edges: &mut Edges,
-    is_osmnx: bool,
-) -> Result<(), Cause> {
-    let two_way = (0..edges.len()).filter(|&edge| edges.ways[edge] == Both);
-    let mut rows = try_collect(two_way.map(|edge| (edges.ends[edge], edges.weight(edge))))?;
-    rows.retain(|([tail, head], _)| tail != head);
-    rows.sort_unstable();
-    let mut mirrored = 0;
-    let mut mirrored_exactly = 0;
-    for &([tail, head], weight) in &rows {
-        mirrored += usize::from(rows.binary_search_by_key(&[head, tail], |row| row.0).is_ok());
-        mirrored_exactly += usize::from(rows.binary_search(&([head, tail], weight)).is_ok());
-    }
-    let problem = if mirrored == 0 || (mirrored < rows.len() && !is_osmnx) {
-        return Ok(());
-    } else if mirrored < rows.len() {
-        "some two-way streets are listed in both directions and others once"
-    } else if mirrored_exactly < rows.len() && !is_osmnx {
-        "the two-way edges are listed in both directions, with different weights"
-    } else {
-        for ways in edges.ways.iter_mut().filter(|ways| **ways == Both) {
-            *ways = Forward;
-        }
-        return Ok(());
-    };
-    let problem = format!("{problem}, so each row could lead one way or both");
-    Err(Cause::unclear(problem, [Setting::Directed, Setting::Undirected]))
 }
