@@ -16,6 +16,10 @@ pub enum ParseError {
         "expected boards drawn row by row, with a letter for each cell of a block; a list of cars or a grid of numbers is not read"
     )]
     OtherForm,
+    #[error(
+        "the empty seventh column could be cells or a trailing separator; write a dot in each empty cell"
+    )]
+    UnclearLastColumn,
     #[error("block {letter} is not a straight run of two or more cells")]
     BadBlock { letter: char },
     #[error("no block A, X or R lies along the exit row, which is the third of six")]

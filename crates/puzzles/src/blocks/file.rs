@@ -7,7 +7,7 @@ use file_io::Lines;
 
 use super::board::{Board, SIDES};
 use super::error::ParseError;
-use super::marks::BLANKS;
+use super::marks::{BLANKS, STANDARD_SIDE};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const QUOTES_AND_BRACKETS: [char; 4] = ['"', '\'', '[', ']'];
@@ -127,24 +127,47 @@ fn next_entry(
         return Ok(Some(Entry { line: first.number, board: parse(&first.cells) }));
     }
 
-    let has_empty_fields = first.kind == Kind::EmptyFields;
-    if !has_empty_fields {
+    if first.kind != Kind::EmptyFields {
         rows.clear();
     }
     rows.push(first);
+    let line = rows[0].number;
+    let board = complete_rows(rows, side, lines).and_then(|cells| parse(&cells));
+    Ok(Some(Entry { line, board }))
+}
+
+/// Takes the remaining rows of a board whose first row has `side` cells, and returns all its cells.
+fn complete_rows(
+    mut rows: Vec<Line>,
+    side: usize,
+    lines: &mut Peekable<impl Iterator<Item = io::Result<Line>>>,
+) -> Result<String, ParseError> {
+    let has_empty_fields = rows.iter().any(|row| row.kind == Kind::EmptyFields);
     // A mistyped row still joins its board, which then gets one error, and the next board is intact.
     let is_row = |line: &io::Result<Line>| {
         line.as_ref().is_ok_and(|row| row.kind != Kind::Prose && row.cells.len() <= MAX_ROW_CELLS)
     };
-    while rows.len() < side
-        && let Some(Ok(row)) = lines.next_if(is_row)
-    {
+    // With a trailing separator, each row of the standard board has an empty seventh field.
+    let could_trail = |rows: &[Line]| {
+        let ends_empty = rows.iter().all(|row| row.cells.ends_with('.'));
+        has_empty_fields && side == STANDARD_SIDE + 1 && ends_empty
+    };
+    while rows.len() < side {
+        let below = rows[rows.len() - 1].number + 1;
+        let continues =
+            matches!(lines.peek(), Some(next @ Ok(row)) if row.number == below && is_row(next));
+        if rows.len() == STANDARD_SIDE && could_trail(&rows) && !continues {
+            for row in &mut rows {
+                row.cells.pop();
+            }
+            return join_rows(&rows);
+        }
+        let Some(Ok(row)) = lines.next_if(is_row) else { return join_rows(&rows) };
         if has_empty_fields || row.kind != Kind::OnlySeparators {
             rows.push(row);
         }
     }
-    let board = join_rows(&rows).and_then(|cells| parse(&cells));
-    Ok(Some(Entry { line: rows[0].number, board }))
+    if could_trail(&rows) { Err(ParseError::UnclearLastColumn) } else { join_rows(&rows) }
 }
 
 /// Checks the shape first, since six rows of six are not the only way to have a square number of cells.

@@ -2,7 +2,7 @@
 //!
 //! Two notations are common. Michael Fogleman's database has `A` for the red block, `o` for an empty
 //! cell and `x` for a wall. The physical game has `X` for the red block and `O` for a lorry. Either may
-//! come in the other letter case, so `o` and `x` are told by the rest of the board.
+//! come in the other letter case, so the rest of the board decides what `o` and `x` mean.
 
 use std::str::FromStr;
 
@@ -13,7 +13,7 @@ use super::error::ParseError;
 pub(super) const BLANKS: [char; 4] = ['.', '_', '-', '0'];
 /// The usual letters of the red block.
 const RED_LETTERS: &str = "AaXxRr";
-const STANDARD_SIDE: usize = 6;
+pub(super) const STANDARD_SIDE: usize = 6;
 
 impl FromStr for Board {
     type Err = ParseError;

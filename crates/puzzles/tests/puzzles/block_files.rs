@@ -113,7 +113,9 @@ fn write(rng: &mut Rng, rows: &Rows) -> String {
     let separator = rng.choice(["", "", " ", ",", ";", "\t"]).unwrap();
     let is_one_line = rng.u8(..3) == 0;
     let mut blanks = vec![".", "_", "-", "0", "o"];
-    if !is_one_line && !separator.trim().is_empty() {
+    // An empty seventh field in every row could be a trailing separator.
+    let could_trail = rows.len() == 7 && rows.iter().all(|row| row[6] == '.');
+    if !is_one_line && !separator.trim().is_empty() && !could_trail {
         blanks.push("");
     }
     let blank = rng.choice(blanks).unwrap();
@@ -229,4 +231,19 @@ fn a_list_of_cars_gives_one_error() {
         let entries = blocks::read(text.as_bytes(), None).map(|entry| entry.unwrap().board);
         assert_eq!(Vec::from_iter(entries), [Err(ParseError::OtherForm)]);
     }
+}
+
+#[test]
+fn a_trailing_separator_is_no_column() {
+    let boards = |text: &str| {
+        Vec::from_iter(blocks::read(text.as_bytes(), None).map(|entry| entry.unwrap().board))
+    };
+    let rows = ",,,,,,\n,,,B,,,\nA,A,,B,,C,\n,,,x,,C,\n,,,,,,\n,,,,,,\n";
+    let board: Board = "....../...B../AA.B.C/...x.C/....../......".parse().unwrap();
+    assert_eq!(boards(rows), [Ok(board.clone())]);
+    assert_eq!(boards(&format!("{rows}\n{rows}Level 3\n{rows}")), vec![Ok(board); 3]);
+    // A seventh row is an empty line of the spreadsheet, or makes the board larger.
+    assert_eq!(boards(&format!("{rows},,,,,,\n")), [Err(ParseError::UnclearLastColumn)]);
+    let larger = "......./...B.../AA.B.C./...x.C./......./......./.....DD";
+    assert_eq!(boards(&format!("{rows},,,,,D,D\n")), [Ok(larger.parse().unwrap())]);
 }
