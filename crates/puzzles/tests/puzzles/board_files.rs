@@ -230,3 +230,12 @@ fn boards_are_handed_on_as_they_come() {
         assert!(entries[boards].is_err());
     }
 }
+
+#[test]
+fn a_given_size_separates_boards_below_their_count() {
+    let rows = "1 2 3 4\n5 6 7 8\n9 10 11 12\n";
+    let text = format!("2\n{rows}13 14 0 15\n{rows}13 0 14 15\n");
+    let entries = BoardReader::new(text.as_bytes()).size("4x4".parse().unwrap());
+    let blanks = entries.map(|entry| entry.unwrap().board.unwrap().blank());
+    assert_eq!(Vec::from_iter(blanks), [14, 13]);
+}

@@ -181,7 +181,9 @@ impl Grouper {
         self.held_bytes += line.text.len() + 1;
         self.held_tiles.extend(line.tiles());
         self.held.push(line);
-        if is_listed {
+        // The caller's size shows where a board ends, even with no blank line below it.
+        let has_all_rows = self.required.is_some_and(|size| size.height() == self.held.len());
+        if is_listed || (has_all_rows && self.parse_rows(0).is_ok()) {
             self.flush();
         }
     }
