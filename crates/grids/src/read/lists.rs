@@ -4,12 +4,14 @@ use file_io::AtLine;
 
 use super::error::{Cause, ReadError};
 use super::maze::Maze;
-use super::symbols::Cells;
+use super::symbols::{Cells, plain_text_meaning};
 use super::terrain::{BLANK, Terrain};
-use super::text::{Line, has_word};
+use super::text::{Line, LineSource, has_word};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
+/// How many lists of one line are tried as the rows. Each may be searched to the line's end.
+const MAX_LISTS: usize = 16;
 
 /// Finds a list that has only words above it. Returns its line's position, and a byte of that line.
 pub(super) fn find(sample: &[Line], terrain: &Terrain) -> Option<(usize, usize)> {
@@ -29,30 +31,35 @@ pub(super) fn find(sample: &[Line], terrain: &Terrain) -> Option<(usize, usize)>
 }
 
 /// Finds a bracket that begins the line, or follows a name such as `maze =`, `array(` or `"grid":`.
+/// Of several, a list of rows comes before a point such as `"start": [0, 0]`.
 fn opening(text: &str, opener: char) -> Option<usize> {
-    text.match_indices(opener).map(|(byte, _)| byte).find(|&byte| {
+    let begins_value = |&byte: &usize| {
         let before = text[..byte].trim_end();
         before.is_empty() || before.ends_with(['=', '(', ':'])
-    })
+    };
+    let mut bytes = text.match_indices(opener).map(|(byte, _)| byte).filter(begins_value);
+    bytes.clone().take(MAX_LISTS).find(|&byte| holds_rows(&text[byte..])).or_else(|| bytes.next())
 }
 
-/// Returns whether a line has words and at most one short list, as `Start: (0,0)` has.
+/// Returns whether the list at the start of a text has lists or strings, or continues below.
+fn holds_rows(text: &str) -> bool {
+    let list = text[1..].split_once(CLOSERS);
+    list.is_none_or(|(list, _)| list.contains(OPENERS) || list.contains([';', '"', '\'']))
+}
+
+/// Returns whether a line has words and no list of rows, as `Start: (0,0)` has.
 fn is_remark(text: &str, terrain: &Terrain) -> bool {
-    let Some(byte) = OPENERS.into_iter().filter_map(|opener| opening(text, opener)).min() else {
-        return has_word(text, terrain);
-    };
-    let Some((list, _)) = text[byte + 1..].split_once(CLOSERS) else { return false };
-    let holds_rows = list.contains(OPENERS) || list.contains([';', '"', '\'']);
-    !holds_rows && has_word(text, terrain)
+    let mut lists = OPENERS.into_iter().filter_map(|opener| opening(text, opener));
+    !lists.any(|byte| holds_rows(&text[byte..])) && has_word(text, terrain)
 }
 
 /// Reads the list that opens at byte `start` of the first line.
 pub(super) fn read(
-    lines: impl Iterator<Item = Result<Line, ReadError>>,
+    lines: impl LineSource,
     mut start: usize,
     terrain: &Terrain,
 ) -> Result<Maze, ReadError> {
-    let cells = Cells::new(terrain);
+    let cells = Cells::new(terrain, plain_text_meaning);
     let mut parser = Parser { cells, depth: 0, cell_depth: None, lists: 0, has_ended: false };
     let mut last_line = 0;
     for line in lines {

@@ -108,6 +108,11 @@ impl Reader {
         }
     }
 
+    /// Returns whether the caller has said where the rows end.
+    pub(super) fn has_last_line(&self) -> bool {
+        self.lines.as_ref().is_some_and(|lines| *lines.end() < u32::MAX)
+    }
+
     /// A setting that a format cannot obey is an error.
     fn refuse_table_settings(&self, has_other: bool) -> Result<(), Cause> {
         if has_other || self.columns.is_some() || self.spaced.is_some() {

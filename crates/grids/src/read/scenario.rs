@@ -5,9 +5,13 @@ use std::io::BufRead;
 use file_io::{AtLine, Lines};
 
 use super::error::{Cause, ReadError};
+use super::text::is_padding;
 use crate::model::point::Point;
 
 const EXPECTED_QUERY: &str = "bucket, map, width, height, start x and y, goal x and y, and length";
+
+/// Between the nine fields of a query in CSV.
+const COMMAS: usize = 8;
 
 /// Far more than nine numbers and a path take. Only a comment may be longer.
 const MAX_QUERY_BYTES: usize = 1 << 16;
@@ -45,13 +49,10 @@ impl Query {
             return true;
         }
         // A tolerance wide enough for six digits would hide errors where a file gives more.
-        [length - drift, length + drift].into_iter().any(|near| rounds_to(near, self.length))
+        // C++ prints six significant digits by default.
+        let rounds_to_length = |near: f64| format!("{near:.5e}").parse() == Ok(self.length);
+        rounds_to_length(length - drift) || rounds_to_length(length + drift)
     }
-}
-
-/// Returns whether `length` is `rounded` to six significant digits, as C++ prints by default.
-fn rounds_to(length: f64, rounded: f64) -> bool {
-    format!("{length:.5e}").parse() == Ok(rounded)
 }
 
 /// Reads a scenario line by line. A bad line is an error of its own, and those after it still come.
@@ -87,14 +88,10 @@ fn parse_line(
 ) -> Result<Option<Query>, ReadError> {
     let whole = line.trim_ascii();
     let text = String::from_utf8_lossy(&whole[..whole.len().min(MAX_QUERY_BYTES)]);
-    // Beside any other separator, a comma is a decimal mark.
-    let commas_separate = !text.trim().contains([';', '\t', ' ']);
-    let is_separator = |c: char| c.is_whitespace() || c == ';' || (commas_separate && c == ',');
-    let words: Vec<&str> = text
-        .split(is_separator)
-        .map(|word| word.trim_matches('"'))
-        .filter(|word| !word.is_empty())
-        .collect();
+    // Beside any other separator, a comma is a decimal mark, unless there is one for each field.
+    let commas_separate = !text.contains([';', '\t', ' ']) || text.matches(',').count() >= COMMAS;
+    let is_separator = |c| is_padding(c) && (c != ',' || commas_separate);
+    let words = Vec::from_iter(text.split(is_separator).filter(|word| !word.is_empty()));
 
     let Some(first) = words.first() else { return Ok(None) };
     let is_title = is_above_queries && first.starts_with(char::is_alphabetic);

@@ -4,13 +4,14 @@
 //! the end of the file shows whether such a symbol is the wall, a mark, or a reason to refuse.
 
 use std::collections::HashMap;
-use std::mem::replace;
+use std::mem::{replace, take};
 
 use file_io::AtLine;
 
 use super::error::{Cause, ReadError};
 use super::maze::{Assembly, Maze};
 use super::terrain::{BLANK, Meaning, OPEN, Terrain, WALL, number};
+use crate::model::grid::Grid;
 use crate::model::point::Point;
 
 /// Room for every cost in two spellings. Further symbols are not remembered.
@@ -21,7 +22,7 @@ const MAX_SUGGESTED: usize = 32;
 const ASCII: usize = 128;
 const MARKS: &str = "SsGgEeTtABF";
 
-fn usual(symbol: &str) -> Option<Meaning> {
+pub(super) fn plain_text_meaning(symbol: &str) -> Option<Meaning> {
     match symbol {
         "#" | "1" => Some(Meaning::Ground(WALL)),
         "." | "0" | BLANK => Some(Meaning::Ground(OPEN)),
@@ -38,7 +39,7 @@ fn name_of(cell: &str) -> String {
 
 /// Returns the meaning that a cell has whatever else the file holds, apart from `*`.
 pub(super) fn plain_meaning(cell: &str, terrain: &Terrain) -> Option<Meaning> {
-    terrain.meaning(cell).or_else(|| usual(&name_of(cell)))
+    terrain.meaning(cell).or_else(|| plain_text_meaning(&name_of(cell)))
 }
 
 pub(super) fn is_mark(cell: &str) -> bool {
@@ -47,6 +48,8 @@ pub(super) fn is_mark(cell: &str) -> bool {
 
 /// One spelling of a cell.
 struct Symbol {
+    spelling: String,
+    /// The same for every spelling of a number.
     name: String,
     meaning: Option<Meaning>,
     /// Whether the legend gives the meaning, by an entry or by `*`.
@@ -79,17 +82,12 @@ pub(super) struct Cells<'t> {
 }
 
 impl<'t> Cells<'t> {
-    pub(super) fn new(terrain: &'t Terrain) -> Self {
-        Self::with_alphabet(terrain, usual)
-    }
-
-    /// Starts on a format that has its own usual meanings.
-    pub(super) fn with_alphabet(terrain: &'t Terrain, usual: fn(&str) -> Option<Meaning>) -> Self {
-        let assembly = Assembly::default();
+    /// `usual` gives the meanings that the format has without a legend.
+    pub(super) fn new(terrain: &'t Terrain, usual: fn(&str) -> Option<Meaning>) -> Self {
         Self {
             terrain,
             usual,
-            assembly,
+            assembly: Assembly::default(),
             symbols: Vec::new(),
             by_byte: [None; ASCII],
             by_text: HashMap::new(),
@@ -157,98 +155,82 @@ impl<'t> Cells<'t> {
             _ if meaning.is_some() => return Ok(meaning),
             _ => return Err(Cause::syntax("a cell that the terrain lists, if only by `*`", cell)),
         }
-        let point = self.assembly.point();
         self.symbols.push(Symbol {
+            spelling: cell.to_owned(),
             name,
             meaning,
             is_given: given.is_some(),
             count: 1,
-            point,
+            point: self.point(),
             line,
         });
         Ok(meaning)
     }
 
     /// Ends a format in which every symbol must be a usual or a listed one.
-    pub(super) fn finish_as_listed(self) -> Result<Maze, ReadError> {
-        let maze = self.assembly.finish()?;
-        Census { terrain: self.terrain, symbols: self.symbols, maze }.into_maze()
+    pub(super) fn finish_as_listed(mut self) -> Result<Maze, ReadError> {
+        let maze = take(&mut self.assembly).finish()?;
+        self.refuse_unknown(maze)
     }
 
     /// Settles the marks and the wall, or refuses.
-    pub(super) fn finish(self) -> Result<Maze, ReadError> {
+    pub(super) fn finish(mut self) -> Result<Maze, ReadError> {
         self.check_thousands()?;
-        let maze = self.assembly.finish()?;
-        let mut census = Census { terrain: self.terrain, symbols: self.symbols, maze };
-        census.find_marks();
-        census.find_wall();
-        census.doubt_mixed_alphabets();
-        census.check_walled_in_start()?;
-        census.into_maze()
+        let mut maze = take(&mut self.assembly).finish()?;
+        self.find_marks(&mut maze);
+        self.find_wall();
+        self.doubt_mixed_alphabets();
+        self.check_walled_in_start(&maze)?;
+        self.refuse_unknown(maze)
     }
 
     /// Refuses a cost such as `2.000` among costs without decimals, where it may be two thousand.
     fn check_thousands(&self) -> Result<(), ReadError> {
-        let mut spellings = self.by_text.keys().map(String::as_str);
-        let has_plain =
-            self.by_byte[usize::from(b'0')..=usize::from(b'9')].iter().any(Option::is_some)
-                || spellings.any(|text| text.parse::<u16>().is_ok());
-        let is_grouped = |text: &str| text.ends_with(".000") || text.ends_with(",000");
-        let grouped = self.by_text.iter().filter(|(text, _)| is_grouped(text));
-        match grouped.min_by_key(|&(_, position)| position) {
-            Some((text, &position)) if has_plain && self.terrain.numbers_are_costs => {
-                let expected = "a cost with neither decimals nor a thousands separator";
-                Err(Cause::syntax(expected, text).at(self.symbols[position].line))
-            }
-            _ => Ok(()),
+        let is_plain = |symbol: &Symbol| symbol.spelling.parse::<u16>().is_ok();
+        let is_grouped = |s: &&Symbol| s.spelling.ends_with(".000") || s.spelling.ends_with(",000");
+        let Some(grouped) = self.symbols.iter().find(is_grouped) else { return Ok(()) };
+        if self.terrain.numbers_are_costs && self.symbols.iter().any(is_plain) {
+            let expected = "a cost with neither decimals nor a thousands separator";
+            return Err(Cause::syntax(expected, &grouped.spelling).at(grouped.line));
         }
+        Ok(())
     }
-}
 
-/// A finished grid, with the symbols that it was written in.
-struct Census<'t> {
-    terrain: &'t Terrain,
-    symbols: Vec<Symbol>,
-    maze: Maze,
-}
-
-impl Census<'_> {
     fn get(&self, name: &str) -> Option<&Symbol> {
         self.symbols.iter().find(|symbol| symbol.name == name)
     }
 
-    fn find_marks(&mut self) {
+    fn find_marks(&mut self, maze: &mut Maze) {
         let has_a_and_b = self.get("A").is_some() && self.get("B").is_some();
-        if self.maze.starts.is_empty() && !self.terrain.gives(Meaning::Start) {
-            let start = self.take_mark(if has_a_and_b { "SsA" } else { "Ss" }, Meaning::Start);
-            self.maze.starts.extend(start);
+        if maze.starts.is_empty() {
+            let letters = if has_a_and_b { "SsA" } else { "Ss" };
+            maze.starts.extend(self.take_mark(letters, Meaning::Start, &mut maze.grid));
         }
-        if self.maze.goals.is_empty() && !self.terrain.gives(Meaning::Goal) {
-            let goal =
-                self.take_mark(if has_a_and_b { "GgEeTtFB" } else { "GgEeTtF" }, Meaning::Goal);
-            self.maze.goals.extend(goal);
+        if maze.goals.is_empty() {
+            let letters = if has_a_and_b { "GgEeTtFB" } else { "GgEeTtF" };
+            // On a map that marks no start, one `T` is as likely a tree as a target.
+            let trees: &[char] = if maze.starts.is_empty() { &['T', 't'] } else { &[] };
+            let letters = letters.replace(trees, "");
+            maze.goals.extend(self.take_mark(&letters, Meaning::Goal, &mut maze.grid));
         }
     }
 
-    /// Makes a mark of the first of these letters that occurs once. A legend may give `S` and `G`
-    /// a cost, but any other letter that it lists is ground.
-    fn take_mark(&mut self, letters: &str, mark: Meaning) -> Option<Point> {
-        for letter in letters.matches(|_| true) {
-            let is_free = match self.terrain.meaning(letter) {
-                Some(meaning) => {
-                    matches!(meaning, Meaning::Ground(OPEN..)) && "SG".contains(letter)
-                }
-                None => true,
-            };
-            let lone =
-                self.symbols.iter_mut().find(|symbol| symbol.name == letter && symbol.count == 1);
-            if let Some(symbol) = lone.filter(|_| is_free) {
-                symbol.meaning = Some(mark);
-                self.maze.grid.set_open(symbol.point, true).expect("the mark is on the grid");
-                return Some(symbol.point);
-            }
+    /// Makes a mark of the first of these letters that occurs once, unless the legend names that
+    /// mark. A legend may give `S` and `G` a cost, but any other letter that it lists is ground.
+    fn take_mark(&mut self, letters: &str, mark: Meaning, grid: &mut Grid) -> Option<Point> {
+        if self.terrain.gives(mark) {
+            return None;
         }
-        None
+        let is_free = |letter: &&str| match self.terrain.meaning(letter) {
+            Some(meaning) => matches!(meaning, Meaning::Ground(OPEN..)) && "SG".contains(letter),
+            None => true,
+        };
+        let find_lone = |letter| self.symbols.iter().position(|s| s.name == letter && s.count == 1);
+        let position = letters.matches(|_| true).filter(is_free).find_map(find_lone)?;
+        let symbol = &mut self.symbols[position];
+        symbol.meaning = Some(mark);
+        grid.set_open(symbol.point, true).expect("the mark is on the grid");
+        Some(symbol.point)
     }
 
     /// One character besides the open ground and the marks is the wall, unless it is a digit.
@@ -268,12 +250,15 @@ impl Census<'_> {
     }
 
     /// Takes its usual meaning from a symbol whose role another has: beside `#`, a `1` is more
-    /// likely a waypoint than a wall, and beside `0`, an empty cell is a missing value.
+    /// likely a waypoint than a wall, and beside `0`, an empty cell is a missing value. Dots
+    /// among blanks may be the walls of a map that has no others.
     fn doubt_mixed_alphabets(&mut self) {
+        let could_be_wall = |symbol: &Symbol| symbol.is_wall() || symbol.meaning.is_none();
         let doubts = [
             ("1", self.get("#").is_some() || self.get("0").is_some_and(Symbol::is_wall)),
             ("0", self.get(".").is_some() || self.get("1").is_some_and(Symbol::is_ground)),
             (BLANK, self.get("0").is_some()),
+            (".", self.get(BLANK).is_some() && !self.symbols.iter().any(could_be_wall)),
         ];
         for symbol in &mut self.symbols {
             if !symbol.is_given && doubts.contains(&(&symbol.name, true)) {
@@ -283,11 +268,11 @@ impl Census<'_> {
     }
 
     /// Some programs write 1 for open ground, which a start between ones suggests.
-    fn check_walled_in_start(&self) -> Result<(), Cause> {
+    fn check_walled_in_start(&self, maze: &Maze) -> Result<(), Cause> {
         let is_usual = |name| self.get(name).is_some_and(|s| !s.is_given && s.meaning.is_some());
-        let &[Point { x, y }] = &self.maze.starts[..] else { return Ok(()) };
+        let &[Point { x, y }] = &maze.starts[..] else { return Ok(()) };
         let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
-        let has_way_out = around.into_iter().any(|(x, y)| self.maze.grid.is_open(Point { x, y }));
+        let has_way_out = around.into_iter().any(|(x, y)| maze.grid.is_open(Point { x, y }));
         let has_unknown = self.symbols.iter().any(|symbol| symbol.meaning.is_none());
         let could_swap = is_usual("0") || !self.symbols.iter().any(Symbol::is_ground);
         if has_way_out || has_unknown || !could_swap || !is_usual("1") {
@@ -300,9 +285,10 @@ impl Census<'_> {
         Err(Cause::unclear(&format!("the start at {x},{y} has only ones around it"), &readings))
     }
 
-    fn into_maze(self) -> Result<Maze, ReadError> {
+    /// Refuses a maze with a symbol that still has no meaning.
+    fn refuse_unknown(&self, maze: Maze) -> Result<Maze, ReadError> {
         let unknown = Vec::from_iter(self.symbols.iter().filter(|symbol| symbol.meaning.is_none()));
-        let Some(first) = unknown.first() else { return Ok(self.maze) };
+        let Some(first) = unknown.first() else { return Ok(maze) };
         let more = if unknown.len() > 1 { " and other symbols" } else { "" };
         let question =
             format!("the meaning of {:?} at {}{more} is unclear", first.name, first.point);
@@ -313,20 +299,22 @@ impl Census<'_> {
             readings.push(("if numbers are costs", self.terrain.option(["numbers"])));
         }
         if readings.is_empty() || has_ground || unknown.len() <= 2 {
-            let legend = self.terrain.option(self.suggest(unknown.clone(), has_ground));
+            let legend = self.terrain.option(self.suggest(unknown.clone(), &maze));
             readings.push(("to name each as wall, start, goal or a cost", legend));
         }
         Err(Cause::unclear(&question, &readings).at(first.line))
     }
 
     /// Suggests an entry of a legend for each unknown symbol, for the user to check.
-    fn suggest(&self, mut unknown: Vec<&Symbol>, mut has_ground: bool) -> Vec<String> {
+    fn suggest(&self, mut unknown: Vec<&Symbol>, maze: &Maze) -> Vec<String> {
         if unknown.len() > MAX_SUGGESTED {
             return vec!["0=1".into(), ".=1".into(), "*=wall".into()];
         }
         unknown.sort_by_key(|symbol| std::cmp::Reverse(symbol.count));
-        let mut has_start = !self.maze.starts.is_empty();
-        let mut entry = |symbol: &Symbol| {
+        // The most frequent symbol is the ground, if the map has none yet.
+        let mut has_ground = self.symbols.iter().any(Symbol::is_ground);
+        let mut has_start = !maze.starts.is_empty();
+        let entry = |symbol: &Symbol| {
             let (key, value) = match symbol.name.as_str() {
                 BLANK => ("space", "1"),
                 "," => ("comma", "wall"),
@@ -334,6 +322,7 @@ impl Census<'_> {
                 "0" => {
                     ("0", if self.get("1").is_some_and(Symbol::is_ground) { "wall" } else { "1" })
                 }
+                // The player of Pac-Man and of Sokoban.
                 "P" | "@" if symbol.count == 1 && !replace(&mut has_start, true) => {
                     (&*symbol.name, "start")
                 }
@@ -341,6 +330,6 @@ impl Census<'_> {
             };
             format!("{key}={value}")
         };
-        unknown.into_iter().map(&mut entry).collect()
+        unknown.into_iter().map(entry).collect()
     }
 }

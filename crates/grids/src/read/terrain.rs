@@ -78,17 +78,7 @@ impl Key {
 /// | Value | A cost from 1 to 65,535, `wall`, `start` or `goal` |
 ///
 /// Without `*`, a symbol that is not listed keeps its usual meaning. The default lists nothing.
-///
-/// # Examples
-///
-/// ```
-/// use grids::read::{Reader, Terrain};
-///
-/// let grid = Reader::new().terrain(Terrain::numbers()).read("19\n01".as_bytes())?.grid;
-/// assert_eq!(grid.cost(grids::Point::new(1, 0)), Some(9));
-/// assert!("~=0".parse::<Terrain>().is_err());
-/// # Ok::<(), grids::read::ReadError>(())
-/// ```
+/// [`Reader`](super::Reader) has an example.
 #[derive(Clone, Debug, Default)]
 #[doc(alias("legend", "weights", "costs"))]
 pub struct Terrain {
@@ -138,7 +128,10 @@ impl Terrain {
         if let Some(value) = number(cell) {
             return self.meaning_of_number(value);
         }
-        self.find(|key| matches!(key, Key::Text(text) if text == cell))
+        // Programs write `nan`, `NaN` and `-nan`.
+        let is_nan = |text: &str| text.parse().is_ok_and(f64::is_nan);
+        let names_cell = |text: &str| text == cell || (is_nan(text) && is_nan(cell));
+        self.find(|key| matches!(key, Key::Text(text) if names_cell(text)))
     }
 
     /// Returns the meaning of the first entry whose key passes a test.

@@ -28,9 +28,19 @@ pub(super) struct Line {
 impl Line {
     /// Returns whether the line has only white space, or is a spreadsheet's empty row.
     pub(super) fn is_blank(&self) -> bool {
-        self.text.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
+        self.text.chars().all(is_padding)
     }
 }
+
+/// Returns whether a character is white space, or one that a spreadsheet puts around a field.
+pub(super) fn is_padding(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';' | '"')
+}
+
+/// The lines that a parser takes.
+pub(super) trait LineSource: Iterator<Item = Result<Line, ReadError>> {}
+
+impl<I: Iterator<Item = Result<Line, ReadError>>> LineSource for I {}
 
 /// Yields the lines that are not empty, beginning with those of the sample.
 pub(super) struct Text<R> {

@@ -96,6 +96,8 @@ fn every_way_of_writing_a_maze_reads_alike() {
         "3 3\nA.X\nX..\nXBX",
         "3x3\nS.█\n█..\n█F█",
         "V1,V2,V3\nS,0,1\n1,0,0\n1,G,1",
+        "a,b,c\nS,0,1\n1,0,0\n1,G,1",
+        r#"{"start":[0,0],"grid":[["S",0,1],[1,0,0],[1,"G",1]],"goal":[1,2]}"#,
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",S,0,1\n\"2\",1,0,0\n\"3\",1,G,1",
         "\"V1\" \"V2\" \"V3\"\n\"1\" S 0 1\n\"2\" 1 0 0\n\"3\" 1 G 1",
         "S,0,1,\n1,0,0,\n1,G,1",
@@ -134,6 +136,8 @@ fn an_unclear_symbol_is_refused_with_a_legend_that_reads_it() {
         ("S O X\nX O O", "", "unclear: S.#/#.."),
         ("S..G\nT#T#", "", "unclear: S..G/####"),
         ("S.T\n..G", "", "unclear: S.#/..G"),
+        ("..T.\n....", "", "unclear: ..#./...."),
+        ("S.G\n . \n.  ", "", "unclear: S#G/.#./#.."),
         ("S.S\n.#G", "", "unclear: #.#/.#G"),
         ("%%%%\n%P.%\n%  %", "", "unclear: ####/#S.#/#..#"),
         ("P.G\n.#o", "P=start,o=goal", "unclear: S.#/.#G"),
@@ -170,6 +174,13 @@ fn an_unclear_layout_is_refused_with_the_settings_for_each_reading() {
 }
 
 #[test]
+fn every_line_of_a_given_range_is_a_row() {
+    let text = b"S#G\n...\nthe end\n".as_slice();
+    assert_eq!(draw(&Reader::new().lines(1..=2).read(text).unwrap()), "S#G/...");
+    assert_eq!(Reader::new().lines(1..=3).read(text).unwrap_err().line, Some(3));
+}
+
+#[test]
 fn blanks_that_cannot_matter_are_no_cells() {
     check(&[
         ("### \nS # \n#G# \n", "", "###/S.#/#G#"),
@@ -188,6 +199,11 @@ fn formats_with_a_header_are_read_as_it_says() {
     check(&[
         ("The lake\nType octile\r\nwidth 3\r\nheight 2\r\nmap\r\nS.T\r\n\r\nWGO  ", "", "..#/~.#"),
         ("type octile\nheight 1\nwidth 3\nmap\n.E@", "", "unclear: .##"),
+        ("type octile\nheight 1\nwidth 3\n.ST", "", "..#"),
+        ("type,octile\nheight,1\nwidth,3\nmap,\n.ST,", "", "..#"),
+        ("ncols,3,\nnrows,1,\nNODATA_value,9,\n2,9,1", "numbers", "2#."),
+        ("ncols;3;\nnrows;1;\nNODATA_value;9,0;\n2,0;9,0;1,0", "numbers", "2#."),
+        (&raster("NODATA_value nan\n", "2 -nan 2\nNaN 1 2\n"), "*=4", "4#4/#44"),
         (&raster("NODATA_value 255\n", "2 255 2\n3 1 2\n"), "numbers", "2#2/3.2"),
         (&raster("NODATA_value 255\n", "2 255 2\n3 1 2\n"), "numbers,255=9", "292/3.2"),
         (&raster("", "2 -9999\n2 3 1 2\n"), "*=4", "4#4/444"),
@@ -291,6 +307,14 @@ fn a_scenario_goes_on_past_a_bad_line() {
         assert!(!query.matches(2.84));
     }
     insta::assert_snapshot!(bad.as_ref().unwrap_err(), @r#"line 4: expected bucket, map, width, height, start x and y, goal x and y, and length, but found "0 m 9 8 1 2""#);
+}
+
+#[test]
+fn a_scenario_in_csv_may_have_spaces() {
+    for line in ["0, my map, 9, 8, 1, 2, 3, 4, 2.83", "0,\"my map\",9,8,1,2,3,4,2.83,"] {
+        let query = scenario(line.as_bytes()).next().unwrap().unwrap();
+        assert_eq!((&*query.map, query.goal, query.length), ("my map", Point::new(3, 4), 2.83));
+    }
 }
 
 struct Unplugged;

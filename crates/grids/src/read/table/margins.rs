@@ -105,7 +105,9 @@ fn count_up(cells: &[&str]) -> bool {
     let counts_from = |start: usize| {
         cells.iter().zip(start..).all(|(cell, number)| *cell == format!("{prefix}{number}"))
     };
-    let are_letters = cells.iter().zip('A'..).all(|(cell, letter)| cell.parse() == Ok(letter));
+    let spells_from =
+        |start: char| cells.iter().zip(start..).all(|(cell, letter)| cell.parse() == Ok(letter));
+    let are_letters = spells_from('A') || spells_from('a');
     (!prefix.contains(char::is_numeric) && (counts_from(0) || counts_from(1))) || are_letters
 }
 

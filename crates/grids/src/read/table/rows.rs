@@ -8,32 +8,33 @@ use super::dialect::Dialect;
 use super::layout::Extent;
 use crate::read::error::{Cause, ReadError};
 use crate::read::maze::Maze;
-use crate::read::symbols::Cells;
+use crate::read::symbols::{Cells, plain_text_meaning};
 use crate::read::terrain::BLANK;
-use crate::read::text::{Line, has_word};
+use crate::read::text::{Line, LineSource, has_word};
 
 impl Dialect<'_> {
-    pub(in crate::read) fn read(
-        &self,
-        lines: impl Iterator<Item = Result<Line, ReadError>>,
-    ) -> Result<Maze, ReadError> {
-        let mut cells = Cells::new(&self.reader.terrain);
+    pub(in crate::read) fn read(&self, lines: impl LineSource) -> Result<Maze, ReadError> {
+        let mut cells = Cells::new(&self.reader.terrain, plain_text_meaning);
         // Blank rows wait for the next row, since at the bottom they may be padding.
         let mut blank_rows = 0;
         let mut last_blank_line = 0;
         let mut last_row: Option<Line> = None;
         let mut footer = None;
-        for line in
-            lines.filter(|line| !line.as_ref().is_ok_and(|line| line.number < self.first_line))
-        {
+        for line in lines {
             let line = line?;
+            if line.number < self.first_line {
+                continue;
+            }
             let extent = self.layout.measure(&line.text);
             if line.is_blank() {
                 if footer.is_none() && self.is_blank_row(&extent) {
                     blank_rows += 1;
                     last_blank_line = line.number;
                 }
-            } else if last_row.is_some() && self.is_footer(&line, &extent) {
+            } else if last_row.is_some()
+                && !self.reader.has_last_line()
+                && self.is_footer(&line, &extent)
+            {
                 footer.get_or_insert(line);
             } else if let Some(footer) = footer {
                 return Err(Cause::syntax("a row of cells", footer.text).at(footer.number));
@@ -47,7 +48,7 @@ impl Dialect<'_> {
 
         let last_row = last_row.ok_or(Cause::Empty)?;
         let until = |last| format!("--lines {}-{last}", self.first_line);
-        if self.reader.lines.as_ref().is_some_and(|lines| *lines.end() < u32::MAX) {
+        if self.reader.has_last_line() {
             self.push_rows(&mut cells, "", blank_rows, last_blank_line)?;
         } else if blank_rows > 0 && !self.row(&last_row.text).all(|cell| self.is_wall(cell)) {
             let readings =
