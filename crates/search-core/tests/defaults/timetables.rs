@@ -1,9 +1,11 @@
 //! States that carry an arrival time outside `Eq` and `Hash`, against the list of all journeys.
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
 use search_core::{
-    Error, GoalSet, Limits, Outcome, Path, Problem, Ranked, Reversible, Searcher, Space, Successors,
+    Error, GoalSet, Limits, Outcome, Path, Problem, Ranked, Reversible, Searcher, Space,
+    Successors, from_pairs,
 };
 
 const STATIONS: usize = 7;
@@ -255,4 +257,36 @@ fn methods_that_lose_the_time_are_refused() {
     assert!(is_refusal(&problem().bidirectional_dijkstra().run().unwrap_err()));
     assert!(is_refusal(&problem().dijkstra().ranked().run().unwrap_err()));
     assert!(!problem().check_ranks(&Limits::new()).unwrap().findings().is_empty());
+}
+
+/// Returns the moves along a road of 40 legs, each fast or slow, to a gate that closes at `closing`.
+fn road(stop: &Stop, closing: u32) -> Vec<(Stop, u32)> {
+    let is_open = stop.station < 40 || stop.time <= closing;
+    let leg = |cost| (Stop { station: stop.station + 1, time: stop.time + cost }, cost);
+    if is_open { vec![leg(1), leg(3)] } else { Vec::new() }
+}
+
+#[test]
+fn simple_paths_refuse_a_detour_that_misses_a_distant_gate() {
+    let problem = Problem::new(from_pairs(|stop: &Stop| road(stop, 40)), START);
+    let items = Vec::from_iter(problem.goal(|stop| stop.station == 41).simple_paths().take(9));
+    let (last, found) = items.split_last().unwrap();
+    assert!(is_refusal(last.as_ref().unwrap_err()));
+    // Only the leg after the gate may be slow.
+    for solution in found {
+        assert_eq!(solution.as_ref().unwrap().states()[40].time, 40);
+    }
+}
+
+#[test]
+fn simple_paths_replay_each_detour_only_once() {
+    let calls = Cell::new(0);
+    let space = from_pairs(|stop: &Stop| {
+        calls.set(calls.get() + 1);
+        road(stop, u32::MAX)
+    });
+    let paths = Problem::new(space, START).goal(|stop| stop.station == 10).simple_paths();
+    assert_eq!(paths.map(Result::unwrap).count(), 1 << 10);
+    // Ten calls each for the search, for the sampled states, and for each of the ten detours.
+    assert!(calls.get() <= 120, "{}", calls.get());
 }

@@ -57,6 +57,8 @@ pub(super) struct Arc<Action, C> {
     action: Option<Action>,
     /// The next in the list of arcs into its head.
     next_into: ArcId,
+    /// Whether a path that has been given out takes this arc.
+    is_used: bool,
 }
 
 struct Vertex<C> {
@@ -139,7 +141,7 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
         }
         let next_into =
             std::mem::replace(&mut self.vertices[head as usize].first_into, id as ArcId);
-        self.arcs.push(Arc { tail, head, cost, action, next_into });
+        self.arcs.push(Arc { tail, head, cost, action, next_into, is_used: false });
         Ok(())
     }
 
@@ -165,24 +167,36 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
         if is_same && ids.is_empty() { Ok(reached) } else { Err(HIDDEN_DATA) }
     }
 
-    /// Returns the path of the user's space, and its cost, given its arcs from the sink back. It is
-    /// replayed, so that any data outside `Eq` is this path's own.
-    pub(super) fn path(&self, arcs_back: &[ArcId]) -> Result<(PathIn<S>, S::Cost), Error> {
-        let mut states = Vec::new();
-        let mut actions = Vec::new();
+    /// Returns the path of the user's space, and its cost, given its arcs from the sink back.
+    ///
+    /// A detour reaches a state at another cost than its kept value was reached for, and so perhaps with
+    /// other data outside `Eq`. The first path to take each detour is replayed to detect that. To replay
+    /// every path would take up to 40% longer.
+    pub(super) fn path(&mut self, arcs_back: &[ArcId]) -> Result<(PathIn<S>, S::Cost), Error> {
+        let mut states = Vec::with_capacity(arcs_back.len());
+        let mut actions = Vec::with_capacity(arcs_back.len());
         let mut total = S::Cost::ZERO;
+        let is_replayed = arcs_back.iter().any(|&id| self.is_new_detour(id));
         for &id in arcs_back.iter().rev() {
             let Arc { tail, head, cost, action, .. } = self.arc(id);
             let next = match states.last() {
-                None => self.state(*head).cloned(),
-                Some(_) if *head == SINK => None,
-                Some(state) => self.replay(*tail, state, id)?,
+                Some(state) if is_replayed && *head != SINK => self.replay(*tail, state, id)?,
+                _ => self.state(*head).cloned(),
             };
             states.extend(next);
             actions.extend(action.clone());
             total = total.plus(*cost)?;
         }
+        for &id in arcs_back {
+            self.arcs[id as usize].is_used = true;
+        }
         Ok((Path::new(states, actions), total))
+    }
+
+    fn is_new_detour(&self, id: ArcId) -> bool {
+        let &Arc { tail, head, cost, is_used, .. } = self.arc(id);
+        let g = |vertex: VertexId| self.vertices[vertex as usize].g;
+        !is_used && head != SINK && g(tail).try_add(cost) != Some(g(head))
     }
 
     /// Returns the bytes that it would hold with `extra` more arcs, each to a new vertex.

@@ -92,8 +92,8 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// parallel moves make different ones.
     ///
     /// - **Needs** an admissible heuristic, or none; and moves that depend on no [data outside
-    ///   `Eq`](Space::State), which [`walks`](Self::walks) allows. It checks each path and a sample of
-    ///   the states for that, and fails with [`Error::HiddenData`].
+    ///   `Eq`](Space::State), which [`walks`](Self::walks) allows. All paths share one list of moves
+    ///   for each state. It checks a sample of the paths and states, and may fail with [`Error::HiddenData`].
     /// - **Promises** every simple path in order of cost, and to end if there are no more in a finite space.
     /// - **Costs** one A* as far as the last path's cost, whose moves are all kept, and usually little
     ///   more than its own length for each path.
@@ -406,7 +406,8 @@ where
         match self.fault.keep(end) {
             Ok(Some(path)) => {
                 self.unreported = Some(path);
-                let (path, cost) = self.fault.keep(self.forward.space().path(&self.paths[path]))?;
+                let built = self.forward.space_mut().path(&self.paths[path]);
+                let (path, cost) = self.fault.keep(built)?;
                 self.unreported = None;
                 self.last_cost = cost;
                 Ok(Outcome::Found(Solution::new(path, cost, cost, stats)))
