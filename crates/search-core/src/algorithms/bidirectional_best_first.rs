@@ -18,10 +18,12 @@
 
 use std::hash::Hash;
 
-use crate::base::{Cost, Error, Number, StopReason, is_tie, max_cost, min_cost};
+use crate::base::{Cost, Error, Number, StopReason, max_cost, min_cost};
 use crate::parts::{AdaptiveQueue, HashedLabels, NodeId, Queue, RankedLabels, TwoWayStore};
 use crate::problem::{Blind, FnHeuristic, GoalSet, Heuristic, Problem};
-use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
+use crate::run::{
+    Budget, Fault, Limits, Observer, Outcome, SearchResult, Searcher, Stats, conclude,
+};
 use crate::space::path::{ancestors, root_first};
 use crate::space::{Ranked, Reversed, Reversible, Space, expand};
 
@@ -440,9 +442,14 @@ where
             self.stats.peak_memory = self.table.bytes(&self.problem.space, 0);
         }
         let outcome = conclude(&self.problem.space, end, self.lower_bound, self.stats, budget)?;
-        // The backward side cannot know data that depends on the way from the start.
-        if outcome.cost().is_some_and(|cost| !is_tie(cost, self.table.best_cost)) {
-            return Err(Error::HiddenData { method: "a bidirectional search" });
+        if let Outcome::Found(solution) = &outcome {
+            // The path was replayed from the start, and must cost what its two halves did. Each move may
+            // add a rounding error, at worst that of an `f32`, which a custom cost may hold too.
+            let cost = solution.cost().to_f64();
+            let rounding = cost * solution.actions().len() as f64 * f64::from(f32::EPSILON);
+            if (cost - self.table.best_cost.to_f64()).abs() > rounding {
+                return Err(Error::HiddenData { method: "a bidirectional search" });
+            }
         }
         Ok(outcome)
     }

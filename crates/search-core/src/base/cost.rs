@@ -97,11 +97,6 @@ pub(crate) fn check_cost<C: Cost>(cost: C) -> Result<C, Error> {
     C::ZERO.plus(cost)
 }
 
-/// Returns whether two costs are equal, allowing for rounding.
-pub(crate) fn is_tie<C: Cost>(a: C, b: C) -> bool {
-    a <= b.with_tolerance() && b <= a.with_tolerance()
-}
-
 /// Says why `step` could not be added.
 #[cold]
 pub(crate) fn why_not_addable<C: Cost>(step: C) -> Error {

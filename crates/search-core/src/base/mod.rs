@@ -9,7 +9,7 @@ mod sealed;
 mod stop_reason;
 
 pub use cost::{Cost, max_cost, min_cost};
-pub(crate) use cost::{Number, check_cost, is_tie, why_not_addable};
+pub(crate) use cost::{Number, check_cost, why_not_addable};
 pub use custom_cost::{CustomCost, Lex, Time};
 pub use error::Error;
 pub(crate) use error::check_rank;

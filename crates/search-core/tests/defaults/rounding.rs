@@ -1,6 +1,6 @@
-//! All shortest paths under float costs, against the same costs as whole numbers.
+//! Float costs whose sums differ by rounding.
 
-use search_core::{Cost, Problem, Space, from_fn, from_pairs};
+use search_core::{Cost, Problem, Searcher, Space, from_fn, from_pairs};
 
 use crate::network::{NO_WAY, Network};
 
@@ -52,4 +52,15 @@ fn tenths_give_the_paths_that_whole_numbers_do() {
         ties += u32::from(whole.path().is_some_and(|all| all.count().unwrap() > 1));
     }
     assert!(ties > 100, "{ties}");
+}
+
+#[test]
+fn a_bidirectional_search_allows_for_the_rounding_of_a_long_path() {
+    let line = from_pairs(|&x: &i32| [(x - 1, 0.1f32), (x + 1, 0.1)]).undirected();
+    for moves in [500, 2000, 5000] {
+        let problem = Problem::new(&line, 0).goal_states([moves]);
+        let solution = problem.bidirectional_astar(|_| 0.0).run().unwrap().found().unwrap();
+        assert_eq!(solution.actions().len(), moves as usize);
+        assert!(solution.is_optimal());
+    }
 }
