@@ -41,8 +41,8 @@ pub trait Space {
     ///
     /// A state may carry data that `Eq` and `Hash` ignore, such as a time of arrival. A search by cost
     /// keeps the value from the cheapest way, so that value must allow every move that another does, for
-    /// no greater total cost. Breadth-first and depth-first searches keep the first value. Where such data
-    /// changes the moves, [`Ranked`] and [`Reversible`] cannot restore it; see [`Error::HiddenData`].
+    /// no greater total cost. Breadth-first and depth-first searches keep the first value. A space whose
+    /// moves depend on such data cannot meet the contract of [`Ranked`] or [`Reversible`].
     type State: Clone + PartialEq;
     /// The name of a move, as a solution reports it.
     type Action: Clone;
@@ -109,7 +109,8 @@ pub trait Successors<S: Space + ?Sized>: Sealed {
     note = "call `.undirected()` or `.with_reverse(..)` on a space made from a closure, or implement `Reversible`"
 )]
 pub trait Reversible: Space {
-    /// Pushes each state that has a move to `state`, with that move's cost.
+    /// Pushes each state that has a move to `state`, with that move's cost. The moves therefore cannot
+    /// depend on [data outside `Eq`](Space::State), which a backward search does not know.
     ///
     /// A forward path takes its actions from the successors, so where every move can be undone at
     /// the same cost this is just `self.successors(state, previous)`.

@@ -222,8 +222,8 @@ where
         }
     }
 
-    /// Explains why the path to `node` does not cost its g. Either a state of it has been reopened and
-    /// is not expanded yet, or the store rebuilds states and has lost data that their moves depend on.
+    /// Given a path that does not cost the g of its last `node`, returns whether the cause is a store that
+    /// rebuilds states without their data outside `Eq`. The harmless cause is a reopened state on the path.
     #[cold]
     fn has_lost_data(&self, node: NodeId, states: &[S::State]) -> bool {
         self.store.stored_state(node).is_none()
