@@ -21,6 +21,7 @@ use anyhow::{Result, ensure};
 
 use crate::harness::data::Data;
 use crate::harness::process;
+use crate::harness::saved::SavedRuns;
 use crate::rows::{
     distance_table, engine, everyday, judges, long_searches, maps, permutations, prepared_roads,
     reading, route_cliffs, routes, terrain, tiles,
@@ -67,7 +68,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
 
-    let bench = Bench::start(Data::from_env()?);
+    let bench = Bench::start(Data::from_env()?, SavedRuns::from_env()?);
     for group in groups {
         (group.run)(&bench)?;
     }

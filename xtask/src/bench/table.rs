@@ -10,8 +10,11 @@ use anyhow::Result;
 use crate::baselines::{korf, new_york};
 use crate::harness::data::Data;
 use crate::harness::measure::Sample;
+use crate::harness::saved::SavedRuns;
 
 const BYTES_PER_MEGABYTE: f64 = 1e6;
+/// A row that takes longer than this, against a saved run, is marked.
+const MAX_SLOWDOWN: f64 = 1.1;
 
 /// Rows that share their set-up. `cargo xtask bench NAME` picks groups by the start of their names.
 #[derive(Clone, Copy)]
@@ -46,6 +49,7 @@ pub(crate) enum Target {
 
 pub(crate) struct Bench {
     pub(crate) data: Data,
+    saved: SavedRuns,
     // A unit takes seconds to measure, so that waits until a row needs it.
     y_seconds: OnceCell<f64>,
     d_seconds: OnceCell<f64>,
@@ -53,9 +57,12 @@ pub(crate) struct Bench {
 
 impl Bench {
     /// Prints the table's headings.
-    pub(crate) fn start(data: Data) -> Self {
-        println!("{:<46} {:>10} {:>9}  measured (target)", "work", "seconds", "peak MB");
-        Self { data, y_seconds: OnceCell::new(), d_seconds: OnceCell::new() }
+    pub(crate) fn start(data: Data, saved: SavedRuns) -> Self {
+        println!(
+            "{:<46} {:>10} {:>7} {:>9}  measured (target)",
+            "work", "seconds", "spread", "peak MB"
+        );
+        Self { data, saved, y_seconds: OnceCell::new(), d_seconds: OnceCell::new() }
     }
 
     /// Returns the seconds of one Y.
@@ -86,17 +93,23 @@ impl Bench {
     /// Prints a row. A missed target is marked, and is no error.
     pub(crate) fn row(&self, work: &str, sample: Sample, targets: &[Target]) -> Result<()> {
         let megabytes = sample.bytes as f64 / BYTES_PER_MEGABYTE;
+        let spread =
+            sample.spread.map_or(String::new(), |spread| format!("{:.0}%", 100.0 * spread));
         // Printed only when whole, since a target may first print the row of its unit.
-        let mut line = format!("{work:<46} {:>10.5} {megabytes:>9.1}", sample.seconds);
+        let mut line = format!("{work:<46} {:>10.5} {spread:>7} {megabytes:>9.1}", sample.seconds);
         for &target in targets {
             line += "  ";
             line += &self.compare(sample, target)?;
         }
+        if let Some(earlier) = self.saved.earlier_seconds(work) {
+            line += "  ";
+            line += &at_most(sample.seconds / earlier, MAX_SLOWDOWN, " of the saved time");
+        }
         println!("{line}");
-        Ok(())
+        self.saved.save(work, sample)
     }
 
-    fn compare(&self, Sample { seconds, bytes }: Sample, target: Target) -> Result<String> {
+    fn compare(&self, Sample { seconds, bytes, .. }: Sample, target: Target) -> Result<String> {
         Ok(match target {
             Target::Faster { times, baseline_seconds } => {
                 at_least(baseline_seconds / seconds, times, "x")

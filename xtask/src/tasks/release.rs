@@ -1,9 +1,10 @@
 //! The tasks that need a release build: `bench` and `dist`.
 
 use std::env::consts::{ARCH, EXE_EXTENSION, OS};
+use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xshell::cmd;
 
 use crate::project::Project;
@@ -15,8 +16,26 @@ fn build_fgh(project: &Project) -> Result<PathBuf> {
     Ok(project.target.join("release/fgh").with_extension(EXE_EXTENSION))
 }
 
-pub(crate) fn bench(project: &Project, names: &[String]) -> Result<()> {
+pub(crate) fn bench(project: &Project, arguments: &[String]) -> Result<()> {
     let shell = &project.shell;
+    let mut names = Vec::new();
+    let mut arguments = arguments.iter();
+    while let Some(argument) = arguments.next() {
+        let variable = match argument.as_str() {
+            "--save" => "FGH_BENCH_SAVE",
+            "--compare" => "FGH_BENCH_COMPARE",
+            _ => {
+                names.push(argument.clone());
+                continue;
+            }
+        };
+        let path = arguments.next().with_context(|| format!("{argument} needs a file"))?;
+        if argument == "--save" {
+            // An earlier run is not overwritten, since it may have taken an hour.
+            File::create_new(path).with_context(|| format!("cannot save the run as {path}"))?;
+        }
+        shell.set_var(variable, std::path::absolute(path)?);
+    }
     // The benchmark runs the `fgh` that lies beside it.
     build_fgh(project)?;
     let mut profiles = vec!["release"];
@@ -31,7 +50,7 @@ pub(crate) fn bench(project: &Project, names: &[String]) -> Result<()> {
             shell,
             "cargo run --locked --profile {profile} --package xtask --features bench --bin bench --"
         );
-        run.args(names).env("FGH_BENCH_PROFILE", profile).run()?;
+        run.args(&names).env("FGH_BENCH_PROFILE", profile).run()?;
     }
     Ok(())
 }

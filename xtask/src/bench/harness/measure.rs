@@ -15,21 +15,28 @@ pub(crate) const MAX_RUNS: usize = 15;
 /// What some work took.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sample {
+    /// The median of the runs.
     pub(crate) seconds: f64,
+    /// The slowest run less the fastest, as a share of the median. A single run has none.
+    pub(crate) spread: Option<f64>,
     /// At the peak.
     pub(crate) bytes: usize,
 }
 
 impl Sample {
+    /// Sums up the times of one or more runs.
+    pub(crate) fn of(mut times: Vec<f64>, bytes: usize) -> Self {
+        times.sort_by(f64::total_cmp);
+        let seconds = times[times.len() / 2];
+        let range = times[times.len() - 1] - times[0];
+        Self { seconds, spread: (times.len() > 1).then_some(range / seconds), bytes }
+    }
+
     /// Returns the worse time and the worse memory, which may be of different samples.
     pub(crate) fn worst(self, other: Self) -> Self {
-        Self { seconds: self.seconds.max(other.seconds), bytes: self.bytes.max(other.bytes) }
+        let slower = if other.seconds > self.seconds { other } else { self };
+        Self { bytes: self.bytes.max(other.bytes), ..slower }
     }
-}
-
-pub(crate) fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
 }
 
 /// Returns whether these times are enough for a median: fewer, the longer they are.
@@ -56,7 +63,7 @@ pub(crate) fn measure_in_turns<T, const N: usize>(
     // This first run also warms the caches.
     let mut results = contestants.each_mut().map(|work| {
         let (result, bytes) = heap::with_peak(work);
-        (result, Sample { seconds: 0.0, bytes })
+        (result, Sample { bytes, ..Sample::default() })
     });
     let mut times = [const { Vec::new() }; N];
     // The slowest contestant is the first to have enough, and so sets the number of rounds.
@@ -68,7 +75,7 @@ pub(crate) fn measure_in_turns<T, const N: usize>(
         }
     }
     for ((_, sample), times) in results.iter_mut().zip(times) {
-        sample.seconds = median(times);
+        *sample = Sample::of(times, sample.bytes);
     }
     results
 }

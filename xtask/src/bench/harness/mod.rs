@@ -5,4 +5,5 @@ mod heap;
 pub(crate) mod measure;
 pub(crate) mod process;
 pub(crate) mod resident;
+pub(crate) mod saved;
 pub(crate) mod threads;

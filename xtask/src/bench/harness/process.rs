@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use wait4::Wait4;
 
-use super::measure::{Sample, are_enough, median};
+use super::measure::{Sample, are_enough};
 
 /// As the first argument, it makes this program the small copy.
 pub(crate) const LAUNCH_FLAG: &str = "--launch";
@@ -88,7 +88,7 @@ impl Fgh {
         let [seconds, bytes, "0"] = figures[..] else {
             bail!("fgh {} failed: {stderr}", self.arguments.join(" ".as_ref()).display());
         };
-        let sample = Sample { seconds: seconds.parse()?, bytes: bytes.parse()? };
+        let sample = Sample::of(vec![seconds.parse()?], bytes.parse()?);
         Ok(Run { stdout: String::from_utf8(output.stdout)?, sample })
     }
 
@@ -108,7 +108,7 @@ impl Fgh {
             inspect(&run)?;
             times.push(run.sample.seconds);
             if are_enough(&times) {
-                run.sample.seconds = median(times);
+                run.sample = Sample::of(times, run.sample.bytes);
                 return Ok(run);
             }
         }

@@ -17,7 +17,7 @@ pub(crate) fn measure_once<T>(work: impl FnOnce() -> T) -> Result<(T, Sample)> {
     let began = Instant::now();
     let result = work();
     let seconds = began.elapsed().as_secs_f64();
-    Ok((result, Sample { seconds, bytes: peak_bytes()?.saturating_sub(before) }))
+    Ok((result, Sample::of(vec![seconds], peak_bytes()?.saturating_sub(before))))
 }
 
 fn peak_bytes() -> Result<usize> {

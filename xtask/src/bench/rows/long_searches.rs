@@ -45,7 +45,7 @@ fn medium(bench: &Bench) -> Result<()> {
     ];
     bench.row("24-puzzles 3, 4, 26, 31, 41 and 47", six.whole_process, &targets)?;
     for (instance, &seconds) in INSTANCES.iter().zip(&seconds) {
-        bench.row(&format!("of which {instance}"), Sample { seconds, bytes: 0 }, &[])?;
+        bench.row(&format!("of which {instance}"), Sample::of(vec![seconds], 0), &[])?;
     }
 
     let position = INSTANCES.iter().position(|&instance| instance == ON_TWO_THREADS);

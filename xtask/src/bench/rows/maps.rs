@@ -111,6 +111,7 @@ fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn summary_row(bench: &Bench, work: &str, maps: &[Comparison], times: f64) -> Result<()> {
     let sample = Sample {
         seconds: geometric_mean(maps.iter().map(|map| map.ours.seconds)),
+        spread: maps.iter().filter_map(|map| map.ours.spread).max_by(f64::total_cmp),
         bytes: maps.iter().map(|map| map.ours.bytes).max().unwrap_or(0),
     };
     let baseline_seconds = geometric_mean(maps.iter().map(|map| map.baseline_seconds));

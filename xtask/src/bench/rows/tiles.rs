@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::harness::data::{Data, temporary_file};
-use crate::harness::measure::{Sample, median};
+use crate::harness::measure::Sample;
 use crate::harness::process::{Fgh, Run};
 use crate::table::{Bench, Group, Target};
 
@@ -78,7 +78,7 @@ impl Boards {
             search_times.push(run.column("seconds")?.iter().sum());
             Ok(())
         })?;
-        let searching = Sample { seconds: median(search_times), ..last.sample };
+        let searching = Sample::of(search_times, last.sample.bytes);
         Ok(Solved { whole_process: last.sample, searching, last_run: last })
     }
 }

@@ -27,7 +27,7 @@ fn one_path_rows(bench: &Bench) -> Result<()> {
         logarithms.push(run(bench, race, 1.0)?.ln());
     }
     let mean = (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp();
-    let one_second = Sample { seconds: 1.0, bytes: 0 };
+    let one_second = Sample::of(vec![1.0], 0);
     bench.row(
         "Their geometric mean, for a second of ours",
         one_second,
