@@ -14,8 +14,9 @@ usage: cargo xtask TASK
   review          run the tests, then accept or reject each changed snapshot
   lint            rustfmt, clippy and rustdoc, with warnings denied
   cluster         solve a 24-puzzle through GNU parallel and Dask, killing a worker of each
-  compat          check the libraries' public API against the last release
+  compat          run the examples of the last release's docs against today's code
   bench [NAME]    time fgh and its baselines; NAME picks rows by their start
+                  --save FILE keeps the run, and --compare FILE compares with a kept one
   dist            build a release archive under target/dist";
 
 fn main() -> Result<()> {

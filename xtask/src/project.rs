@@ -28,7 +28,7 @@ impl Project {
 
     /// Makes `cargo SUBCOMMAND` work in the shell. Unless the user has it already, the crate
     /// `cargo-SUBCOMMAND` is installed under `target/tools`, so nothing outside the project changes.
-    pub(crate) fn require_cargo_tool(&self, subcommand: &str, version: Option<&str>) -> Result<()> {
+    pub(crate) fn require_cargo_tool(&self, subcommand: &str) -> Result<()> {
         let shell = &self.shell;
         let tools = self.target.join("tools");
         let users_path = env::var_os("PATH").unwrap_or_default();
@@ -39,11 +39,7 @@ impl Project {
         if probe.quiet().ignore_stdout().ignore_stderr().run().is_ok() {
             return Ok(());
         }
-        let mut install = cmd!(shell, "cargo install --locked --root {tools} cargo-{subcommand}");
-        if let Some(version) = version {
-            install = install.args(["--version", version]);
-        }
-        Ok(install.run()?)
+        Ok(cmd!(shell, "cargo install --locked --root {tools} cargo-{subcommand}").run()?)
     }
 }
 

@@ -7,18 +7,23 @@ use xshell::cmd;
 
 use crate::project::Project;
 
+const LIBRARIES: &[&str] = &["--workspace", "--exclude", "fgh", "--exclude", "xtask"];
+
 pub(crate) fn test(project: &Project, filters: &[String]) -> Result<()> {
     let shell = &project.shell;
     let has_data = project.data.is_dir();
-    // A changed snapshot must fail, whatever the user's environment tells `insta`.
-    let mut tests = cmd!(shell, "cargo test --locked --workspace --no-fail-fast --")
-        .env("INSTA_UPDATE", "no")
-        .env_remove("INSTA_FORCE_PASS");
-    if has_data {
-        // The tests that read the public data are marked as ignored.
-        tests = tests.arg("--include-ignored");
+    // `fgh` switches on every optional feature of the libraries, so those are tested alone too.
+    for packages in [&["--workspace"][..], LIBRARIES] {
+        // A changed snapshot must fail, whatever the user's environment tells `insta`.
+        let mut tests = cmd!(shell, "cargo test --locked {packages...} --no-fail-fast --")
+            .env("INSTA_UPDATE", "no")
+            .env_remove("INSTA_FORCE_PASS");
+        if has_data {
+            // The tests that read the public data are marked as ignored.
+            tests = tests.arg("--include-ignored");
+        }
+        tests.args(filters).run()?;
     }
-    tests.args(filters).run()?;
     if !has_data {
         let data = project.data.display();
         println!("Left out the checks on public data: there is no {data} (see FGH_DATA).");
@@ -28,7 +33,7 @@ pub(crate) fn test(project: &Project, filters: &[String]) -> Result<()> {
 
 pub(crate) fn review(project: &Project) -> Result<()> {
     let shell = &project.shell;
-    project.require_cargo_tool("insta", None)?;
+    project.require_cargo_tool("insta")?;
     // Review needs the terminal, which `run` would not pass on.
     let status = Command::from(cmd!(shell, "cargo insta test --workspace --review")).status()?;
     ensure!(status.success(), "the review ended with {status}");
@@ -41,8 +46,7 @@ pub(crate) fn lint(project: &Project) -> Result<()> {
     cmd!(shell, "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings")
         .run()?;
     // The libraries must also stand without threads, which `fgh` would switch on for them.
-    cmd!(shell, "cargo clippy --locked --workspace --exclude fgh --exclude xtask -- -D warnings")
-        .run()?;
+    cmd!(shell, "cargo clippy --locked {LIBRARIES...} --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo doc --locked --workspace --all-features --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;

@@ -1,4 +1,4 @@
-//! `compat`: whether programs written against the last release of the libraries still compile.
+//! `compat`: whether the examples of the last release's docs still work.
 
 use anyhow::{Context, Result};
 use xshell::cmd;
@@ -6,31 +6,44 @@ use xshell::cmd;
 use crate::project::Project;
 
 /// The commit of the last release. Each release moves it on.
-const RELEASED_COMMIT: &str = "5cae6d6";
-const LIBRARIES: [&str; 4] = ["search-core", "puzzles", "graphs", "grids"];
-/// It reads rustdoc's JSON, whose format changes with the toolchain. This one reads Rust 1.95's.
-const SEMVER_CHECKS_VERSION: &str = "0.47.0";
+const RELEASED_COMMIT: &str = "c41639d";
+/// What the released `docs/library.md` tells users to depend on, with the features.
+const DEPENDENCIES: [(&str, &str); 4] =
+    [("search-core", "[]"), ("puzzles", r#"["rayon"]"#), ("graphs", "[]"), ("grids", "[]")];
 
 pub(crate) fn compat(project: &Project) -> Result<()> {
     let shell = &project.shell;
-    // Before the tool is installed, which takes minutes.
-    cmd!(shell, "git cat-file -e {RELEASED_COMMIT}")
-        .quiet()
-        .run()
-        .with_context(|| format!("the history lacks the released commit {RELEASED_COMMIT}"))?;
-    project.require_cargo_tool("semver-checks", Some(SEMVER_CHECKS_VERSION))?;
+    let root = shell.current_dir();
+    let folder = project.target.join("compat");
+    shell.remove_path(&folder)?;
+    let pages =
+        cmd!(shell, "git ls-tree -r --name-only {RELEASED_COMMIT} README.md docs")
+            .read()
+            .with_context(|| format!("the history lacks the released commit {RELEASED_COMMIT}"))?;
 
-    // All features show every item. The default ones show an item that has moved behind a feature.
-    for features in ["--all-features", "--default-features"] {
-        let mut check =
-            cmd!(shell, "cargo semver-checks --baseline-rev {RELEASED_COMMIT} {features}");
-        // Going by the version numbers, the tool would allow any break between 0.3 and 0.4. A minor
-        // release may add and may not break, whatever the numbers are.
-        check = check.args(["--release-type", "minor"]);
-        for library in LIBRARIES {
-            check = check.args(["--package", library]);
-        }
-        check.run()?;
+    // A crate outside the workspace, so that it gets only the features that it asks for.
+    let mut manifest =
+        "[workspace]\n[package]\nname = 'compat'\nedition = '2024'\n[dependencies]\n".to_owned();
+    for (name, features) in DEPENDENCIES {
+        let path = root.join("crates").join(name);
+        manifest += &format!("{name} = {{ path = {path:?}, features = {features} }}\n");
     }
+    let mut library = String::new();
+    for (number, page) in pages.lines().filter(|page| page.ends_with(".md")).enumerate() {
+        let text = cmd!(shell, "git show {RELEASED_COMMIT}:{page}").read()?;
+        shell.write_file(folder.join(page), text)?;
+        library += &format!("#[doc = include_str!(\"../{page}\")]\npub struct Page{number};\n");
+    }
+    shell.write_file(folder.join("Cargo.toml"), manifest)?;
+    shell.write_file(folder.join("src/lib.rs"), library)?;
+    shell.copy_file("Cargo.lock", &folder)?;
+
+    cmd!(shell, "cargo test --doc --manifest-path {folder}/Cargo.toml").run()?;
+    cmd!(
+        shell,
+        "cargo test --locked --package fgh --test command each_example_prints_what_it_shows"
+    )
+    .env("FGH_RELEASED_DOCS", &folder)
+    .run()?;
     Ok(())
 }

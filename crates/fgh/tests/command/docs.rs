@@ -5,6 +5,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::Value;
+
 use crate::support::{Workdir, path_with_fgh};
 
 /// A `$` line of a `console` block, and the output below it.
@@ -14,7 +16,27 @@ struct Example<'a> {
 }
 
 fn project_root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    released_docs().unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))
+}
+
+/// Returns the folder in which `cargo xtask compat` has put the last release's pages.
+fn released_docs() -> Option<PathBuf> {
+    std::env::var_os("FGH_RELEASED_DOCS").map(PathBuf::from)
+}
+
+/// Returns whether a line has all that a released example showed. A later release may add JSON
+/// fields, and may take another effort, which is what a line with a time reports.
+fn keeps_promise(printed: &str, shown: &str) -> bool {
+    if let (Ok(Value::Object(printed)), Ok(Value::Object(shown))) = (printed.parse(), shown.parse())
+    {
+        let is_effort = |field: &str| ["expanded", "generated", "seconds"].contains(&field);
+        return shown.iter().all(|(field, value)| {
+            printed.get(field).is_some_and(|now| now == value || is_effort(field))
+        });
+    }
+    let [printed, shown] = [printed, shown].map(mask_times);
+    let first_word = |line: &str| line.split(' ').next().map(str::to_owned);
+    printed == shown || (shown.contains(" T s") && first_word(&printed) == first_word(&shown))
 }
 
 fn pages() -> Vec<PathBuf> {
@@ -77,9 +99,13 @@ fn each_example_prints_what_it_shows() {
             if shown.is_empty() {
                 continue;
             }
-            let printed: Vec<_> = printed.lines().map(mask_times).collect();
-            let shown: Vec<_> = shown.lines().map(mask_times).collect();
-            assert_eq!(printed, shown, "{page:?}: {command}");
+            let agree = |(printed, shown)| match released_docs() {
+                Some(_) => keeps_promise(printed, shown),
+                None => mask_times(printed) == mask_times(shown),
+            };
+            let is_as_shown = printed.lines().count() == shown.lines().count()
+                && printed.lines().zip(shown.lines()).all(agree);
+            assert!(is_as_shown, "{page:?}: {command} printed\n{printed}and not\n{shown}");
             compared += 1;
         }
     }
