@@ -66,7 +66,7 @@ impl Workload {
         // A scenario runs from short queries to long ones, so they are taken evenly from all of it.
         let mut queries = Vec::new();
         for index in 0..QUERIES_PER_MAP {
-            let query = all[index * all.len() / QUERIES_PER_MAP];
+            let query = &all[index * all.len() / QUERIES_PER_MAP];
             queries.push((query.start, query.goal));
         }
 
