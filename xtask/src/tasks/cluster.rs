@@ -156,7 +156,7 @@ impl Trial<'_> {
             Background::start(worker(), Stdio::null())?,
         ];
 
-        let command = format!("python3 examples/dask_workers.py {address} --threads 1");
+        let command = format!("python3 docs/dask_workers.py {address} --threads 1");
         let mut search = self.solve(&["--workers", &command])?;
         let victim = self.await_fatal_unit(&mut search)?;
         self.kill(&[victim.parent, victim.fgh])?;

@@ -64,11 +64,9 @@ pub(crate) fn dist(project: &Project) -> Result<()> {
 
     // An earlier run may have left a page that is gone since.
     shell.remove_path(&folder)?;
-    for part in ["docs", "examples"] {
-        let copy = shell.create_dir(folder.join(part))?;
-        for file in shell.read_dir(part)? {
-            shell.copy_file(file, &copy)?;
-        }
+    let docs = shell.create_dir(folder.join("docs"))?;
+    for file in shell.read_dir("docs")? {
+        shell.copy_file(file, &docs)?;
     }
     shell.copy_file("README.md", &folder)?;
     shell.copy_file(&program, &folder)?;
