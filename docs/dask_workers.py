@@ -13,7 +13,7 @@ import sys
 from distributed import Client, as_completed
 
 
-def work(unit, options):
+def work(unit: str, options: tuple[str, ...]) -> str:
     command = ["fgh", "work", *options]
     run = subprocess.run(command, input=unit, capture_output=True, text=True)
     if run.returncode != 0:
@@ -21,7 +21,7 @@ def work(unit, options):
     return run.stdout
 
 
-def main(scheduler, *options):
+def main(scheduler: str, *options: str) -> None:
     # fgh ends a round by SIGTERM. Leaving the client in order cancels the tasks that still wait.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     with Client(scheduler) as client:
