@@ -21,16 +21,13 @@
 //! [`Combinations`] number its states for a table.
 
 mod bits;
-pub mod blocks;
-pub mod escape;
+mod classics;
 mod packed;
 pub mod permutation;
 mod ranking;
-pub mod rotation;
-pub mod shifts;
-mod three_colours;
 pub mod tiles;
 
+pub use classics::{blocks, escape, rotation, shifts};
 pub use packed::{Packed, Word};
 pub use ranking::combination::Combinations;
 pub use ranking::error::RankError;

@@ -28,8 +28,6 @@
 mod cache;
 mod error;
 mod group;
-mod guide;
-mod ladder;
 mod moves;
 mod pattern;
 mod pattern_ranks;
@@ -37,10 +35,12 @@ mod plan;
 mod position;
 mod puzzle;
 mod rules;
-mod rung;
+mod schedule;
+mod search;
 mod selection;
 mod solvability;
 mod solver;
+mod table_set;
 #[cfg(test)]
 mod test_groups;
 

@@ -9,12 +9,12 @@ use search_core::pdb::Pdb;
 use search_core::{Budget, Error, Limits, Outcome, Solution, Stats, StopReason, Stopped};
 
 use super::cache::Cache;
-use super::guide::Guide;
-use super::ladder::{Ladder, Next};
 use super::pattern::Pattern;
 use super::plan::Planner;
 use super::position::{Locations, Position};
 use super::puzzle::Puzzle;
+use super::schedule::{Ladder, Next};
+use super::search::Guide;
 use super::solvability::Solvability;
 
 const DEFAULT_MEMORY: usize = 256 << 20;

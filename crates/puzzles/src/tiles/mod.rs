@@ -15,27 +15,23 @@ mod heuristics;
 
 mod pdb;
 
-mod cache;
-
 mod solve;
-
-mod long;
 
 mod solver;
 
 #[cfg(test)]
 mod tests;
 
-pub use cache::folder::{Cache, StoredTable};
 pub use file_io::write::{CacheError, FileError};
-pub use long::search::{Search, Step};
 pub use model::board::{Board, Parity};
 pub use model::direction::Move;
 pub use model::error::Error;
 pub use model::moves::Moves;
 pub use model::size::Size;
+pub use pdb::cache::{Cache, StoredTable};
 pub use read::{BoardEntry, BoardReader};
 pub use solve::event::Event;
 pub use solve::options::{Algorithm, Heuristic};
 pub use solve::outcome::Outcome;
+pub use solve::search::{Search, Step};
 pub use solver::{Solver, solve};

@@ -3,22 +3,22 @@
 
 use search_core::{Limits, Stats};
 
-use crate::tiles::cache::folder::Cache;
 use crate::tiles::encoding::packed::Packed16;
-use crate::tiles::long::search::Search;
-use crate::tiles::long::work::work;
 use crate::tiles::model::board::Board;
 use crate::tiles::model::error::Error;
 use crate::tiles::model::symmetry::Symmetry;
+use crate::tiles::pdb::cache::Cache;
 use crate::tiles::pdb::catalogue;
 use crate::tiles::pdb::partition::Level;
+use crate::tiles::solve::direct::SolveRun;
 use crate::tiles::solve::dispatch::Instance;
 use crate::tiles::solve::event::Event;
+use crate::tiles::solve::loader::{PdbRequest, PdbUnavailable};
 use crate::tiles::solve::options::{Algorithm, Heuristic};
 use crate::tiles::solve::outcome::Outcome;
-use crate::tiles::solve::pdb_loader::{PdbRequest, PdbUnavailable};
-use crate::tiles::solve::pdb_registry::PdbRegistry;
-use crate::tiles::solve::run::SolveRun;
+use crate::tiles::solve::search::Search;
+use crate::tiles::solve::tables::PdbRegistry;
+use crate::tiles::solve::work::work;
 
 const DEFAULT_BEAM_WIDTH: usize = 4096;
 

@@ -23,9 +23,12 @@
 
 pub(crate) mod additive;
 mod build;
+pub(crate) mod cache;
 pub(crate) mod catalogue;
 pub(crate) mod collection;
+mod file_format;
 mod index;
+pub(crate) mod key;
 pub(crate) mod one_bit;
 pub(crate) mod partition;
 pub(crate) mod pattern;

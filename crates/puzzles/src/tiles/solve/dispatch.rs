@@ -9,8 +9,8 @@ use search_core::{
 };
 
 use super::cached_h::{StateWithH, WithCachedH};
+use super::loader::AdditivePdbs;
 use super::outcome::Outcome;
-use super::pdb_loader::AdditivePdbs;
 use super::strategy::{ActiveHeuristic, BlindMethod, Formula, InformedMethod, Strategy};
 use crate::packed::Word;
 use crate::tiles::encoding::packed::{Packed16, Packed25, PackedBoard, PackedSpace, Space16};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pdb_loader::AdditivePdbs;
+use super::loader::AdditivePdbs;
 use crate::tiles::pdb::partition::Level;
 
 pub(crate) enum Strategy {

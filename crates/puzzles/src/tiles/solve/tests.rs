@@ -17,8 +17,8 @@ use crate::tiles::encoding::slide::Cells;
 use crate::tiles::model::symmetry::CanonicalGoal;
 use crate::tiles::pdb::catalogue::{self, CELLS, TableKey};
 use crate::tiles::pdb::views::Views;
-use crate::tiles::solve::pdb_registry::PdbRegistry;
 use crate::tiles::solve::shelf::Shelf;
+use crate::tiles::solve::tables::PdbRegistry;
 use crate::tiles::{self, Algorithm, Board, Move, Moves, Outcome, Solver};
 
 /// The search of [`long_board`] in its pass of bound 64, and one of its units. Never replace these files.

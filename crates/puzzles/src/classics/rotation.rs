@@ -16,8 +16,8 @@ use std::str::FromStr;
 
 use search_core::{Limits, Outcome, Path, Problem, Searcher};
 
+use super::three_colours::{CELLS, CELLS_PER_COLOUR, ColourTable, Colours, Cycles, colour_sets};
 use crate::bits::contains;
-use crate::three_colours::{CELLS, CELLS_PER_COLOUR, ColourTable, Colours, Cycles, colour_sets};
 
 /// The lines of the moves A to H, each from the end that it is pulled towards.
 ///

@@ -9,12 +9,12 @@ use search_core::parts::memory::HugeArray;
 use search_core::{Budget, Error, Limits, MovePruning, StopReason};
 
 use super::event::{Event, Notify};
-use crate::tiles::cache::folder::Cache;
-use crate::tiles::cache::key::CacheKey;
 use crate::tiles::encoding::packed::{Packed16, Space25};
 use crate::tiles::model::symmetry::CanonicalGoal;
+use crate::tiles::pdb::cache::Cache;
 use crate::tiles::pdb::catalogue;
 use crate::tiles::pdb::collection::{PatternCollection, Pdbs};
+use crate::tiles::pdb::key::CacheKey;
 use crate::tiles::pdb::partition::{Level, partition};
 use crate::tiles::pdb::pattern::Pattern;
 

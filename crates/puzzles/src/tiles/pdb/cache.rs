@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use file_io::write::{CacheError, FileError, TableCache};
 use search_core::parts::memory::HugeArray;
 
-use super::format;
+use super::file_format;
 use super::key::CacheKey;
 use crate::tiles::model::board::Board;
 use crate::tiles::model::size::Size;
@@ -41,7 +41,7 @@ impl StoredTable {
     /// What is wrong with it.
     pub fn verify(&self) -> Result<(), FileError> {
         let key = CacheKey::from_path(&self.path).ok_or(FileError::Damaged)?;
-        format::open(File::open(&self.path)?, &key)?.verify()
+        file_format::open(File::open(&self.path)?, &key)?.verify()
     }
 }
 
@@ -136,9 +136,9 @@ impl Cache {
     /// Writes a file, unless a newer version's is there.
     pub(crate) fn store(&self, key: &CacheKey, payload: &[u8]) -> Result<(), CacheError> {
         let name = key.file_name();
-        match self.0.load(&name, |file| format::open(file, key).map(drop)) {
+        match self.0.load(&name, |file| file_format::open(file, key).map(drop)) {
             Err(error) if matches!(error.cause, FileError::Newer { .. }) => Err(error),
-            _ => self.0.store(&name, |file| format::write(file, key, payload)),
+            _ => self.0.store(&name, |file| file_format::write(file, key, payload)),
         }
     }
 }
@@ -148,7 +148,7 @@ fn read_payload(
     key: &CacheKey,
     lengths: RangeInclusive<usize>,
 ) -> Result<HugeArray<u8>, FileError> {
-    let payload = format::open(file, key)?;
+    let payload = file_format::open(file, key)?;
     // This comes before the allocation, so that no file can ask for more memory than was planned.
     let length = usize::try_from(payload.length).map_err(|_| FileError::Damaged)?;
     if !lengths.contains(&length) {

@@ -12,9 +12,9 @@ use crate::tiles::model::error::Error;
 use crate::tiles::pdb::catalogue;
 use crate::tiles::pdb::views::Views;
 use crate::tiles::solve::event::Notify;
-use crate::tiles::solve::pdb_loader::{PdbRequest, PdbUnavailable};
-use crate::tiles::solve::pdb_registry::PdbRegistry;
+use crate::tiles::solve::loader::{PdbRequest, PdbUnavailable};
 use crate::tiles::solve::strategy::ActiveHeuristic;
+use crate::tiles::solve::tables::PdbRegistry;
 
 /// Several times what a unit should take. What is left then goes back, to be split again.
 const MAX_UNIT_TIME: Duration = Duration::from_secs(12);

@@ -15,7 +15,7 @@ use std::str::FromStr;
 
 use search_core::{Limits, Outcome, Problem, Searcher};
 
-use crate::three_colours::{CELLS, ColourTable, Colours, Cycles, colour_sets};
+use super::three_colours::{CELLS, ColourTable, Colours, Cycles, colour_sets};
 
 const WIDTH: usize = 6;
 const HEIGHT: usize = CELLS / WIDTH;

@@ -9,7 +9,7 @@ use search_core::Budget;
 
 use super::cache::Cache;
 use super::plan::Plan;
-use super::rung::Rung;
+use super::table_set::Rung;
 
 /// The plans that a solver may move up to, and how far it has come.
 #[derive(Clone, Debug)]

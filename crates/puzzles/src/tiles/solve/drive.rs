@@ -18,9 +18,9 @@ use super::state::State;
 use crate::tiles::model::moves::Moves;
 use crate::tiles::pdb::partition::Level;
 use crate::tiles::solve::event::{Event, Notify};
-use crate::tiles::solve::pdb_loader::PdbUnavailable;
-use crate::tiles::solve::pdb_registry::{NextStep, PdbRegistry};
+use crate::tiles::solve::loader::PdbUnavailable;
 use crate::tiles::solve::strategy::ActiveHeuristic;
+use crate::tiles::solve::tables::{NextStep, PdbRegistry};
 
 /// After a pass of fewer nodes than this, the next is too short to be worth an estimate.
 const SHORT_PASS: u64 = 1_000_000;

@@ -13,7 +13,7 @@ use super::task::Ends;
 use crate::tiles::encoding::packed::Space25;
 use crate::tiles::pdb::views::Views;
 use crate::tiles::solve::event::Event;
-use crate::tiles::solve::pdb_loader::PdbUnavailable;
+use crate::tiles::solve::loader::PdbUnavailable;
 use crate::tiles::solve::shelf::Shelf;
 
 /// From this many nodes under the pinwheels on, choosing among all partitions repays their tables.

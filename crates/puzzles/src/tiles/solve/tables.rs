@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use search_core::{Budget, MovePruning};
 
-use super::claims::Claims;
 use super::event::{Event, Notify};
-use super::pdb_loader::{self, AdditivePdbs, PdbLoader, PdbRequest, PdbUnavailable};
+use super::loader::{self, AdditivePdbs, PdbLoader, PdbRequest, PdbUnavailable};
+use super::reservations::Claims;
 use super::shelf::Shelf;
 use super::strategy::ActiveHeuristic;
-use crate::tiles::cache::folder::Cache;
 use crate::tiles::model::symmetry::CanonicalGoal;
+use crate::tiles::pdb::cache::Cache;
 use crate::tiles::pdb::catalogue::TableKey;
 use crate::tiles::pdb::collection::{PatternCollection, Pdbs, break_even_nodes};
 use crate::tiles::pdb::partition::Level;
@@ -110,7 +110,7 @@ impl PdbRegistry {
     pub(crate) fn seems_cached(&self, goal: CanonicalGoal) -> bool {
         let Some(cache) = &self.cache else { return false };
         let cache_failed = self.loaded(goal).cache_failed;
-        !cache_failed && pdb_loader::has_all_files(cache, goal)
+        !cache_failed && loader::has_all_files(cache, goal)
     }
 
     pub(crate) fn next_step(&self, goal: CanonicalGoal) -> NextStep {

@@ -15,7 +15,7 @@ use crate::tiles::model::moves::Moves;
 use crate::tiles::model::symmetry::Symmetry;
 use crate::tiles::solve::event::Event;
 use crate::tiles::solve::outcome::Outcome;
-use crate::tiles::solve::pdb_registry::PdbRegistry;
+use crate::tiles::solve::tables::PdbRegistry;
 
 /// The default search for one board, in a form that can outlive its process and use other machines. It is
 /// made by [`Solver::start`](crate::tiles::Solver::start).

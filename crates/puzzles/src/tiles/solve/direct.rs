@@ -7,12 +7,12 @@ use search_core::{Budget, Error, Solution, Stats, StopReason, Stopped};
 
 use super::dispatch::Instance;
 use super::event::Notify;
+use super::loader::{PdbRequest, PdbUnavailable};
 use super::options::{Algorithm, Heuristic};
 use super::outcome::Outcome;
-use super::pdb_loader::{PdbRequest, PdbUnavailable};
-use super::pdb_registry::{NextStep, PdbRegistry};
 use super::row_by_row;
 use super::strategy::{ActiveHeuristic, BlindMethod, Formula, InformedMethod, Strategy};
+use super::tables::{NextStep, PdbRegistry};
 use crate::tiles::model::moves::Moves;
 use crate::tiles::pdb::partition::Level;
 
