@@ -3,6 +3,7 @@
 //! This is the engine's Dijkstra (Dijkstra, "A Note on Two Problems in Connexion with Graphs",
 //! Numerische Mathematik 1, 1959), paused each time that it settles a vertex.
 
+use search_core::internal::{BestFirstHooks, SkipOverflows};
 use search_core::parts::RankedStore;
 use search_core::{
     BestFirst, Blind, Budget, Cost, Limits, NoGoal, Problem, Settled, Stats, StopReason,

@@ -23,10 +23,12 @@
 //! Results are deterministic: they depend on the order of the successors and on nothing else.
 
 // Each folder uses only those before it in this order, which rustfmt would not keep:
-// base, space, parts, problem, run, pruning, algorithms, pdb, check. The prelude only exports.
+// base, space, parts, problem, run, pruning, algorithms, pdb, check. `prelude` and
+// `internal` only export.
 mod algorithms;
 mod base;
 pub mod check;
+pub mod internal;
 pub mod parts;
 pub mod pdb;
 pub mod prelude;
@@ -38,11 +40,10 @@ mod space;
 pub use algorithms::ida::{self, IdaStar};
 pub use algorithms::{
     AllShortest, Anytime, Beam, BestFirst, Bfs, Bidirectional, BidirectionalBestFirst,
-    BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, LeanBeam, Paused, PausedBfs,
-    PausedBidirectional, Reach, Reached, Settled, ShortestPaths, SimplePaths, Walks, Workspace,
-    astar, bfs, dijkstra, idastar,
+    BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, LeanBeam, Reach, Reached, Settled,
+    ShortestPaths, SimplePaths, Walks, Workspace, astar, bfs, dijkstra, idastar,
 };
-pub use base::{Cost, CustomCost, Error, Lex, StopReason, Time, max_cost, min_cost, prefetch};
+pub use base::{Cost, CustomCost, Error, Lex, StopReason, Time, prefetch};
 pub use problem::{Blind, FnHeuristic, Goal, GoalSet, Heuristic, NoGoal, Prefetch, Problem};
 pub use pruning::{AhoCorasick, MovePruning};
 pub use run::{
@@ -50,7 +51,6 @@ pub use run::{
     Stopped,
 };
 pub use space::{
-    Anchored, BareStates, Fallible, FnSpace, InPlace, Pairs, Path, Ranked, Reversed, Reversible,
-    Space, Successors, Visiting, fn_mut, from_fn, from_pairs, from_states, from_visitor,
-    try_from_fn,
+    Anchored, FnSpace, InPlace, Path, Ranked, Reversed, Reversible, Space, Successors, fn_mut,
+    from_fn, from_pairs, from_states, from_visitor, try_from_fn,
 };

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use search_core::internal::SkipOverflows;
 use search_core::parts::{HeapQueue, RankedStore};
 use search_core::{BestFirst, Blind, NoGoal, Problem, Ranked, Space, Successors};
 

@@ -13,7 +13,7 @@
 
 use std::cmp::Reverse;
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
 use search_core::{Cost, Error, Limits};
 
 use super::handle::Hierarchy;

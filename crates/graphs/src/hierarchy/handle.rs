@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Read, Write};
 
+use search_core::internal::BudgetHooks;
 use search_core::{Cost, Limits};
 
 use super::climb::ScratchPool;

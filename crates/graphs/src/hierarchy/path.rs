@@ -1,5 +1,6 @@
 //! One shortest path: a climb from each end, which meet at the path's highest vertex.
 
+use search_core::internal::{BestFirstHooks, BudgetHooks};
 use search_core::{Budget, Cost, Error, Stats};
 
 use super::climb::Climb;

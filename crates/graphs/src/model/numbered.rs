@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
 use search_core::{Cost, Limits, Space};
 
 use super::error::Error;

@@ -4,6 +4,7 @@
 //! list then ends, what was left out may have been a further route, or a way that leads nowhere. The
 //! number of routes does not depend on the weights, so listing them again without any settles it.
 
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Cost, Error, StopReason};
 
 use super::paths::postponed::Postponed;

@@ -1,7 +1,8 @@
 //! Where a query wants its list of routes to end. Unlike a limit on the search, that is part of the
 //! question: a list that reaches it is complete.
 
-use search_core::{Cost, min_cost};
+use search_core::Cost;
+use search_core::internal::min_cost;
 
 use crate::model::error::Error;
 

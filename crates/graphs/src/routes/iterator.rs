@@ -2,7 +2,8 @@
 
 use std::sync;
 
-use search_core::{Budget, Cost, Limits, Outcome, Solution, StopReason, Stopped, max_cost};
+use search_core::internal::{BudgetHooks, max_cost};
+use search_core::{Budget, Cost, Limits, Outcome, Solution, StopReason, Stopped};
 
 use super::census::Census;
 use super::cutoff::Cutoff;

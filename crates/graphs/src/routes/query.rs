@@ -3,7 +3,7 @@
 use std::fmt;
 
 use search_core::Cost;
-use search_core::parts::memory;
+use search_core::internal::memory;
 
 use super::census::{Census, RouteKind};
 use super::cutoff::Cutoff;

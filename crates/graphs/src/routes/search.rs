@@ -1,7 +1,8 @@
 //! What every method of listing routes offers.
 
+use search_core::internal::max_cost;
 use search_core::parts::NodeId;
-use search_core::{Budget, Cost, Error, Outcome, Stats, max_cost};
+use search_core::{Budget, Cost, Error, Outcome, Stats};
 
 use super::tree::shortest_path_tree::ShortestPathTree;
 use crate::model::ids::ArcId;

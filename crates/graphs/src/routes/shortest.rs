@@ -2,7 +2,7 @@
 //! up a hierarchy if there is one, and otherwise by the engine's bidirectional Dijkstra.
 
 use foldhash::HashMap;
-use search_core::parts::RankedLabels;
+use search_core::internal::{RankedLabels, SkipOverflows};
 use search_core::{
     BidirectionalBestFirst, Blind, Budget, Cost, Error, Outcome, Problem, Searcher, Stats,
     StopReason,

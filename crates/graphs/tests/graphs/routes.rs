@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use graphs::{Error, Graph, ReverseDijkstra, Route, Routes};
 use proptest::prelude::*;
+use search_core::internal::BudgetHooks;
 use search_core::{Cancel, Limits, Outcome, Problem, Searcher, StopReason};
 
 use crate::case::{Case, K, cases, first, hubs_and_long_roads};

@@ -12,8 +12,9 @@
 //!
 //! With the distances *to* L negated, both read "a *potential* at the goal, less that at the cell".
 
+use search_core::internal::BudgetHooks;
+use search_core::internal::memory::HugeArray;
 use search_core::parts::AdaptiveQueue;
-use search_core::parts::memory::HugeArray;
 use search_core::{Budget, Heuristic, Outcome, Problem, StopReason};
 
 use super::lines::{LINE_LEN, Line, MAX_ENTRY, bits_beyond_entry, largest_of};

@@ -1,6 +1,7 @@
 //! Distances from a set of cells to all others.
 
 use search_core::Limits;
+use search_core::internal::BudgetHooks;
 
 use super::flood::Flood;
 use crate::model::allocation::try_with_capacity;

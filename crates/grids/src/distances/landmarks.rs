@@ -5,7 +5,7 @@
 //! differential heuristic (Sturtevant, Felner, Barrer, Schaeffer and Burch, "Memory-based
 //! heuristics for explicit state spaces", IJCAI 2009).
 
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 use search_core::{Budget, Heuristic, prefetch};
 
 use super::flood::Flood;

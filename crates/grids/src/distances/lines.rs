@@ -3,9 +3,9 @@
 //! They are whole numbers, held as floats because the vector instructions that every processor has
 //! can take the larger of those.
 
-use std::array::from_fn;
+use search_core::internal::max_cost;
 
-use search_core::max_cost;
+use std::array::from_fn;
 
 /// As many as fill one cache line, so that an estimate costs one miss.
 pub(super) const LINE_LEN: usize = 16;

@@ -4,6 +4,7 @@
 //! and the canonical paths and the open list both rest on ties being exact.
 
 use search_core::Budget;
+use search_core::internal::BudgetHooks;
 
 /// The cost of a straight step.
 ///

@@ -44,7 +44,7 @@ impl<S: Space<State = Cell, Cost = u64>> Store<S> for DistanceStore<'_> {
     fn relax(
         &mut self,
         _: &S,
-        &cell: &Cell,
+        cell: Cell,
         g: u64,
         _: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {

@@ -108,7 +108,7 @@ impl<S: Space<State = Cell, Cost = u64>> Store<S> for SparseStore {
     fn relax(
         &mut self,
         _: &S,
-        &cell: &Cell,
+        cell: Cell,
         g: u64,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {

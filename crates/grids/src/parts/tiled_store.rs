@@ -141,7 +141,7 @@ impl<S: Space<State = Cell, Cost = u64>> Store<S> for TiledStore {
     fn relax(
         &mut self,
         _: &S,
-        &cell: &Cell,
+        cell: Cell,
         g: u64,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {

@@ -3,10 +3,10 @@
 //! Such a search borrows a map and a finder's memory, and lives for one run only. If the run ends
 //! with the question open, what the search knows besides that memory is kept as a [`Bookmark`].
 
+use search_core::internal::{Pause, Paused, PausedBfs, PausedBidirectional};
 use search_core::parts::{RankedSet, Store};
 use search_core::{
-    Bfs, Bidirectional, Budget, Error, Heuristic, Observer, Outcome, Paused, PausedBfs,
-    PausedBidirectional, Searcher, Space,
+    Bfs, Bidirectional, Budget, Error, Heuristic, Observer, Outcome, Searcher, Space,
 };
 
 use super::race::{PausedRace, Race};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Limits, StopReason};
 
 use crate::distances::directed_landmarks::DirectedLandmarks;

@@ -9,8 +9,9 @@
 //! to need for the same progress. On game maps that is nearly always. Beyond it they get only a
 //! small share of what the steps have really done.
 
+use search_core::internal::{BudgetHooks, Pause, Paused, WithStats};
 use search_core::parts::NodeId;
-use search_core::{Budget, Error, Heuristic, Observer, Outcome, Paused, StopReason};
+use search_core::{Budget, Error, Heuristic, Observer, Outcome, StopReason};
 
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;

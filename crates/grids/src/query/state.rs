@@ -1,6 +1,7 @@
 //! One query from its beginning to its answer. It borrows nothing: each run is lent the map and
 //! the workspace, which must be the same each time.
 
+use search_core::internal::{BudgetHooks, WithStats};
 use search_core::{Budget, Observer, Stats, StopReason, Stopped};
 
 use super::algorithm::Method;

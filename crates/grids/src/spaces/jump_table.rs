@@ -2,7 +2,7 @@
 //! "Improving jump point search", ICAPS 2014).
 
 use search_core::StopReason;
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 
 use super::jump_points::{is_jump_point, is_major_jump_point};
 use crate::model::cell::Cell;

@@ -7,6 +7,7 @@ use grids::{
     Algorithm, DistanceField, Error, Finder, Grid, LazyRegions, Map, Moves, Outcome, Point,
     Prepared, Regions,
 };
+use search_core::internal::BudgetHooks;
 use search_core::{Limits, StopReason};
 
 use crate::oracle::{ALGORITHMS, Model, RULES, assert_close, models};

@@ -52,7 +52,7 @@ impl Cache {
             Err(ReadError::Search(error)) => Ok(Err(error)),
             Err(ReadError::Io(error)) => Err(FileError::Io(error)),
             Err(ReadError::Newer { version }) => Err(FileError::Newer { version }),
-            Err(ReadError::Cut) => Err(FileError::Truncated),
+            Err(ReadError::Truncated) => Err(FileError::Truncated),
             Err(_) => Err(FileError::Damaged),
         };
         match self.0.load(&name, read) {

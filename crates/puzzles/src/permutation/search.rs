@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use search_core::internal::{BudgetHooks, ProvenBound};
 use search_core::pdb::{Max, Pdb};
 use search_core::{
     Budget, Error, Limits, MovePruning, Problem, SearchResult, Searcher, StopReason,

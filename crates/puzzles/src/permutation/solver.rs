@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use file_io::write::{CacheError, TableCache};
+use search_core::internal::BudgetHooks;
 use search_core::pdb::Pdb;
 use search_core::{Budget, Error, Limits, Outcome, Solution, Stats, StopReason, Stopped};
 

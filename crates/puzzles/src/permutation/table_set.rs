@@ -1,6 +1,7 @@
 //! Getting the tables of one plan, by loading or by building, and what is left to pay for them.
 
 use file_io::write::CacheError;
+use search_core::internal::BudgetHooks;
 use search_core::pdb::Pdb;
 use search_core::{Budget, Error, Ranked};
 

@@ -1,6 +1,7 @@
 //! The solver's public face: it checks a request, and takes the board to canonical form and the
 //! solution back.
 
+use search_core::internal::BudgetHooks;
 use search_core::{Limits, Stats};
 
 use crate::tiles::encoding::packed::Packed16;

@@ -226,7 +226,7 @@ where
                 break;
             }
             let Candidate { ref state, parent, g, memo } = self.candidates.list[position];
-            if let Some(node) = self.store.relax(&self.problem.space, state, g, parent)? {
+            if let Some(node) = self.store.relax(&self.problem.space, state.clone(), g, parent)? {
                 self.least_g = min_cost(self.least_g, g);
                 self.layer.push(LayerNode { node, f, g, memo });
             }

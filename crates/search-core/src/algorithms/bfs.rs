@@ -6,7 +6,7 @@ use super::layers::{Findings, Layers};
 use crate::base::{Error, StopReason};
 use crate::parts::{HashedSet, RankedSet, StateSet};
 use crate::problem::{Goal, Problem};
-use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, conclude};
+use crate::run::{Budget, Fault, Limits, Observer, Pause, SearchResult, Searcher, conclude};
 use crate::space::{Ranked, Space};
 
 /// A breadth-first [`Searcher`]. Its solution has the fewest moves, and is proven cheapest where
@@ -35,7 +35,7 @@ pub struct Bfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
     fault: Fault,
 }
 
-/// What a breadth-first search knows besides its set; see [`Bfs::pause`].
+/// What a breadth-first search knows besides its set; see [`Pause`].
 pub struct PausedBfs<C> {
     layers: Layers<()>,
     is_started: bool,
@@ -103,21 +103,6 @@ impl<S: Space, G, V> Bfs<S, G, V> {
         self.is_started = false;
         self.fault = Fault::default();
         self.findings = Findings::new();
-    }
-
-    /// Ends the search's borrows without losing its place. That is for a search whose set was lent
-    /// to it by `&mut`, and whose space borrows something that cannot stay borrowed.
-    pub fn pause(self) -> PausedBfs<S::Cost> {
-        let Self { layers, is_started, findings, fault, .. } = self;
-        PausedBfs { layers: layers.pause(), is_started, findings, fault }
-    }
-
-    /// Goes on where a search was [paused](Self::pause). This one must be set up like that one, with
-    /// the very set that it left. Otherwise its answers mean nothing, and it may panic.
-    pub fn resuming(self, paused: PausedBfs<S::Cost>) -> Self {
-        let PausedBfs { layers, is_started, findings, fault } = paused;
-        let layers = self.layers.resuming(layers);
-        Self { problem: self.problem, layers, is_started, findings, fault }
     }
 }
 
@@ -202,5 +187,20 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Bfs<S, G, V> {
         let space = &self.problem.space;
         self.findings.stats.peak_memory = self.layers.tree.bytes(space, 0);
         conclude(space, end, self.findings.lower_bound, self.findings.stats, budget)
+    }
+}
+
+impl<S: Space, G, V> Pause for Bfs<S, G, V> {
+    type Paused = PausedBfs<S::Cost>;
+
+    fn pause(self) -> PausedBfs<S::Cost> {
+        let Self { layers, is_started, findings, fault, .. } = self;
+        PausedBfs { layers: layers.pause(), is_started, findings, fault }
+    }
+
+    fn resuming(self, paused: PausedBfs<S::Cost>) -> Self {
+        let PausedBfs { layers, is_started, findings, fault } = paused;
+        let layers = self.layers.resuming(layers);
+        Self { problem: self.problem, layers, is_started, findings, fault }
     }
 }

@@ -22,7 +22,8 @@ use crate::base::{Cost, Error, Number, StopReason, max_cost, min_cost};
 use crate::parts::{AdaptiveQueue, HashedLabels, NodeId, Queue, RankedLabels, TwoWayStore};
 use crate::problem::{Blind, FnHeuristic, GoalSet, Heuristic, Problem};
 use crate::run::{
-    Budget, Fault, Limits, Observer, Outcome, SearchResult, Searcher, Stats, conclude,
+    Budget, Fault, Limits, Observer, Outcome, SearchResult, Searcher, SkipOverflows, Stats,
+    conclude,
 };
 use crate::space::path::{ancestors, root_first};
 use crate::space::{Ranked, Reversed, Reversible, Space, expand};
@@ -58,7 +59,7 @@ struct Table<L, C> {
     /// The cheapest path joined so far, and the node at which its halves meet.
     best_cost: C,
     meeting: Option<NodeId>,
-    /// See [`BidirectionalBestFirst::skipping_overflows`].
+    /// See [`SkipOverflows`].
     skips_overflows: bool,
     /// Whether a way has been dropped, or two halves have met, whose cost does not fit the type.
     has_overflowed: bool,
@@ -260,13 +261,6 @@ impl<S: Space, H, B> BidirectionalBestFirst<S, H, B> {
 }
 
 impl<S: Space, H, B, L> BidirectionalBestFirst<S, H, B, L> {
-    /// Drops each way whose cost overflows, which suits spaces where a huge cost means "closed". The
-    /// search then fails with [`Error::Overflow`] only if it has dropped one and finds no path.
-    pub fn skipping_overflows(mut self) -> Self {
-        self.table.skips_overflows = true;
-        self
-    }
-
     fn new(problem: Problem<S, GoalSet<S::State>, H>, from_start: B, is_informed: bool) -> Self
     where
         L: Default,
@@ -452,5 +446,12 @@ where
             }
         }
         Ok(outcome)
+    }
+}
+
+impl<S: Space, H, B, L> SkipOverflows for BidirectionalBestFirst<S, H, B, L> {
+    fn skipping_overflows(mut self) -> Self {
+        self.table.skips_overflows = true;
+        self
     }
 }

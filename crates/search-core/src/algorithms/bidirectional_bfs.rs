@@ -10,7 +10,9 @@ use super::layers::{Findings, Layers};
 use crate::base::{Error, StopReason};
 use crate::parts::{HashedSet, RankedSet, StateSet};
 use crate::problem::{GoalSet, Problem};
-use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, conclude};
+use crate::run::{
+    Budget, BudgetHooks, Fault, Limits, Observer, Pause, SearchResult, Searcher, conclude,
+};
 use crate::space::{Ranked, Reversed, Reversible, Space};
 
 /// A [`Searcher`] that grows breadth-first trees from the starts and from the goals. Its solution
@@ -28,7 +30,7 @@ pub struct Bidirectional<S: Space, V = HashedSet<<S as Space>::State>> {
     fault: Fault,
 }
 
-/// What a bidirectional search knows besides its sets; see [`Bidirectional::pause`].
+/// What a bidirectional search knows besides its sets; see [`Pause`].
 pub struct PausedBidirectional<C> {
     forward: Layers<()>,
     backward: Layers<()>,
@@ -109,23 +111,6 @@ impl<S: Space, V> Bidirectional<S, V> {
         self.is_started = false;
         self.fault = Fault::default();
         self.findings = Findings::new();
-    }
-
-    /// Ends the search's borrows without losing its place, as [`Bfs::pause`](crate::Bfs::pause) does.
-    pub fn pause(self) -> PausedBidirectional<S::Cost> {
-        let Self { forward, backward, is_started, active, findings, fault, .. } = self;
-        let forward = forward.pause();
-        let backward = backward.pause();
-        PausedBidirectional { forward, backward, is_started, active, findings, fault }
-    }
-
-    /// Goes on where a search was [paused](Self::pause). This one must be set up like that one, with
-    /// the very sets that it left. Otherwise its answers mean nothing, and it may panic.
-    pub fn resuming(self, paused: PausedBidirectional<S::Cost>) -> Self {
-        let PausedBidirectional { forward, backward, is_started, active, findings, fault } = paused;
-        let forward = self.forward.resuming(forward);
-        let backward = self.backward.resuming(backward);
-        Self { problem: self.problem, forward, backward, is_started, active, findings, fault }
     }
 }
 
@@ -243,5 +228,23 @@ impl<S: Reversible, V: StateSet<S>> Searcher<S> for Bidirectional<S, V> {
         let end = self.fault.keep(end);
         self.findings.stats.peak_memory = self.bytes(0);
         conclude(&self.problem.space, end, self.findings.lower_bound, self.findings.stats, budget)
+    }
+}
+
+impl<S: Space, V> Pause for Bidirectional<S, V> {
+    type Paused = PausedBidirectional<S::Cost>;
+
+    fn pause(self) -> PausedBidirectional<S::Cost> {
+        let Self { forward, backward, is_started, active, findings, fault, .. } = self;
+        let forward = forward.pause();
+        let backward = backward.pause();
+        PausedBidirectional { forward, backward, is_started, active, findings, fault }
+    }
+
+    fn resuming(self, paused: PausedBidirectional<S::Cost>) -> Self {
+        let PausedBidirectional { forward, backward, is_started, active, findings, fault } = paused;
+        let forward = self.forward.resuming(forward);
+        let backward = self.backward.resuming(backward);
+        Self { problem: self.problem, forward, backward, is_started, active, findings, fault }
     }
 }

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use crate::base::{Cost, Error, check_cost};
 use crate::parts::{Interner, NodeId};
-use crate::run::{Limits, Stats};
+use crate::run::{BudgetHooks, Limits, Stats};
 use crate::space::{Space, expand};
 
 /// The walk stops here, which leaves ample numbers for the successors of one more state.

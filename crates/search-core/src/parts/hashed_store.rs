@@ -44,17 +44,16 @@ impl<State, C> Default for HashedStore<State, C> {
 }
 
 impl<State: Clone + Eq + Hash, C: Cost> HashedStore<State, C> {
-    /// Does as [`Store::relax_owned`], but replaces a known way if `replaces(its g, whether it is closed)`.
+    /// Does as [`Store::relax`], but replaces a known way if `replaces(its g, whether it is closed)`.
     #[inline(always)]
-    pub(crate) fn relax_if<T>(
+    pub(crate) fn relax_if(
         &mut self,
         space: &impl Space<State = State>,
         state: State,
         g: C,
         parent: Option<NodeId>,
         replaces: impl FnOnce(C, bool) -> bool,
-        inspect: impl FnOnce(&State) -> T,
-    ) -> Result<Option<(NodeId, T)>, Error> {
+    ) -> Result<Option<NodeId>, Error> {
         let opened = Node { g, parent_and_flag: parent.unwrap_or(NO_PARENT) };
         debug_assert!(!opened.is_closed(), "the parent is no node of this store");
         let node = match self.states.look_up(&state) {
@@ -77,7 +76,7 @@ impl<State: Clone + Eq + Hash, C: Cost> HashedStore<State, C> {
                 self.states.append(state, hash)
             }
         };
-        Ok(Some((node, inspect(&self.states.as_slice()[node as usize]))))
+        Ok(Some(node))
     }
 
     #[inline(always)]
@@ -102,24 +101,11 @@ impl<S: Space<State: Eq + Hash>> Store<S> for HashedStore<S::State, S::Cost> {
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
-        g: S::Cost,
-        parent: Option<NodeId>,
-    ) -> Result<Option<NodeId>, Error> {
-        let opened = self.relax_owned(space, state.clone(), g, parent, |_| ())?;
-        Ok(opened.map(|(node, ())| node))
-    }
-
-    #[inline(always)]
-    fn relax_owned<T>(
-        &mut self,
-        space: &S,
         state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
-        inspect: impl FnOnce(&S::State) -> T,
-    ) -> Result<Option<(NodeId, T)>, Error> {
-        self.relax_if(space, state, g, parent, |known_g, _| g < known_g, inspect)
+    ) -> Result<Option<NodeId>, Error> {
+        self.relax_if(space, state, g, parent, |known_g, _| g < known_g)
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use crate::base::StopReason;
 /// # Examples
 ///
 /// ```
-/// use search_core::parts::memory::HugeArray;
+/// use search_core::internal::memory::HugeArray;
 ///
 /// let mut table = HugeArray::<u16>::zeroed(1 << 20)?;
 /// table[7] += 3;

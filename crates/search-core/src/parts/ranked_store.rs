@@ -51,11 +51,11 @@ impl<S: Ranked> Store<S> for RankedStore<S::Cost> {
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
+        state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
-        let rank = check_rank(space.rank(state), self.slots.len())?;
+        let rank = check_rank(space.rank(&state), self.slots.len())?;
         let slot = &mut self.slots[rank];
         let (slot_g, _, stamp) = *slot;
         // Whether a state is new is close to random, so one branch on both questions beats two.

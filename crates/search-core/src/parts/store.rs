@@ -54,34 +54,10 @@ pub trait Store<S: Space> {
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
-        g: S::Cost,
-        parent: Option<NodeId>,
-    ) -> Result<Option<NodeId>, Error>;
-
-    /// Does as [`relax`](Self::relax) with a state that it may keep, and if it opens the node, also
-    /// returns what `inspect` makes of the state. A store that keeps states saves a clone this way.
-    ///
-    /// # Errors
-    ///
-    /// The state cannot be numbered.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn relax_owned<T>(
-        &mut self,
-        space: &S,
         state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
-        inspect: impl FnOnce(&S::State) -> T,
-    ) -> Result<Option<(NodeId, T)>, Error>
-    where
-        Self: Sized,
-    {
-        // `Option::map` would put a closure in between, which the compiler does not always inline.
-        let Some(node) = self.relax(space, &state, g, parent)? else { return Ok(None) };
-        Ok(Some((node, inspect(&state))))
-    }
+    ) -> Result<Option<NodeId>, Error>;
 
     /// Closes a node that left the queue and returns its g, or `None` if it is to be skipped.
     fn close(&mut self, node: NodeId) -> Option<S::Cost>;
@@ -92,8 +68,8 @@ pub trait Store<S: Space> {
     /// Returns the state of a node.
     fn state(&self, space: &S, node: NodeId) -> S::State;
 
-    /// Lends the state of a node, if the store keeps it as it is. That saves a clone at each expansion.
-    #[doc(hidden)]
+    /// Lends the state of a node, if the store keeps states. A state that owns heap memory is then
+    /// never cloned.
     #[inline(always)]
     fn stored_state(&self, _node: NodeId) -> Option<&S::State> {
         None
@@ -122,23 +98,11 @@ impl<S: Space, T: Store<S>> Store<S> for &mut T {
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
+        state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
         T::relax(self, space, state, g, parent)
-    }
-
-    #[inline(always)]
-    fn relax_owned<R>(
-        &mut self,
-        space: &S,
-        state: S::State,
-        g: S::Cost,
-        parent: Option<NodeId>,
-        inspect: impl FnOnce(&S::State) -> R,
-    ) -> Result<Option<(NodeId, R)>, Error> {
-        T::relax_owned(self, space, state, g, parent, inspect)
     }
 
     #[inline(always)]

@@ -40,7 +40,7 @@ impl<S: Space> Store<S> for TreeStore<S::State, S::Cost> {
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
+        state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
@@ -48,8 +48,8 @@ impl<S: Space> Store<S> for TreeStore<S::State, S::Cost> {
         if node >= NO_NODE as usize {
             return Err(Error::TooManyStates { states: node });
         }
-        self.owned.add(space.heap_bytes(state));
-        self.nodes.push(Node { state: state.clone(), g, parent: parent.unwrap_or(NO_NODE) });
+        self.owned.add(space.heap_bytes(&state));
+        self.nodes.push(Node { state, g, parent: parent.unwrap_or(NO_NODE) });
         Ok(Some(node as NodeId))
     }
 
@@ -66,6 +66,11 @@ impl<S: Space> Store<S> for TreeStore<S::State, S::Cost> {
     #[inline(always)]
     fn state(&self, _: &S, node: NodeId) -> S::State {
         self.nodes[node as usize].state.clone()
+    }
+
+    #[inline(always)]
+    fn stored_state(&self, node: NodeId) -> Option<&S::State> {
+        Some(&self.nodes[node as usize].state)
     }
 
     #[inline(always)]

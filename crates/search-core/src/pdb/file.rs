@@ -36,8 +36,7 @@ pub enum ReadError {
     NotATable,
     /// It ends too soon.
     #[error("the table is empty or cut off")]
-    #[doc(alias = "truncated")]
-    Cut,
+    Truncated,
     /// It fails a checksum.
     #[error("the table is damaged")]
     #[doc(alias = "corrupt")]
@@ -59,7 +58,7 @@ pub enum ReadError {
 
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::UnexpectedEof { Self::Cut } else { Self::Io(error) }
+        if error.kind() == io::ErrorKind::UnexpectedEof { Self::Truncated } else { Self::Io(error) }
     }
 }
 

@@ -215,103 +215,9 @@ impl Budget {
         Ok(())
     }
 
-    /// Decides whether a stop may be reported as an outcome. Every search asks before it does so, since
-    /// a caller who set no limit would read an outcome without a solution as "no path".
-    ///
-    /// # Errors
-    ///
-    /// The same reason, if the caller has set no limit for it.
-    pub fn check_stop(&self, reason: StopReason) -> Result<StopReason, StopReason> {
-        let has_limit = match reason {
-            StopReason::Depth => false,
-            StopReason::Memory => self.limits.memory.is_some(),
-            // Only a limit causes these, and the caller has chosen the width of a beam.
-            StopReason::Nodes
-            | StopReason::Time
-            | StopReason::Cost
-            | StopReason::Cancelled
-            | StopReason::Width => true,
-        };
-        if has_limit || self.limits.allows_any_stop { Ok(reason) } else { Err(reason) }
-    }
-
-    /// Runs `work` as under [`Limits::allow_any_stop`]. That is for a solver that handles the stops of
-    /// its own searches, and calls [`check_stop`](Self::check_stop) afterwards on the one that it reports.
-    pub fn allowing_any_stop<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.limits.allows_any_stop, true);
-        let result = work(self);
-        self.limits.allows_any_stop = outer;
-        result
-    }
-
-    /// Returns whether `bytes`, beside those [held](Self::with_held), are within the memory limit.
+    /// Returns whether `bytes`, plus the memory that the caller holds, are within the memory limit.
     pub fn fits(&self, bytes: usize) -> bool {
         self.limits.memory.is_none_or(|limit| bytes.saturating_add(self.held_bytes) <= limit)
-    }
-
-    /// Returns the time until the deadline; [`Duration::MAX`] if there is none.
-    pub fn time_left(&self) -> Duration {
-        self.deadline
-            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
-    }
-
-    /// Pays for expansions that were made under other limits, such as on other machines.
-    pub fn charge(&mut self, nodes: u64) {
-        self.force_check();
-        self.nodes_ungranted = self.nodes_ungranted.saturating_sub(nodes);
-        if let Some(progress) = &self.limits.progress {
-            progress.add_expanded(nodes);
-        }
-    }
-
-    /// Returns the most bytes that would [fit](Self::fits).
-    pub fn memory_left(&self) -> usize {
-        self.limits.memory.map_or(usize::MAX, |limit| limit.saturating_sub(self.held_bytes))
-    }
-
-    /// Runs `work` while `bytes` more are in use outside it, on top of what is held already.
-    ///
-    /// [`spend`](Self::spend) sees them at its next look at the limits; [`fits`](Self::fits) at once.
-    #[doc(alias = "reserve")]
-    pub fn with_held<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.held_bytes;
-        self.held_bytes = outer.saturating_add(bytes);
-        let result = work(self);
-        self.held_bytes = outer;
-        result
-    }
-
-    /// Declares all the memory in use outside the search, such as tables, and returns the figure that
-    /// this replaces. Where others may hold memory too, use [`with_held`](Self::with_held), which
-    /// adds to the figure, and on its return undoes any `hold` made inside it.
-    #[doc(alias = "set_external_memory")]
-    pub fn hold(&mut self, bytes: usize) -> usize {
-        std::mem::replace(&mut self.held_bytes, bytes)
-    }
-
-    /// Returns the time and memory that are left, and the cancellation, as limits for work that is
-    /// not to be counted in nodes.
-    pub fn for_preparation(&self) -> Limits {
-        let time = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let memory = self.limits.memory.map(|limit| limit.saturating_sub(self.held_bytes));
-        let cancel = self.limits.cancel.clone();
-        let allows_any_stop = self.limits.allows_any_stop;
-        Limits { time, memory, cancel, allows_any_stop, ..Limits::new() }
-    }
-
-    /// Returns how many more states may be expanded.
-    pub fn nodes_left(&self) -> u64 {
-        self.nodes_until_check + self.nodes_ungranted
-    }
-
-    /// Runs `work` with at most `nodes` of the remaining expansions.
-    pub fn with_nodes<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.force_check();
-        let withheld = self.nodes_ungranted.saturating_sub(nodes);
-        self.nodes_ungranted -= withheld;
-        let result = work(self);
-        self.nodes_ungranted += withheld;
-        result
     }
 
     /// Returns the cost limit as a `C`, rounded down; [`Cost::INFINITE`] if there is none.
@@ -320,14 +226,6 @@ impl Budget {
             Some(cost) => cost.floor(),
             None => C::INFINITE,
         }
-    }
-
-    /// Runs `work` under another cost limit, for a search whose costs are in other units.
-    pub fn with_max_cost<T>(&mut self, cost: impl Cost, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.limits.cost.replace(AnyCost::new(cost));
-        let result = work(self);
-        self.limits.cost = outer;
-        result
     }
 }
 
@@ -397,5 +295,124 @@ impl Budget {
     /// Takes back the nodes that the threads have left.
     pub(crate) fn join(&mut self, shared: &SharedBudget) {
         self.nodes_ungranted = shared.nodes_ungranted.load(Relaxed);
+    }
+}
+
+/// What a solver needs of a [`Budget`] to share it among several searches.
+pub trait BudgetHooks {
+    /// Decides whether a stop may be reported as an outcome. Every search asks before it does so, since
+    /// a caller who set no limit would read an outcome without a solution as "no path".
+    ///
+    /// # Errors
+    ///
+    /// The same reason, if the caller has set no limit for it.
+    fn check_stop(&self, reason: StopReason) -> Result<StopReason, StopReason>;
+
+    /// Runs `work` as under [`Limits::allow_any_stop`]. That is for a solver that handles the stops of
+    /// its own searches, and calls [`check_stop`](Self::check_stop) afterwards on the one that it reports.
+    fn allowing_any_stop<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T;
+
+    /// Returns the time until the deadline; [`Duration::MAX`] if there is none.
+    fn time_left(&self) -> Duration;
+
+    /// Pays for expansions that were made under other limits, such as on other machines.
+    fn charge(&mut self, nodes: u64);
+
+    /// Returns the most bytes that would [fit](Budget::fits).
+    fn memory_left(&self) -> usize;
+
+    /// Runs `work` while `bytes` more are in use outside it, on top of what is held already.
+    ///
+    /// [`spend`](Budget::spend) sees them at its next look at the limits; [`fits`](Budget::fits) at once.
+    #[doc(alias = "reserve")]
+    fn with_held<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T;
+
+    /// Returns the time and memory that are left, and the cancellation, as limits for work that is
+    /// not to be counted in nodes.
+    fn for_preparation(&self) -> Limits;
+
+    /// Returns how many more states may be expanded.
+    fn nodes_left(&self) -> u64;
+
+    /// Runs `work` with at most `nodes` of the remaining expansions.
+    fn with_nodes<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T;
+
+    /// Runs `work` under another cost limit, for a search whose costs are in other units.
+    fn with_max_cost<T>(&mut self, cost: impl Cost, work: impl FnOnce(&mut Self) -> T) -> T;
+}
+
+impl BudgetHooks for Budget {
+    fn check_stop(&self, reason: StopReason) -> Result<StopReason, StopReason> {
+        let has_limit = match reason {
+            StopReason::Depth => false,
+            StopReason::Memory => self.limits.memory.is_some(),
+            // Only a limit causes these, and the caller has chosen the width of a beam.
+            StopReason::Nodes
+            | StopReason::Time
+            | StopReason::Cost
+            | StopReason::Cancelled
+            | StopReason::Width => true,
+        };
+        if has_limit || self.limits.allows_any_stop { Ok(reason) } else { Err(reason) }
+    }
+
+    fn allowing_any_stop<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.limits.allows_any_stop, true);
+        let result = work(self);
+        self.limits.allows_any_stop = outer;
+        result
+    }
+
+    fn time_left(&self) -> Duration {
+        self.deadline
+            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    fn charge(&mut self, nodes: u64) {
+        self.force_check();
+        self.nodes_ungranted = self.nodes_ungranted.saturating_sub(nodes);
+        if let Some(progress) = &self.limits.progress {
+            progress.add_expanded(nodes);
+        }
+    }
+
+    fn memory_left(&self) -> usize {
+        self.limits.memory.map_or(usize::MAX, |limit| limit.saturating_sub(self.held_bytes))
+    }
+
+    fn with_held<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.held_bytes;
+        self.held_bytes = outer.saturating_add(bytes);
+        let result = work(self);
+        self.held_bytes = outer;
+        result
+    }
+
+    fn for_preparation(&self) -> Limits {
+        let time = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let memory = self.limits.memory.map(|limit| limit.saturating_sub(self.held_bytes));
+        let cancel = self.limits.cancel.clone();
+        let allows_any_stop = self.limits.allows_any_stop;
+        Limits { time, memory, cancel, allows_any_stop, ..Limits::new() }
+    }
+
+    fn nodes_left(&self) -> u64 {
+        self.nodes_until_check + self.nodes_ungranted
+    }
+
+    fn with_nodes<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.force_check();
+        let withheld = self.nodes_ungranted.saturating_sub(nodes);
+        self.nodes_ungranted -= withheld;
+        let result = work(self);
+        self.nodes_ungranted += withheld;
+        result
+    }
+
+    fn with_max_cost<T>(&mut self, cost: impl Cost, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.limits.cost.replace(AnyCost::new(cost));
+        let result = work(self);
+        self.limits.cost = outer;
+        result
     }
 }

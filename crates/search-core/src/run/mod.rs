@@ -8,13 +8,13 @@ mod outcome;
 mod searcher;
 mod stats;
 
-pub use budget::Budget;
 #[cfg(feature = "rayon")]
 pub(crate) use budget::SharedBudget;
+pub use budget::{Budget, BudgetHooks};
 pub(crate) use fault::Fault;
 pub use handles::{Cancel, Progress};
 pub use limits::Limits;
-pub use outcome::{Outcome, Solution, Stopped};
+pub use outcome::{Outcome, Solution, Stopped, WithStats};
 pub(crate) use searcher::conclude;
-pub use searcher::{Observer, SearchResult, Searcher};
+pub use searcher::{Observer, Pause, SearchResult, Searcher, SkipOverflows};
 pub use stats::Stats;

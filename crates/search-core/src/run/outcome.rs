@@ -1,7 +1,7 @@
 //! What a search ends with. `P` is the kind of path and `C` the kind of cost, so that the domain
 //! crates answer in the same terms as the engine.
 
-use super::budget::Budget;
+use super::budget::{Budget, BudgetHooks};
 use super::stats::Stats;
 use crate::base::{Cost, Error, StopReason, min_cost};
 use crate::space::Path;
@@ -66,15 +66,6 @@ impl<P, C: Cost> Outcome<P, C> {
         }
     }
 
-    /// Restates the outcome with other statistics, for a search that was only a part of the work.
-    pub fn with_stats(self, stats: Stats) -> Self {
-        match self {
-            Self::Found(solution) => Self::Found(Solution { stats, ..solution }),
-            Self::Exhausted(_) => Self::Exhausted(stats),
-            Self::Stopped(stopped) => Self::Stopped(Stopped { stats, ..stopped }),
-        }
-    }
-
     /// Restates the outcome with another kind of path and of cost.
     pub fn map<Q, D>(self, path: impl FnOnce(P) -> Q, cost: impl Fn(C) -> D) -> Outcome<Q, D> {
         match self {
@@ -116,7 +107,7 @@ impl<P, C: Cost> Outcome<P, C> {
         }
     }
 
-    /// Makes an outcome of an error that is a stop, if [`Budget::check_stop`] allows it.
+    /// Makes an outcome of an error that is a stop, if [`BudgetHooks::check_stop`] allows it.
     pub(crate) fn stopped_by(
         error: Error,
         lower_bound: C,
@@ -226,5 +217,21 @@ impl<P, C: Cost> Stopped<P, C> {
     /// Returns the work done.
     pub fn stats(&self) -> Stats {
         self.stats
+    }
+}
+
+/// For a search that was only a part of the work.
+pub trait WithStats {
+    /// Replaces the statistics of an outcome.
+    fn with_stats(self, stats: Stats) -> Self;
+}
+
+impl<P, C: Cost> WithStats for Outcome<P, C> {
+    fn with_stats(self, stats: Stats) -> Self {
+        match self {
+            Self::Found(solution) => Self::Found(Solution { stats, ..solution }),
+            Self::Exhausted(_) => Self::Exhausted(stats),
+            Self::Stopped(stopped) => Self::Stopped(Stopped { stats, ..stopped }),
+        }
     }
 }

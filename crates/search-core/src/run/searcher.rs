@@ -99,3 +99,23 @@ impl<State, C, F: FnMut(&State)> Observer<State, C> for F {
         self(state);
     }
 }
+
+/// For a search that borrows its parts by `&mut`, and whose borrows must end between two runs.
+pub trait Pause {
+    /// All that the search knows besides its problem and its parts.
+    type Paused;
+
+    /// Ends the search's borrows without losing its progress.
+    fn pause(self) -> Self::Paused;
+
+    /// Resumes a paused search. `self` must have the same problem, and the same parts as the paused
+    /// search left them. Otherwise its answers mean nothing, and it may panic.
+    fn resuming(self, paused: Self::Paused) -> Self;
+}
+
+/// For a space in which a huge cost means that a move is closed.
+pub trait SkipOverflows {
+    /// Drops each path whose cost overflows, instead of failing at once. A solution is still cheapest.
+    /// A bidirectional search that drops a path and finds no solution fails with [`Error::Overflow`].
+    fn skipping_overflows(self) -> Self;
+}

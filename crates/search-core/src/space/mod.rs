@@ -12,7 +12,6 @@ pub use closures::{FnSpace, fn_mut, from_fn, from_pairs, from_states, from_visit
 pub(crate) use first_error::FirstError;
 pub(crate) use move_list::{MoveList, is_dear_to_clone};
 pub use path::Path;
-pub use successor_fn::{BareStates, Fallible, Pairs, Visiting};
 pub(crate) use traits::expand;
 pub use traits::{Anchored, InPlace, Ranked, Reversible, Space, Successors};
 pub use wrappers::Reversed;

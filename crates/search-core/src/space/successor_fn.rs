@@ -1,11 +1,13 @@
 //! The forms that a closure's moves can take, each as a wrapper that tells it from the others.
 
+// These types are in public signatures, so they are `pub`, but they cannot be named outside.
+#![allow(unreachable_pub)]
+
 use std::marker::PhantomData;
 
 use super::traits::{Space, Successors};
 
-/// A function that lists moves, in any of the forms. Unnameable outside the crate.
-#[allow(unreachable_pub)]
+/// A function that lists moves, in any of the forms.
 pub trait SuccessorFn<State> {
     type Action;
     type Cost;

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use fastrand::Rng;
+use search_core::internal::build_by_dijkstra;
 use search_core::{
     Cancel, Cost, DistanceTable, Error, Lex, Limits, Progress, Ranked, Reversible, Space,
     StopReason, Successors,
@@ -144,7 +145,7 @@ fn check_against_bellman_ford<C: Cost>(max_costs: &[u64], convert: impl Fn(u64) 
             [true, true, false].map(|is_backward| OneWay::new(states, &edges, is_backward));
         let tables = [
             DistanceTable::build(&spaces[0], sources.clone(), &limits),
-            DistanceTable::build_by_dijkstra(&spaces[1], sources.clone(), &limits),
+            build_by_dijkstra(&spaces[1], sources.clone(), &limits),
             DistanceTable::from_sources(&spaces[2], sources, &limits),
         ];
         for (table, space) in tables.into_iter().zip(&spaces) {

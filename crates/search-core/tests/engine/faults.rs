@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use insta::assert_snapshot;
+use search_core::internal::{BestFirstHooks, SkipOverflows};
 use search_core::parts::TreeStore;
 use search_core::{
     Cost, Error, Limits, Outcome, Problem, Searcher, StopReason, astar, bfs, dijkstra, from_fn,

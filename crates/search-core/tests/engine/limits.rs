@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use search_core::internal::BudgetHooks;
 use search_core::{
     Cancel, Cost, Limits, Outcome, Problem, Progress, Reversible, Searcher, Space, StopReason,
     Stopped, from_fn,

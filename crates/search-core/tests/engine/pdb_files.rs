@@ -47,7 +47,10 @@ fn any_changed_byte_and_any_cut_is_refused() {
             changed[position] ^= 1 << (position % 8);
             let error = refusal(builder.clone(), "test", &changed);
             assert!(matches!(error, ReadError::Damaged | ReadError::NotATable), "{position}");
-            assert!(matches!(refusal(builder.clone(), "test", &bytes[..position]), ReadError::Cut));
+            assert!(matches!(
+                refusal(builder.clone(), "test", &bytes[..position]),
+                ReadError::Truncated
+            ));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A search for vertex 0 with its right answer, and every form of IDA* on it.
 
 use search_core::ida::{AnyIdaStar, Checkpoint};
+use search_core::internal::ProvenBound;
 use search_core::{Limits, MovePruning};
 
 use crate::graph::{Answer, Graph, GraphProblem, NO_WAY, Puzzle, Table};

@@ -1,6 +1,7 @@
 //! Work units through a post that loses, repeats, delays and mixes up what it carries.
 
 use search_core::ida::{AnyIdaStar, Checkpoint, UnitResult, WorkUnit};
+use search_core::internal::ProvenBound;
 use search_core::{Error, Limits, StopReason};
 
 use crate::case::{Case, NAME, stored, with_threads};

@@ -1,6 +1,7 @@
 //! `DistanceTable` against a plain scan of the layers, over the same space.
 
 use anyhow::{Result, ensure};
+use search_core::internal::build_by_dijkstra;
 use search_core::{DistanceTable, Error, Limits, Ranked};
 
 use crate::baselines::topspin::Pattern;
@@ -32,7 +33,7 @@ fn topspin(bench: &Bench) -> Result<()> {
     let limits = Limits::new();
 
     let mut scan = || Ok::<_, Error>(Table::Scanned(pattern.scan_layers()));
-    let mut queue = || DistanceTable::build_by_dijkstra(&pattern, goals, &limits).map(Table::Built);
+    let mut queue = || build_by_dijkstra(&pattern, goals, &limits).map(Table::Built);
     let mut build = || DistanceTable::build(&pattern, goals, &limits).map(Table::Built);
     let [(scanned, scan), (queued, queue), (built, build)] =
         measure_in_turns([&mut scan, &mut queue, &mut build]);

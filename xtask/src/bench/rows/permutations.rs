@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use puzzles::permutation::{Move, Position, Puzzle, Solver};
+use search_core::internal::build_by_dijkstra;
 use search_core::pdb::{Abstraction, Encoding};
 use search_core::{DistanceTable, Limits, Ranked, Space};
 
@@ -42,7 +43,7 @@ fn build(bench: &Bench) -> Result<()> {
 
     let goals = [topspin::Pattern::GOAL];
     let results = measure_in_turns([
-        &mut || DistanceTable::build_by_dijkstra(&by_hand, goals, &limits).is_ok(),
+        &mut || build_by_dijkstra(&by_hand, goals, &limits).is_ok(),
         &mut || matches!(build_on(1), Ok(Ok(_))),
         &mut || matches!(build_on(2), Ok(Ok(_))),
         &mut || load().is_ok(),

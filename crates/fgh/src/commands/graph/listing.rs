@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use graphs::read::Network;
 use graphs::{Avoided, Hierarchy, RouteQuery, Routes, Vertex};
+use search_core::internal::BudgetHooks;
 use search_core::{Limits, Outcome};
 
 use super::args::{Method, Request};

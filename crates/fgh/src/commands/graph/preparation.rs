@@ -9,6 +9,7 @@ use clap::Args;
 use file_io::write::Destination;
 use graphs::{Graph, Hierarchy, StoredHierarchyError};
 use search_core::Limits;
+use search_core::internal::BudgetHooks;
 
 use crate::io::{console, input, interrupt};
 

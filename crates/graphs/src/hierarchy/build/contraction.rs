@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use search_core::parts::memory::{self, binary_heap_bytes};
+use search_core::internal::memory::{self, binary_heap_bytes};
 use search_core::{Budget, Cost, StopReason};
 
 use super::allowance::{Allowance, MAX_CONTRACTED_LINKS};

@@ -4,7 +4,7 @@
 //! of its ends. Where the way back is its mirror image, one link serves both ways, which on roads halves
 //! the memory.
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
 use search_core::{Cost, prefetch};
 
 use super::skeleton::NO_VIA;

@@ -1,7 +1,7 @@
 //! All that contraction decides: the level and the links of each vertex. It leaves out the weights, which
 //! follow from these and the graph, since it grows while the overlay is still large.
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
 
 use crate::model::ids::Vertex;
 

@@ -3,6 +3,7 @@
 //!
 //! The search is cut short. A witness that it misses costs a needless shortcut, never a wrong distance.
 
+use search_core::internal::{BestFirstHooks, SkipOverflows};
 use search_core::parts::{HeapQueue, RankedStore};
 use search_core::{Budget, Cost, Limits, Problem, Ranked, Space, StopReason, Successors};
 

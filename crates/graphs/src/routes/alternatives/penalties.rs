@@ -6,7 +6,8 @@
 
 use std::cell::RefCell;
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
+use search_core::internal::{BudgetHooks, SkipOverflows};
 use search_core::parts::{HeapQueue, RankedStore};
 use search_core::{Budget, Cost, Error, Heuristic, Problem, Ranked, Space, Stats, Successors};
 

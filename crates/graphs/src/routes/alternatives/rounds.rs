@@ -2,6 +2,7 @@
 
 use std::sync;
 
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Cost, Limits, Stats, StopReason};
 
 use super::found::{Alternative, Alternatives};
@@ -120,7 +121,7 @@ impl<'g, W: Cost> Rounds<'g, W> {
         search.penalise(&shortest.arcs);
         self.selection.offer(shortest);
 
-        let max_cost = search_core::min_cost(max_cost, budget.max_cost());
+        let max_cost = search_core::internal::min_cost(max_cost, budget.max_cost());
         let mut fruitless_rounds = 0;
         while self.selection.len() < cutoff.max_routes && fruitless_rounds < MAX_FRUITLESS_ROUNDS {
             // A search looks at the limits once in many nodes, and to compare routes takes none.

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use foldhash::HashMap;
-use search_core::parts::memory::vec_bytes;
-use search_core::{Cost, max_cost, min_cost};
+use search_core::Cost;
+use search_core::internal::memory::vec_bytes;
+use search_core::internal::{max_cost, min_cost};
 
 use crate::model::ids::{ArcId, EdgeId};
 use crate::model::subgraph::Subgraph;

@@ -20,7 +20,7 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use search_core::parts::memory::{binary_heap_bytes, vec_bytes};
+use search_core::internal::memory::{binary_heap_bytes, vec_bytes};
 use search_core::{Cost, Error};
 
 use super::cheapest_first::CheapestFirst;

@@ -8,7 +8,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
 use search_core::{Budget, Cost, Error};
 
 use super::spur_graph::SpurGraph;

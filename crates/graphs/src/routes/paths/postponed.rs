@@ -16,8 +16,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use search_core::parts::memory::{binary_heap_bytes, vec_bytes};
-use search_core::{Budget, Cost, Error, Stats, StopReason, max_cost, min_cost};
+use search_core::internal::memory::{binary_heap_bytes, vec_bytes};
+use search_core::internal::{BudgetHooks, max_cost, min_cost};
+use search_core::{Budget, Cost, Error, Stats, StopReason};
 
 use super::cheapest_first::CheapestFirst;
 use super::deviation::{Deviations, RestAtSpur, SEED};

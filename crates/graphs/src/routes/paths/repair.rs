@@ -9,11 +9,10 @@
 //! The result is simple: every vertex on a clear vertex's way is clear too, and no earlier vertex of
 //! the spur path was, so the two cannot meet.
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
+use search_core::internal::{BestFirstHooks, BudgetHooks, Pause as _, Paused, SkipOverflows};
 use search_core::parts::{AdaptiveQueue, HashedStore, NodeId};
-use search_core::{
-    BestFirst, Budget, Cost, Error, Heuristic, NoGoal, Paused, Problem, Stats, StopReason,
-};
+use search_core::{BestFirst, Budget, Cost, Error, Heuristic, NoGoal, Problem, Stats, StopReason};
 
 use super::spur_graph::{RootPath, SpurGraph};
 use crate::model::ids::{ArcId, Vertex};

@@ -6,8 +6,9 @@
 //! 2003). It hides the whole path, and then shows its vertices again from the last to the first. Showing
 //! one can only shorten distances, so Dijkstra's algorithm from there visits just what it improves.
 
+use search_core::internal::{BestFirstHooks, BudgetHooks, SkipOverflows, min_cost};
 use search_core::parts::{HeapQueue, NodeId, Store};
-use search_core::{Budget, Cost, Error, Outcome, Problem, Space, Stats, Successors, min_cost};
+use search_core::{Budget, Cost, Error, Outcome, Problem, Space, Stats, Successors};
 
 use super::spur_graph::RootPath;
 use crate::model::adjacency::Arc;
@@ -140,7 +141,7 @@ impl<'a, W: Cost> Store<Improvements<'a, W>> for Labels<W> {
     fn relax(
         &mut self,
         _: &Improvements<'a, W>,
-        &vertex: &Vertex,
+        vertex: Vertex,
         g: W,
         _: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {

@@ -6,6 +6,7 @@
 
 use std::cell::RefCell;
 
+use search_core::internal::{BestFirstHooks, BudgetHooks, SkipOverflows};
 use search_core::parts::RankedStore;
 use search_core::{
     BestFirst, Budget, Cost, Error, Goal, Heuristic, Outcome, Problem, Reversed, Stats, StopReason,

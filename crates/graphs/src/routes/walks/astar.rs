@@ -3,10 +3,11 @@
 
 use std::hash::{Hash, Hasher};
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
+use search_core::internal::{BestFirstHooks, BudgetHooks, SkipOverflows, max_cost};
 use search_core::parts::{NodeId, Store, TreeStore};
 use search_core::{
-    BestFirst, Budget, Cost, Error, Goal, Heuristic, Problem, Space, Stats, Successors, max_cost,
+    BestFirst, Budget, Cost, Error, Goal, Heuristic, Problem, Space, Stats, Successors,
 };
 
 use crate::model::ids::{ArcId, Vertex};
@@ -96,7 +97,7 @@ impl<'g, W: Cost> Store<PartialWalks<'g, W>> for KExpansionsStore<W> {
     fn relax(
         &mut self,
         space: &PartialWalks<'g, W>,
-        end: &WalkEnd<W>,
+        end: WalkEnd<W>,
         g: W,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {

@@ -6,8 +6,9 @@
 //! one for each expansion. The search pauses at each, and the heap that its expansion will need is
 //! built when the next is asked for.
 
+use search_core::internal::{BestFirstHooks, BudgetHooks, SkipOverflows, max_cost};
 use search_core::parts::TreeStore;
-use search_core::{BestFirst, Blind, Budget, Cost, Error, Goal, Problem, Stats, max_cost};
+use search_core::{BestFirst, Blind, Budget, Cost, Error, Goal, Problem, Stats};
 
 use super::path_graph::{Change, PathGraph, Walk};
 use super::sidetracks::SidetrackHeaps;

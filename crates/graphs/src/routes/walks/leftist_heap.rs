@@ -4,7 +4,7 @@
 //! goes down that spine and copies it; every other node is shared with the old heap.
 
 use search_core::Cost;
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::memory::vec_bytes;
 
 /// A heap, by the position of its top node among the [`LeftistHeaps`].
 pub(super) type HeapId = u32;

@@ -8,7 +8,8 @@
 
 use std::cmp::Ordering;
 
-use search_core::parts::memory::vec_bytes;
+use search_core::internal::BudgetHooks;
+use search_core::internal::memory::vec_bytes;
 use search_core::{Budget, Cost, Error};
 
 use super::leftist_heap::{EMPTY, HeapId, HeapNode, LeftistHeaps};

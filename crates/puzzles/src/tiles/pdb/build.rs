@@ -13,7 +13,7 @@
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
 use search_core::StopReason;
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 
 use super::index::{WORD_BITS, ZeroAwareIndex};
 use super::one_bit::STORED_BIT_MASK;

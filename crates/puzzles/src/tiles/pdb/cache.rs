@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use file_io::write::{CacheError, FileError, TableCache};
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 
 use super::file_format;
 use super::key::CacheKey;

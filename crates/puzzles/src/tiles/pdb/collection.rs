@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use search_core::StopReason;
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 
 use super::build::{self, Builder, EntryFormat, ProgressFn};
 use super::catalogue::{self, TILES_PER_PATTERN, TableKey};

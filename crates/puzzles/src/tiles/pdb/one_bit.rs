@@ -4,7 +4,7 @@
 //! A move changes h by exactly 1, and `h + 1` and `h - 1` differ in bit 1. So that bit alone is
 //! stored. A search knows the h of the parent; only at its root must h be found the long way.
 
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 
 use super::pattern::Pattern;
 use super::permutation_rank::cell_set;

@@ -8,7 +8,7 @@
 //! pattern's index is a field of that word. As in [`additive`](super::additive), there are two
 //! views: the board at position 0 of each pair, and its mirror image at 1.
 
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 use search_core::{Heuristic, StopReason};
 
 use super::build::{Builder, EntryFormat, ProgressFn};

@@ -4,7 +4,7 @@
 //! the slot of the tile that moves and on the direction. So does the tile's new slot, and the two slots say
 //! how the rank changes. That turns the ranking of a cell set and the search for a region into one read.
 
-use search_core::parts::memory::HugeArray;
+use search_core::internal::memory::HugeArray;
 use search_core::{StopReason, prefetch};
 
 use super::catalogue::{SIDE, TILES_PER_PATTERN};

@@ -1,6 +1,7 @@
 //! Beam searches for a short solution. If one finds a shortest, the last pass is spared, which costs more
 //! than all the passes before it.
 
+use search_core::internal::BudgetHooks;
 use search_core::{
     Budget, Error, Heuristic, Outcome, Prefetch, Problem, Searcher, Stats, StopReason,
 };

@@ -3,6 +3,7 @@
 //!
 //! A spent limit travels up as [`Error::Stopped`], and becomes an outcome only at the top.
 
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Error, Solution, Stats, StopReason, Stopped};
 
 use super::dispatch::Instance;

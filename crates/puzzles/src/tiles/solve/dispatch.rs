@@ -4,6 +4,7 @@
 //! the choices that were made at run time become types: the encoding first, then the heuristic,
 //! then the method.
 
+use search_core::internal::ProvenBound;
 use search_core::{
     Blind, Budget, Error, Goal, Heuristic, MovePruning, Problem, Reversible, Searcher, Space,
 };

@@ -8,6 +8,7 @@
 //! has left, a board is judged hard by the large tables alone, and its plans never ask what is at hand.
 
 use search_core::ida::WorkUnit;
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Error, StopReason};
 
 use super::note::Guide;

@@ -1,5 +1,6 @@
 //! One pass of a hard 24-puzzle: a plan, beams, and a search from both sides.
 
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Error, Limits, Problem, StopReason};
 
 use super::beams;

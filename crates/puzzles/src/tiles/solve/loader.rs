@@ -5,7 +5,8 @@
 
 use std::ops::RangeInclusive;
 
-use search_core::parts::memory::HugeArray;
+use search_core::internal::BudgetHooks;
+use search_core::internal::memory::HugeArray;
 use search_core::{Budget, Error, Limits, MovePruning, StopReason};
 
 use super::event::{Event, Notify};

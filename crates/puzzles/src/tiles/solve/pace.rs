@@ -4,6 +4,7 @@
 
 use std::time::{Duration, Instant};
 
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Error, StopReason};
 
 use crate::tiles::solve::outcome::Outcome;

@@ -4,6 +4,7 @@
 //! its units are the same for all.
 
 use search_core::ida::{AnyIdaStar, Checkpoint, UnitResult, WorkUnit};
+use search_core::internal::ProvenBound;
 use search_core::{Budget, Error, Limits, MovePruning, Path, Prefetch, Problem, Space};
 
 use super::task::{Ends, Task};

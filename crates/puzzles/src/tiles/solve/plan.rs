@@ -5,6 +5,7 @@
 //! on every run.
 
 use search_core::ida::{AnyIdaStar, PassEstimate};
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Error, Heuristic, Limits, Problem, Space};
 
 use super::task::Ends;

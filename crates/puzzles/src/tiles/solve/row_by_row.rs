@@ -5,6 +5,7 @@
 //! Processing Letters 56, 1995. In place of its fixed strings of moves, each step here is a small
 //! A* search over the blank and the one, two or eight tiles that matter.
 
+use search_core::internal::BudgetHooks;
 use search_core::parts::{AdaptiveQueue, HashedStore};
 use search_core::{Budget, Error, Outcome, Problem, Searcher, Space, Stats, Successors};
 

@@ -3,6 +3,7 @@
 use std::io;
 
 use search_core::ida::{UnitResult, WorkUnit};
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Solution, Stats, Stopped};
 
 use super::drive::{Driver, End};

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, MovePruning};
 
 use super::event::{Event, Notify};

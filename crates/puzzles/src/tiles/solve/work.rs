@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use search_core::ida::{DecodeError, WorkUnit};
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Limits};
 
 use super::note::{Guide, Note};

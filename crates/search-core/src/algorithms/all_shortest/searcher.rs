@@ -9,7 +9,7 @@ use crate::base::{Cost, Error, Number, StopReason, min_cost};
 use crate::parts::NodeId;
 use crate::parts::memory::OwnedBytes;
 use crate::problem::{Goal, Heuristic, Problem};
-use crate::run::{Budget, Limits, Outcome, Solution};
+use crate::run::{Budget, BudgetHooks, Limits, Outcome, Solution};
 use crate::space::Space;
 
 /// A search for all shortest paths; see [`Problem::all_shortest`]. Running a stopped one again resumes it.

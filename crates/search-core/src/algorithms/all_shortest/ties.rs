@@ -63,11 +63,11 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
+        state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
-        let id = self.states.number(space, state)?;
+        let id = self.states.number(space, &state)?;
         if id as usize == self.nodes.len() {
             self.nodes.push(Node { g: S::Cost::INFINITE, first_tie: END, is_closed: false });
         }
@@ -78,7 +78,7 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
         let is_cheaper = g < node.g;
         if is_cheaper {
             if node.g != S::Cost::INFINITE {
-                self.states.replace(space, id, state.clone());
+                self.states.replace(space, id, state);
             }
             let first_tie = if node.g <= g.with_tolerance() { node.first_tie } else { END };
             *node = Node { g, first_tie, is_closed: false };
@@ -111,7 +111,12 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
         self.states.state(node).clone()
     }
 
-    /// None is told, since a space that skips moves by the parent skips just the ties.
+    #[inline(always)]
+    fn stored_state(&self, node: NodeId) -> Option<&S::State> {
+        Some(self.states.state(node))
+    }
+
+    /// Always `None`: a space that skips moves by their parent would skip exactly the ties.
     fn parent(&self, _: NodeId) -> Option<NodeId> {
         None
     }

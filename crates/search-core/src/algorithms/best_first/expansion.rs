@@ -1,10 +1,12 @@
 //! Expanding one node: relaxing and queueing its successors.
 
+use std::borrow::Cow;
+
 use super::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error, Sealed, check_cost, max_cost};
 use crate::parts::{NodeId, Queue, Store};
 use crate::problem::Heuristic;
-use crate::space::{FirstError, Space, Successors};
+use crate::space::{FirstError, Space, Successors, is_dear_to_clone};
 
 /// Receives the successors of one node.
 pub(super) struct Expansion<'a, S: Space, H: Heuristic<S::State, S::Action>, St, Q> {
@@ -50,24 +52,24 @@ where
             Ok(g) => g,
             Err(error) => return self.record(error),
         };
-        // Most children are duplicates, so only one whose node is opened is estimated.
-        let relaxed = self.store.relax_owned(
-            self.space,
-            child,
-            g,
-            Some(self.node),
-            #[inline(always)]
-            |child| match &self.memo {
-                // Nothing is pruned by a bound here, so the estimate must be worked out in full.
-                Some(memo) => self.heuristic.update(memo, &action, child, S::Cost::INFINITE).0,
-                None => self.heuristic.evaluate(child).0,
-            },
-        );
-        let (node, h) = match relaxed {
-            Ok(Some(opened)) => opened,
+        // The store takes the child. A cheap copy stays in registers; any other is borrowed back.
+        let copy = if is_dear_to_clone::<S::State>() { None } else { Some(child.clone()) };
+        let node = match self.store.relax(self.space, child, g, Some(self.node)) {
+            Ok(Some(node)) => node,
             Ok(None) => return,
             Err(error) => return self.record(error),
         };
+        // Most children are duplicates, so only one whose node is opened is estimated.
+        let child = match copy {
+            Some(child) => Cow::Owned(child),
+            None => state_of(self.store, self.space, node),
+        };
+        let (h, _) = match &self.memo {
+            // Nothing is pruned by a bound here, so the estimate must be computed in full.
+            Some(memo) => self.heuristic.update(memo, &action, &child, S::Cost::INFINITE),
+            None => self.heuristic.evaluate(&child),
+        };
+        drop(child);
         if let Err(error) = enqueue(self.open, node, g, h, self.weight, self.expanded) {
             self.record(error);
         }
@@ -81,6 +83,19 @@ where
     fn parent(&self) -> Option<S::State> {
         let parent = self.store.parent(self.node)?;
         Some(self.store.state(self.space, parent))
+    }
+}
+
+/// Returns the state of a node, borrowed if that avoids an expensive clone.
+#[inline(always)]
+pub(super) fn state_of<'a, S: Space>(
+    store: &'a impl Store<S>,
+    space: &S,
+    node: NodeId,
+) -> Cow<'a, S::State> {
+    match store.stored_state(node) {
+        Some(state) if is_dear_to_clone::<S::State>() => Cow::Borrowed(state),
+        _ => Cow::Owned(store.state(space, node)),
     }
 }
 

@@ -3,13 +3,15 @@
 
 use std::borrow::Cow;
 
-use super::expansion::{Expansion, enqueue};
+use super::expansion::{Expansion, enqueue, state_of};
 use super::searcher::{BestFirst, Popped, ResumePoint};
 use crate::base::{Cost, Error, StopReason, max_cost};
 use crate::parts::{NodeId, Queue, Store};
 use crate::problem::{Goal, Heuristic, Problem};
-use crate::run::{Budget, Limits, Observer, Outcome, SearchResult, Searcher, Solution, Stopped};
-use crate::space::{FirstError, MoveList, Space, Successors, is_dear_to_clone};
+use crate::run::{
+    Budget, BudgetHooks, Limits, Observer, Outcome, SearchResult, Searcher, Solution, Stopped,
+};
+use crate::space::{FirstError, MoveList, Space, Successors};
 
 /// A state that has left the queue; see [`BestFirst::settle_next`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +127,7 @@ where
         self.expanded.clear();
         for start in starts {
             let g = S::Cost::ZERO;
-            if let Some(node) = self.store.relax(space, start, g, None)? {
+            if let Some(node) = self.store.relax(space, start.clone(), g, None)? {
                 let (h, _) = heuristic.evaluate(start);
                 enqueue(&mut self.open, node, g, h, self.weight, &self.expanded)?;
             }
@@ -167,10 +169,7 @@ where
             }
 
             // A goal is tested as it leaves the queue, not as it enters: only now is no way cheaper.
-            let state = match self.store.stored_state(node) {
-                Some(state) if is_dear_to_clone::<S::State>() => Cow::Borrowed(state),
-                _ => Cow::Owned(self.store.state(&self.problem.space, node)),
-            };
+            let state = state_of(&self.store, &self.problem.space, node);
             let ends_run = !is_reported && is_wanted(&self.problem.goal, &state);
             if f > f_limit || (ends_run && g > cost_limit) {
                 break Err(StopReason::Cost.into());

@@ -16,4 +16,4 @@ mod searcher;
 mod weight;
 
 pub use main_loop::Settled;
-pub use searcher::{BestFirst, Paused};
+pub use searcher::{BestFirst, BestFirstHooks, Paused};

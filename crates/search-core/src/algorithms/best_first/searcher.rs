@@ -6,7 +6,7 @@ use super::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error};
 use crate::parts::{AdaptiveQueue, Arrival, HashedStore, NodeId, Queue, RankedStore, Store};
 use crate::problem::{Blind, Problem};
-use crate::run::{Fault, Stats};
+use crate::run::{Fault, Pause, SkipOverflows, Stats};
 use crate::space::path::{self, MoveChoice, PathIn, ancestors};
 use crate::space::{Ranked, Space};
 
@@ -24,7 +24,7 @@ pub struct BestFirst<
     pub(super) problem: Problem<S, G, H>,
     pub(super) weight: Weight,
     pub(super) expanded: ExpandedNodes,
-    /// See [`skipping_overflows`](Self::skipping_overflows).
+    /// See [`SkipOverflows`].
     pub(super) skips_overflows: bool,
     pub(super) has_skipped_overflow: bool,
     pub(super) store: St,
@@ -48,7 +48,7 @@ pub(super) struct ResumePoint<C> {
     pub(super) least_h: C,
 }
 
-/// What a best-first search knows besides its store and its queue; see [`BestFirst::pause`].
+/// What a best-first search knows besides its store and its queue; see [`Pause`].
 pub struct Paused<C> {
     resume: Option<ResumePoint<C>>,
     expanded: ExpandedNodes,
@@ -209,20 +209,6 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         }
     }
 
-    /// Drops each way whose cost overflows, instead of failing with
-    /// [`Error::Overflow`]. That suits spaces where a huge cost means "closed".
-    ///
-    /// What the search finds is still cheapest. But once it [has dropped
-    /// one](Self::has_skipped_overflow), to be exhausted proves only that no solution fits the type.
-    pub fn skipping_overflows(self) -> Self {
-        Self { skips_overflows: true, ..self }
-    }
-
-    /// Returns whether a way has been dropped; see [`skipping_overflows`](Self::skipping_overflows).
-    pub fn has_skipped_overflow(&self) -> bool {
-        self.has_skipped_overflow
-    }
-
     /// Turns to another problem, and keeps the memory.
     pub fn restart(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem;
@@ -238,29 +224,9 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         self.stats = Stats::default();
     }
 
-    /// Ends the search's borrows without losing its place. That is for a search whose store and queue
-    /// were lent to it by `&mut`, and whose space borrows something that cannot stay borrowed.
-    pub fn pause(self) -> Paused<S::Cost> {
-        let Self { resume, expanded, has_skipped_overflow, stats, fault, .. } = self;
-        Paused { resume, expanded, has_skipped_overflow, stats, fault }
-    }
-
-    /// Goes on where a search was [paused](Self::pause). This one must be set up like that one, with
-    /// the very store and queue that it left. Otherwise its answers mean nothing, and it may panic.
-    pub fn resuming(self, paused: Paused<S::Cost>) -> Self {
-        let Paused { resume, expanded, has_skipped_overflow, stats, fault } = paused;
-        Self { resume, expanded, has_skipped_overflow, stats, fault, ..self }
-    }
-
     /// Returns the space being searched.
     pub fn space(&self) -> &S {
         &self.problem.space
-    }
-
-    /// Returns the space, for one that is built as the search goes. The moves from states already
-    /// expanded must stay as they were.
-    pub fn space_mut(&mut self) -> &mut S {
-        &mut self.problem.space
     }
 
     /// Returns the work done so far. Its peak memory is as of the last run to a goal or a limit;
@@ -269,20 +235,9 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         self.stats
     }
 
-    /// Returns the goal, to change it between runs. States already expanded are not tested again.
-    pub fn goal_mut(&mut self) -> &mut G {
-        &mut self.problem.goal
-    }
-
     /// Returns the heuristic.
     pub fn heuristic(&self) -> &H {
         &self.problem.heuristic
-    }
-
-    /// Returns the heuristic, for one that improves as the search goes. Nodes in the queue keep the
-    /// estimates that they were given.
-    pub fn heuristic_mut(&mut self) -> &mut H {
-        &mut self.problem.heuristic
     }
 
     /// Returns a cost that no path to a goal still to come is below, given an admissible heuristic.
@@ -303,10 +258,6 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
 
     pub(crate) fn store_mut(&mut self) -> &mut St {
         &mut self.store
-    }
-
-    pub(crate) fn into_store(self) -> St {
-        self.store
     }
 }
 
@@ -374,5 +325,61 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
     pub(super) fn bytes_with(&self, extra: usize) -> usize {
         let store = self.store.bytes(&self.problem.space, extra);
         store.saturating_add(self.open.bytes(extra)).saturating_add(self.expanded.bytes(extra))
+    }
+}
+
+/// For a best-first search whose problem changes while it runs.
+pub trait BestFirstHooks<S, G, H> {
+    /// Returns the space, for one that is built as the search goes. The moves from states already
+    /// expanded must stay as they were.
+    fn space_mut(&mut self) -> &mut S;
+
+    /// Returns the goal, to change it between runs. States already expanded are not tested again.
+    fn goal_mut(&mut self) -> &mut G;
+
+    /// Returns the heuristic, for one that improves as the search goes. Nodes in the queue keep the
+    /// estimates that they were given.
+    fn heuristic_mut(&mut self) -> &mut H;
+
+    /// Returns whether [`SkipOverflows`] has dropped a path. An exhausted search then proves only that
+    /// no solution fits the cost type.
+    fn has_skipped_overflow(&self) -> bool;
+}
+
+impl<S: Space, G, H, St, Q> BestFirstHooks<S, G, H> for BestFirst<S, G, H, St, Q> {
+    fn space_mut(&mut self) -> &mut S {
+        &mut self.problem.space
+    }
+
+    fn goal_mut(&mut self) -> &mut G {
+        &mut self.problem.goal
+    }
+
+    fn heuristic_mut(&mut self) -> &mut H {
+        &mut self.problem.heuristic
+    }
+
+    fn has_skipped_overflow(&self) -> bool {
+        self.has_skipped_overflow
+    }
+}
+
+impl<S: Space, G, H, St, Q> SkipOverflows for BestFirst<S, G, H, St, Q> {
+    fn skipping_overflows(self) -> Self {
+        Self { skips_overflows: true, ..self }
+    }
+}
+
+impl<S: Space, G, H, St, Q> Pause for BestFirst<S, G, H, St, Q> {
+    type Paused = Paused<S::Cost>;
+
+    fn pause(self) -> Paused<S::Cost> {
+        let Self { resume, expanded, has_skipped_overflow, stats, fault, .. } = self;
+        Paused { resume, expanded, has_skipped_overflow, stats, fault }
+    }
+
+    fn resuming(self, paused: Paused<S::Cost>) -> Self {
+        let Paused { resume, expanded, has_skipped_overflow, stats, fault } = paused;
+        Self { resume, expanded, has_skipped_overflow, stats, fault, ..self }
     }
 }

@@ -8,7 +8,6 @@
 //!
 //! The work is linear: at most [`WIDE_DIVISOR`] layers can be wide, and thin scans are rationed.
 
-use super::plain;
 use crate::base::{Cost, Error, Number, StopReason, check_rank, min_cost};
 use crate::parts::{AdaptiveQueue, NodeId, Queue, memory};
 use crate::run::{Budget, Stats};
@@ -27,17 +26,21 @@ const WORD_BITS: usize = u64::BITS as usize;
 /// The queue is refilled from this many entries between two looks at the limits.
 const REFILL_STRIDE: usize = 1024;
 
+/// Whether wide layers may be found by scanning the table.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scans {
+    Allowed,
+    Never,
+}
+
 /// Returns the cost from the nearest of `sources` to each rank of `space`.
 pub(super) fn distances<S: Ranked>(
     space: &S,
     sources: impl IntoIterator<Item = S::State>,
+    scans: Scans,
     budget: &mut Budget,
 ) -> Result<Vec<S::Cost>, Error> {
-    // Other costs seldom tie, or are slow to compare, so a scan would not pay.
-    if !S::Cost::WHOLE {
-        return plain::distances(space, sources, budget);
-    }
-    let mut search = Search::new(space, budget)?;
+    let mut search = Search::new(space, scans, budget)?;
     search.run(sources)?;
     Ok(search.distances)
 }
@@ -61,7 +64,7 @@ struct Search<'a, S: Ranked> {
 }
 
 impl<'a, S: Ranked> Search<'a, S> {
-    fn new(space: &'a S, budget: &'a mut Budget) -> Result<Self, Error> {
+    fn new(space: &'a S, scans: Scans, budget: &'a mut Budget) -> Result<Self, Error> {
         let states = space.size();
         if !budget.fits(table_bytes::<S::Cost>(states)) {
             return Err(StopReason::Memory.into());
@@ -71,7 +74,9 @@ impl<'a, S: Ranked> Search<'a, S> {
             return Err(Error::TooManyStates { states });
         }
         distances.resize(states, S::Cost::INFINITE);
-        let wide = states.div_ceil(WIDE_DIVISOR).max(MIN_WIDE);
+        // Costs other than integers seldom tie, or are slow to compare, so a scan would not pay.
+        let may_scan = scans == Scans::Allowed && S::Cost::WHOLE;
+        let wide = if may_scan { states.div_ceil(WIDE_DIVISOR).max(MIN_WIDE) } else { usize::MAX };
         let is_byte = size_of::<S::Cost>() == 1;
         Ok(Self {
             space,
@@ -361,7 +366,7 @@ mod tests {
         let successors = |&state: &usize| moves(state).into_iter().map(|(to, cost)| ((), to, cost));
         let space = from_fn(successors).with_ranks(states, |&state| state, |rank| rank);
         let mut budget = Limits::new().start();
-        let mut search = Search::new(&space, &mut budget).unwrap();
+        let mut search = Search::new(&space, Scans::Allowed, &mut budget).unwrap();
         search.run([source]).unwrap();
         assert!(search.distances.iter().copied().eq((0..states).map(distance)));
         assert_eq!(search.stats.expanded, states as u64);

@@ -1,7 +1,6 @@
 //! Complete distance tables: a search from the goals or the sources, to the end.
 
 mod layered;
-mod plain;
 mod table;
 
-pub use table::DistanceTable;
+pub use table::{DistanceTable, build_by_dijkstra};

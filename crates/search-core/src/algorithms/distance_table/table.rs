@@ -1,6 +1,6 @@
 //! The table, and the ways to fill it.
 
-use super::{layered, plain};
+use super::layered::{self, Scans};
 use crate::base::{Cost, Error, check_cost};
 use crate::run::Limits;
 use crate::space::{Ranked, Reversed, Reversible};
@@ -52,25 +52,8 @@ impl<S: Ranked> DistanceTable<S> {
     where
         S: Reversible,
     {
-        let distances = layered::distances(&Reversed(&space), goals, &mut limits.start())?;
-        Ok(Self { space, distances })
-    }
-
-    /// Finds the same distances as [`build`](Self::build), with every open state in a queue. It is
-    /// the plain method, to test and time the other against.
-    ///
-    /// # Errors
-    ///
-    /// As for [`build`](Self::build).
-    pub fn build_by_dijkstra(
-        space: S,
-        goals: impl IntoIterator<Item = S::State>,
-        limits: &Limits,
-    ) -> Result<Self, Error>
-    where
-        S: Reversible,
-    {
-        let distances = plain::distances(Reversed(&space), goals, &mut limits.start())?;
+        let distances =
+            layered::distances(&Reversed(&space), goals, Scans::Allowed, &mut limits.start())?;
         Ok(Self { space, distances })
     }
 
@@ -96,7 +79,7 @@ impl<S: Ranked> DistanceTable<S> {
         sources: impl IntoIterator<Item = S::State>,
         limits: &Limits,
     ) -> Result<Self, Error> {
-        let distances = layered::distances(&space, sources, &mut limits.start())?;
+        let distances = layered::distances(&space, sources, Scans::Allowed, &mut limits.start())?;
         Ok(Self { space, distances })
     }
 
@@ -141,4 +124,19 @@ impl<S: Ranked> DistanceTable<S> {
     pub fn as_slice(&self) -> &[S::Cost] {
         &self.distances
     }
+}
+
+/// Does as [`DistanceTable::build`], with every open state in a queue. The benchmark compares the two.
+///
+/// # Errors
+///
+/// As for [`DistanceTable::build`].
+pub fn build_by_dijkstra<S: Ranked + Reversible>(
+    space: S,
+    goals: impl IntoIterator<Item = S::State>,
+    limits: &Limits,
+) -> Result<DistanceTable<S>, Error> {
+    let distances =
+        layered::distances(&Reversed(&space), goals, Scans::Never, &mut limits.start())?;
+    Ok(DistanceTable { space, distances })
 }

@@ -36,7 +36,7 @@ mod path_arena;
 mod recursive;
 mod rule;
 mod sample;
-mod searcher;
+pub(crate) mod searcher;
 mod two_sided;
 mod unsearched;
 

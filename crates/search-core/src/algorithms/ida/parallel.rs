@@ -19,7 +19,7 @@ use super::searcher::IdaStar;
 use super::unsearched::Unsearched;
 use crate::base::{Cost, Error, min_cost};
 use crate::problem::{Goal, Heuristic, Problem};
-use crate::run::{Budget, Observer, SharedBudget, Stats};
+use crate::run::{Budget, BudgetHooks, Observer, SharedBudget, Stats};
 use crate::space::{Space, expand};
 
 /// Passes stay on the calling thread until the search has expanded this many nodes.

@@ -143,13 +143,6 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         Self { guess: Some(bound), rest_of_pass: None, ..self }
     }
 
-    /// Takes over the lower bound that an earlier search of this problem has proven, without checking it.
-    /// That is for a solver that changes its heuristic between searches.
-    #[doc(hidden)]
-    pub fn with_proven_bound(self, bound: S::Cost) -> Self {
-        if bound > self.bound { Self { bound, rest_of_pass: None, ..self } } else { self }
-    }
-
     /// Turns to another problem.
     pub fn restart(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem;
@@ -353,5 +346,17 @@ where
         let end = self.deepen(budget, observer);
         let end = self.fault.keep(end);
         conclude(&self.problem.space, end, self.bound, self.stats, budget)
+    }
+}
+
+/// For a solver that changes its heuristic between searches by IDA*.
+pub trait ProvenBound<C> {
+    /// Takes over the lower bound that an earlier search of this problem has proven, without checking it.
+    fn with_proven_bound(self, bound: C) -> Self;
+}
+
+impl<S: Space, G, H, R, K> ProvenBound<S::Cost> for IdaStar<S, G, H, R, K> {
+    fn with_proven_bound(self, bound: S::Cost) -> Self {
+        if bound > self.bound { Self { bound, rest_of_pass: None, ..self } } else { self }
     }
 }

@@ -339,7 +339,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Store<ExploredGraph<S, G, H>> for Distanc
     fn relax(
         &mut self,
         graph: &ExploredGraph<S, G, H>,
-        state: &Estimated<S::Cost>,
+        state: Estimated<S::Cost>,
         g: S::Cost,
         _: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {

@@ -80,22 +80,10 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
-        g: S::Cost,
-        parent: Option<NodeId>,
-    ) -> Result<Option<NodeId>, Error> {
-        Ok(self.relax_owned(space, state.clone(), g, parent, |_| ())?.map(|(node, ())| node))
-    }
-
-    #[inline(always)]
-    fn relax_owned<T>(
-        &mut self,
-        space: &S,
         state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
-        inspect: impl FnOnce(&S::State) -> T,
-    ) -> Result<Option<(NodeId, T)>, Error> {
+    ) -> Result<Option<NodeId>, Error> {
         let end = self.states.number(space, &state)?;
         if end as usize == self.visits.len() {
             self.visits.push(Visits {
@@ -111,10 +99,9 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
         if node >= NO_PARENT as usize {
             return Err(Error::TooManyStates { states: node });
         }
-        let inspected = inspect(&state);
         self.owned.add(space.heap_bytes(&state));
         self.walks.push(Walk { state, end, parent: parent.unwrap_or(NO_PARENT), g });
-        Ok(Some((node as NodeId, inspected)))
+        Ok(Some(node as NodeId))
     }
 
     #[inline(always)]

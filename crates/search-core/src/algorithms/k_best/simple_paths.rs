@@ -20,13 +20,14 @@ use super::explored_graph::{
     ArcId, Distances, Estimated, ExploredGraph, ReadEstimate, SINK, SOURCE, VertexId,
 };
 use super::spur_space::{Positions, SpurSpace};
-use crate::algorithms::best_first::{BestFirst, Paused};
+use crate::algorithms::best_first::{BestFirst, BestFirstHooks, Paused};
 use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
 use crate::parts::memory::vec_bytes;
 use crate::parts::{AdaptiveQueue, HeapQueue, NodeId, Queue, RankedStore};
 use crate::problem::{Goal, Heuristic, NoGoal, Problem};
 use crate::run::{
-    Budget, Fault, Limits, Observer, Outcome, SearchResult, Searcher, Solution, Stats,
+    Budget, BudgetHooks, Fault, Limits, Observer, Outcome, Pause, SearchResult, Searcher, Solution,
+    Stats,
 };
 use crate::space::Space;
 use crate::space::path::PathIn;

@@ -147,27 +147,15 @@ impl<S: Space<State: Eq + Hash>, O: Order> Store<S> for OrderedStore<S::State, S
     fn relax(
         &mut self,
         space: &S,
-        state: &S::State,
-        g: S::Cost,
-        parent: Option<NodeId>,
-    ) -> Result<Option<NodeId>, Error> {
-        Ok(self.relax_owned(space, state.clone(), g, parent, |_| ())?.map(|(node, ())| node))
-    }
-
-    #[inline(always)]
-    fn relax_owned<T>(
-        &mut self,
-        space: &S,
         state: S::State,
         g: S::Cost,
         parent: Option<NodeId>,
-        inspect: impl FnOnce(&S::State) -> T,
-    ) -> Result<Option<(NodeId, T)>, Error> {
+    ) -> Result<Option<NodeId>, Error> {
         if !O::IS_BY_COST && g > self.cost_limit {
             return Ok(None);
         }
         let replaces = |known_g, is_closed| O::replaces(g, known_g, is_closed);
-        self.nodes.relax_if(space, state, g, parent, replaces, inspect)
+        self.nodes.relax_if(space, state, g, parent, replaces)
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::algorithms::ida::sample::{ByF, PassEstimate};
 use crate::algorithms::ida::searcher::IdaStar;
 use crate::base::{Error, Number, Sealed, StopReason};
 use crate::problem::{Goal, Heuristic};
-use crate::run::{Budget, Limits, SearchResult, conclude};
+use crate::run::{Budget, Limits, SearchResult, Searcher, conclude};
 use crate::space::Space;
 
 /// IDA* on the space `S`, with any goal, heuristic, rule and kernel.
@@ -48,7 +48,7 @@ use crate::space::Space;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[doc(alias("distributed", "work unit", "resume", "cluster"))]
-pub trait AnyIdaStar<S: Space>: Sealed {
+pub trait AnyIdaStar<S: Space>: Searcher<S> + Sealed {
     /// Estimates the pass of this bound, by stratified sampling. The same seed gives the same estimate.
     ///
     /// It expands at most about 4,000 nodes for each move of the deepest path, however large the pass is,

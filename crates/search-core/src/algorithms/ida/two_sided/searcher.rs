@@ -15,7 +15,9 @@ use crate::algorithms::ida::searcher::IdaStar;
 use crate::base::{Cost, Error, Number, StopReason};
 use crate::parts::memory;
 use crate::problem::{GoalSet, Heuristic, Problem};
-use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
+use crate::run::{
+    Budget, BudgetHooks, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude,
+};
 use crate::space::{Space, path};
 
 /// Of the memory that is left, one part in this many is kept for the paths of the search itself.

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use super::cut::Cut;
 use super::sides::Keys;
 use crate::ida::AnyIdaStar;
+use crate::internal::ProvenBound;
 use crate::{FnHeuristic, Limits, Problem, from_states};
 
 type State = [u8; 6];

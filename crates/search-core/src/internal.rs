@@ -1,0 +1,16 @@
+//! **Not for users.** Hooks for the other crates of this workspace and for its benchmark.
+//!
+//! Anything here may change in any release, and misuse may give wrong answers.
+
+pub use crate::algorithms::ida::searcher::ProvenBound;
+pub use crate::algorithms::{
+    BestFirstHooks, Paused, PausedBfs, PausedBidirectional, build_by_dijkstra,
+};
+pub use crate::base::{max_cost, min_cost};
+pub use crate::parts::two_way_store::RankedLabels;
+pub use crate::run::{BudgetHooks, Pause, SkipOverflows, WithStats};
+
+/// Forecasts of memory use, and arrays on huge pages.
+pub mod memory {
+    pub use crate::parts::memory::{HugeArray, binary_heap_bytes, is_available, vec_bytes};
+}
