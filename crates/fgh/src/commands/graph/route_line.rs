@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt::{self, Display};
-use std::io::{self, Write};
 
 use graphs::read::Network;
 use graphs::{EdgeId, Route};
 use itertools::{Either, Itertools};
 use search_core::{Budget, StopReason};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::Number;
 
@@ -21,32 +21,29 @@ const UNBROKEN_BYTES: usize = 4 << 20;
 /// About what a step takes in a line, besides its vertex's name.
 pub(super) const STEP_BYTES: usize = 4;
 
-/// A line of a query's answer, unless it is a [`LongRouteJson`].
+/// The line of a route. Its `status` follows the lists, since a limit may cut those short.
+#[derive(Serialize)]
+pub(super) struct RouteJson<'a, 'g> {
+    pub(super) query: u64,
+    pub(super) rank: u64,
+    /// The name of the measure that is summed, or `null` if each edge costs 1.
+    pub(super) weight: Option<&'a str>,
+    #[serde(flatten)]
+    pub(super) difference: Option<Difference>,
+    /// `--costs-only` leaves out the lists.
+    #[serde(flatten)]
+    pub(super) lists: Option<Lists<'a, 'g>>,
+    #[serde(flatten)]
+    pub(super) ending: Ending<'a>,
+}
+
+/// The line that ends a list without a route.
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
-pub(super) enum RouteJson<'a, 'g> {
-    /// A route. `--costs-only` leaves out its lists.
-    Solved {
-        query: u64,
-        rank: u64,
-        cost: Number,
-        /// Whether no route of this rank is cheaper, which is not known of an alternative.
-        optimal: bool,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        stretch: Option<f64>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        overlap: Option<f64>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        vertices: Option<Vertices<'a, 'g>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        edges: Option<Edges<'a, 'g>>,
-        /// The name of the measure that is summed, or `null` if each edge costs 1.
-        weight: Option<&'a str>,
-    },
-    /// The end of a list that a limit stopped.
+pub(super) enum NoRouteJson<'a> {
+    /// A limit stopped the search for the route of this rank.
     Stopped {
         query: u64,
-        /// That of the route which was being looked for.
         rank: u64,
         reason: &'static str,
         lower_bound: Number,
@@ -56,20 +53,6 @@ pub(super) enum RouteJson<'a, 'g> {
     Unsolvable { query: u64 },
 }
 
-/// The line of a long route. Its `status` follows the lists, as only then is it known.
-#[derive(Serialize)]
-pub(super) struct LongRouteJson<'a, 'g> {
-    pub(super) query: u64,
-    pub(super) rank: u64,
-    pub(super) weight: Option<&'a str>,
-    #[serde(flatten)]
-    pub(super) difference: Option<Difference>,
-    pub(super) vertices: Vertices<'a, 'g>,
-    pub(super) edges: Edges<'a, 'g>,
-    #[serde(flatten)]
-    pub(super) ending: Ending<'a>,
-}
-
 /// How an alternative compares with the routes before it.
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Difference {
@@ -77,11 +60,11 @@ pub(super) struct Difference {
     pub(super) overlap: f64,
 }
 
-/// The last fields of a [`LongRouteJson`].
+/// The last fields of a [`RouteJson`].
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 enum EndingJson<'a> {
-    /// Both lists are whole.
+    /// The lists are whole. `optimal` is false for an alternative after the first.
     Solved { cost: &'a Number, optimal: bool },
     /// The lists are only the start of the route, whose cost is the `lower_bound`.
     Stopped { reason: &'static str, lower_bound: &'a Number, truncated: bool },
@@ -137,31 +120,6 @@ impl<'a> Meter<'a> {
         }
         self.unchecked_bytes.set(self.unchecked_bytes.get() + bytes);
         true
-    }
-}
-
-/// A buffer that refuses to grow past [`UNBROKEN_BYTES`]. Writing a line into it tells whether the
-/// line is short, in bounded time even if the route has billions of steps.
-#[derive(Default)]
-pub(super) struct ShortLine(pub(super) Vec<u8>);
-
-impl Write for ShortLine {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all(bytes)?;
-        Ok(bytes.len())
-    }
-
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.0.len() + bytes.len() > UNBROKEN_BYTES {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        self.0.extend_from_slice(bytes);
-        Ok(())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 
@@ -229,31 +187,27 @@ impl Display for Arrow {
     }
 }
 
-/// The list `vertices`, written as the route unfolds. With a meter, it ends where that stops it.
-pub(super) struct Vertices<'a, 'g>(pub(super) Steps<'a, 'g>, pub(super) Option<&'a Meter<'a>>);
+/// The lists `vertices` and `edges`, written as the route unfolds, until the meter stops them.
+pub(super) struct Lists<'a, 'g>(pub(super) Steps<'a, 'g>, pub(super) &'a Meter<'a>);
 
-impl Serialize for Vertices<'_, '_> {
+impl Serialize for Lists<'_, '_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(steps, meter) = self;
-        let names = steps.vertex_names();
-        match meter {
-            Some(meter) => serializer
-                .collect_seq(names.take_while(|name| meter.admits(name.len() + STEP_BYTES))),
-            None => serializer.collect_seq(names),
-        }
+        let &Self(steps, meter) = self;
+        let names =
+            || steps.vertex_names().take_while(|name| meter.admits(name.len() + STEP_BYTES));
+        let numbers = || steps.edge_numbers().take_while(|_| meter.admits(STEP_BYTES));
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("vertices", &Streamed(names))?;
+        fields.serialize_entry("edges", &Streamed(numbers))?;
+        fields.end()
     }
 }
 
-/// The list `edges`, written as the route unfolds. With a meter, it ends where that stops it.
-pub(super) struct Edges<'a, 'g>(pub(super) Steps<'a, 'g>, pub(super) Option<&'a Meter<'a>>);
+/// A list that is written from an iterator, and never collected.
+struct Streamed<F>(F);
 
-impl Serialize for Edges<'_, '_> {
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(steps, meter) = self;
-        let numbers = steps.edge_numbers();
-        match meter {
-            Some(meter) => serializer.collect_seq(numbers.take_while(|_| meter.admits(STEP_BYTES))),
-            None => serializer.collect_seq(numbers),
-        }
+        serializer.collect_seq(self.0())
     }
 }

@@ -15,12 +15,10 @@ use serde_json::Number;
 use super::args::{Method, Request, RouteArgs, RouteCount};
 use super::parallel_edges::ParallelEdges;
 use super::route_line::{
-    Difference, Edges, Ending, LongRouteJson, Meter, RouteJson, STEP_BYTES, ShortLine, Steps,
-    Vertices,
+    Difference, Ending, Lists, Meter, NoRouteJson, RouteJson, STEP_BYTES, Steps,
 };
 use crate::io::batch::EntryOutput;
 use crate::io::console;
-use crate::io::json_writer::write_json;
 use crate::json::{exact_number, stop_reason_name};
 use crate::picture::routes::Chart;
 use crate::report::counted;
@@ -48,8 +46,6 @@ pub(super) struct RouteWriter<'a, 'p> {
     label: String,
     output: &'a mut EntryOutput<'p>,
     chart: Chart<'a>,
-    /// Kept for its memory.
-    short_line: ShortLine,
 }
 
 impl<'a, 'p> RouteWriter<'a, 'p> {
@@ -62,8 +58,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         output: &'a mut EntryOutput<'p>,
     ) -> Self {
         let label = if args.queries.is_some() { format!("query {query}: ") } else { String::new() };
-        let short_line = ShortLine::default();
-        Self { args, kth, method, network, parallel_edges, query, label, output, chart, short_line }
+        Self { args, kth, method, network, parallel_edges, query, label, output, chart }
     }
 
     fn is_shown(&self, rank: u64) -> bool {
@@ -148,15 +143,22 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
 
     fn print_route(
         &mut self,
-        heading: Heading,
+        Heading { rank, cost, difference }: Heading,
         steps: Steps<'_, '_>,
         meter: &Meter<'_>,
     ) -> Result<()> {
         let steps = if self.args.costs_only { None } else { Some(steps) };
         if self.args.output.json {
-            return self.print_as_json(heading, steps, meter);
+            let optimal = difference.is_none() || rank == 1;
+            return self.output.json(&RouteJson {
+                query: self.query,
+                rank,
+                weight: self.network.weight_name(),
+                difference,
+                lists: steps.map(|steps| Lists(steps, meter)),
+                ending: Ending { cost: self.json_cost(cost)?, optimal, meter },
+            });
         }
-        let Heading { rank, cost, difference } = heading;
         let rank_width = match self.args.k {
             RouteCount::Exactly(k) => k.ilog10() as usize + 1,
             RouteCount::All => 1,
@@ -179,47 +181,6 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         self.output.line(format_args!("{}stopped: {reason}; route {rank} is cut short", self.label))
     }
 
-    fn print_as_json(
-        &mut self,
-        Heading { rank, cost, difference }: Heading,
-        steps: Option<Steps<'_, '_>>,
-        meter: &Meter<'_>,
-    ) -> Result<()> {
-        let query = self.query;
-        let weight = self.network.weight_name();
-        let optimal = difference.is_none() || rank == 1;
-        let whole = RouteJson::Solved {
-            query,
-            rank,
-            cost: self.json_cost(cost)?,
-            optimal,
-            stretch: difference.map(|difference| difference.stretch),
-            overlap: difference.map(|difference| difference.overlap),
-            vertices: steps.map(|steps| Vertices(steps, None)),
-            edges: steps.map(|steps| Edges(steps, None)),
-            weight,
-        };
-        let Some(steps) = steps else { return self.output.json(&whole) };
-        // A line may begin with "solved" only if it is sure to be finished, so it is tried out.
-        self.short_line.0.clear();
-        if write_json(&mut self.short_line, &whole).is_ok() {
-            self.output.write_all(&self.short_line.0)?;
-            return self.output.line("");
-        }
-        let ending = Ending { cost: self.json_cost(cost)?, optimal, meter };
-        let vertices = Vertices(steps, Some(meter));
-        let edges = Edges(steps, Some(meter));
-        self.output.json(&LongRouteJson {
-            query,
-            rank,
-            weight,
-            difference,
-            vertices,
-            edges,
-            ending,
-        })
-    }
-
     fn json_cost(&self, cost: u64) -> Result<Number> {
         Ok(exact_number(self.network.decimal(cost))?)
     }
@@ -227,7 +188,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
     /// Ends a list that a limit stopped before the route of this rank.
     pub(super) fn stopped(&mut self, rank: u64, reason: StopReason, bound: u64) -> Result<()> {
         if self.args.output.json {
-            self.output.json(&RouteJson::Stopped {
+            self.output.json(&NoRouteJson::Stopped {
                 query: self.query,
                 rank,
                 reason: stop_reason_name(reason),
@@ -296,7 +257,7 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
 
     fn unsolvable(&mut self, why: &str) -> Result<Status> {
         if self.args.output.json {
-            self.output.json(&RouteJson::Unsolvable { query: self.query })?;
+            self.output.json(&NoRouteJson::Unsolvable { query: self.query })?;
         } else {
             self.output.line(format_args!("{}unsolvable: {why}", self.label))?;
         }
