@@ -2,8 +2,6 @@
 
 use std::str::FromStr;
 
-use file_io::excerpt;
-
 use super::number::Numeral;
 
 /// A greatest cost in the units of a file's weights, such as `2.5` or `1e6`.
@@ -20,24 +18,20 @@ pub struct CostLimit {
 
 /// Text that is no [`CostLimit`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected a cost of zero or more, such as 40 or 2.5, not {text:?}")]
+#[error("expected a cost of zero or more, such as 40 or 2.5")]
 #[non_exhaustive]
-pub struct BadCostLimit {
-    /// The text as given, or the start of a long one.
-    pub text: String,
-}
+pub struct BadCostLimit;
 
 impl FromStr for CostLimit {
     type Err = BadCostLimit;
 
     fn from_str(text: &str) -> Result<Self, BadCostLimit> {
-        let refusal = || BadCostLimit { text: excerpt(text) };
         // A file's other weights can tell what `1,500` means. A lone number has no such help.
         if text.contains(',') {
-            return Err(refusal());
+            return Err(BadCostLimit);
         }
         let numeral = Numeral::parse(text.trim()).filter(|numeral| !numeral.is_negative());
-        let numeral = numeral.ok_or_else(refusal)?;
+        let numeral = numeral.ok_or(BadCostLimit)?;
         Ok(Self { digits: numeral.digits().collect(), whole_digits: numeral.whole_digits() })
     }
 }

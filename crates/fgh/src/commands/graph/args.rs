@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::Args;
+use graphs::read::CostLimit;
 
 use super::avoiding::Avoiding;
 use super::file_options::FileOptions;
-use super::max_cost::MaxCost;
 use super::preparation::Preparation;
 use crate::options::{Format, LimitOptions, Threads};
 use crate::picture::Picture;
@@ -42,7 +42,7 @@ pub(crate) struct RouteArgs {
     pub(super) k: RouteCount,
     /// Only routes of this cost or less; -k all lists them all
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
-    pub(super) max_cost: Option<MaxCost>,
+    pub(super) max_cost: Option<CostLimit>,
     /// Only routes that cost at most this multiple of the shortest; -k all lists them all
     #[arg(long, value_name = "R", value_parser = parse_stretch, allow_negative_numbers = true)]
     pub(super) max_stretch: Option<f64>,

@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use graphs::read::Network;
+use graphs::read::{CostLimit, Network};
 use graphs::{Distance, Vertex};
 use search_core::StopReason;
 use serde::Serialize;
 use serde_json::Number;
 
 use super::file_options::FileOptions;
-use super::max_cost::MaxCost;
 use crate::io::batch::{self, EntryOutput};
 use crate::io::console::{self, escape_controls};
 use crate::json::{exact_number, stop_reason_name};
@@ -27,7 +26,7 @@ pub(crate) struct DistanceArgs {
     from: String,
     /// Only the vertices at this cost or less
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
-    max_cost: Option<MaxCost>,
+    max_cost: Option<CostLimit>,
     #[command(flatten)]
     output: Format,
     #[command(flatten)]
@@ -76,7 +75,7 @@ impl DistanceList<'_, '_> {
         let network = self.network;
         let mut limits = self.args.limits.for_search();
         if let Some(max_cost) = &self.args.max_cost {
-            limits = limits.cost(max_cost.in_units_of(network));
+            limits = limits.cost(network.max_cost(max_cost));
         }
         let name_of = |vertex| network.name(vertex).expect("the search stays within the graph");
         let mut distances = network.graph().distances(source)?.within(&limits);

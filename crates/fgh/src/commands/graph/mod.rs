@@ -6,7 +6,6 @@ mod command;
 mod distances;
 mod file_options;
 mod listing;
-mod max_cost;
 mod parallel_edges;
 mod preparation;
 mod route_line;

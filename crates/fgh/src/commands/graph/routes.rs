@@ -43,7 +43,7 @@ pub(super) fn run(request: Request<'_>) -> Result<Status> {
         parallel_edges: ParallelEdges::new(network.graph()),
         avoided,
         hierarchy,
-        max_cost: args.max_cost.as_ref().map(|cost| cost.in_units_of(&network)),
+        max_cost: args.max_cost.as_ref().map(|cost| network.max_cost(cost)),
         limits: args.limits.for_search().memory(free_memory / searches_at_once),
     };
     console::with_progress(

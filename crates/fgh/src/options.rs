@@ -1,8 +1,9 @@
-//! `--time-limit`, `--node-limit` and `--memory-limit`, and the progress of searches under them.
+//! The options that many commands share. A command takes a group by `#[command(flatten)]`.
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use clap::Args;
 use indicatif::HumanCount;
 use search_core::{Limits, Progress};
@@ -12,6 +13,34 @@ use crate::io::{interrupt, memory};
 /// The other half is for what no search counts, and for a store that is copied as it grows. It is
 /// worked out once, before any search has taken its share.
 static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| memory::available() / 2);
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Format {
+    /// Print each result as one JSON object on a line
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Threads {
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// Starts the global `rayon` pool, which can be done once, and returns its number of threads.
+    pub(crate) fn start(&self) -> Result<usize> {
+        let threads = match self.threads {
+            Some(threads) => usize::from(threads),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        };
+        // The calling thread is one of them, so `--threads 1` hands no work to another.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+        pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
+        Ok(threads)
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
