@@ -90,7 +90,7 @@ pub(crate) fn line_label(line: Option<u64>) -> String {
     }
 }
 
-/// Reports a bad entry of a batch, which goes on.
+/// Reports a bad entry of a batch, which continues.
 ///
 /// An I/O error is no fault of the entry. It is passed on, and ends the batch.
 pub(crate) fn bad_entry(

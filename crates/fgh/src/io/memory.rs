@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::control_group;
 
-/// Returns the bytes that are there to be used. It is `u64::MAX` where the platform does not tell,
+/// Returns the bytes that are there to be used. It is `u64::MAX` where the platform does not say,
 /// since a guess could stop a search that would fit.
 pub(crate) fn available() -> u64 {
     let limits = [of_machine(), control_group::memory_limit(Path::new("/")), left_under_ulimit()];

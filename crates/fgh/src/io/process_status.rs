@@ -1,4 +1,4 @@
-//! What Linux tells a process of itself. Other systems tell nothing.
+//! A process's own figures in `/proc`, which only Linux has.
 
 /// Returns the bytes on a line of `/proc/self/status`, such as `VmSize`.
 #[cfg(unix)]

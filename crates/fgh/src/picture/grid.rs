@@ -39,7 +39,7 @@ const OPEN: u8 = 0;
 const WALL: u8 = 1;
 const EXPANDED: u8 = 2;
 
-/// A map with costs has the palette this many times, each darker than the last, for dearer cells.
+/// A map with costs has the palette this many times, each darker than the last, for costlier cells.
 const SHADES: u8 = 8;
 /// The percentage by which each shade is darker.
 const SHADE_PERCENT: u32 = 6;
@@ -159,7 +159,7 @@ impl<'g> Canvas<'g> {
 }
 
 /// Returns the shade of every cost, by its rank among those that occur. By its size, a few very
-/// dear cells would leave all the others one shade.
+/// expensive cells would leave all the others one shade.
 fn shades_by_cost(costs: impl Iterator<Item = u16>) -> Vec<u8> {
     let mut occurs = vec![false; usize::from(u16::MAX) + 1];
     // A cost of 1 is always the lightest, as on a map without costs.

@@ -26,7 +26,7 @@ impl FromStr for CostLimit {
     type Err = BadCostLimit;
 
     fn from_str(text: &str) -> Result<Self, BadCostLimit> {
-        // A file's other weights can tell what `1,500` means. A lone number has no such help.
+        // A file's other weights can show what `1,500` means. A lone number has no such help.
         if text.contains(',') {
             return Err(BadCostLimit);
         }

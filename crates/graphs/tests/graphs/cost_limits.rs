@@ -44,7 +44,7 @@ fn extreme_limits() {
 #[test]
 fn other_text_is_refused() {
     for text in ["", ".", "-1", "-0.001", "1,500", "1.2.3", "5km", "inf", "NaN", "1e"] {
-        assert_eq!(text.parse::<CostLimit>().unwrap_err().text, text);
+        assert!(text.parse::<CostLimit>().is_err(), "{text}");
     }
 }
 

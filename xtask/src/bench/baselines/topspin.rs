@@ -30,7 +30,7 @@ pub(crate) fn moves(tokens: usize, turning: usize) -> Vec<Vec<usize>> {
 /// The place of each kept token.
 pub(crate) type Places = [u8; KEPT];
 
-/// TopSpin in which only the kept tokens are told apart: 6,652,800 states.
+/// TopSpin in which only the kept tokens are distinguished: 6,652,800 states.
 pub(crate) struct Pattern {
     /// For each move, the place to which the token in each place goes.
     destinations: [[u8; PLACES]; TOKENS],

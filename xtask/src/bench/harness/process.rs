@@ -43,7 +43,7 @@ pub(crate) struct Run {
 }
 
 impl Fgh {
-    /// Takes arguments parted by spaces.
+    /// Takes arguments separated by spaces.
     pub(crate) fn new(arguments: &str) -> Self {
         let arguments = arguments.split_whitespace().map(OsString::from).collect();
         Self { arguments, stdin: None, environment: Vec::new() }

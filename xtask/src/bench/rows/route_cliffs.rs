@@ -35,7 +35,7 @@ fn hub(bench: &Bench) -> Result<()> {
 }
 
 /// A chain, each vertex of which also leads into a road as long, back to the source. The road has one
-/// dear exit to the target, so that there are further paths.
+/// costly exit to the target, so that there are further paths.
 fn road_back(bench: &Bench) -> Result<()> {
     const EXIT_WEIGHT: u64 = 1_000_000;
     for length in [3_000, 30_000] {

@@ -1,4 +1,4 @@
-//! Which steps have a parallel edge, so that their two vertices do not tell which edge they take.
+//! Which steps have a parallel edge, so that their two vertices do not show which edge they take.
 
 use std::sync::OnceLock;
 

@@ -44,7 +44,7 @@ fn build(graph: &Graph<u64>, limits: &Limits) -> Option<Hierarchy> {
         || Hierarchy::new(graph, limits),
     );
     if let Err(error) = &built {
-        console::note(format_args!("note: not prepared: {error}; going on without a hierarchy"));
+        console::note(format_args!("note: not prepared: {error}; continuing without a hierarchy"));
     }
     built.ok()
 }
@@ -59,7 +59,7 @@ fn load_or_build(path: &Path, graph: &Graph<u64>, limits: &Limits) -> Result<Opt
             Ok(hierarchy) => return Ok(Some(hierarchy)),
             Err(StoredHierarchyError::Stopped(reason)) => {
                 console::note(format_args!(
-                    "note: {name} is not loaded: {reason}; going on without a hierarchy"
+                    "note: {name} is not loaded: {reason}; continuing without a hierarchy"
                 ));
                 return Ok(None);
             }

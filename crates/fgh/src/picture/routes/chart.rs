@@ -10,7 +10,7 @@ use super::merge::{MergedRoutes, Place};
 use crate::picture::svg::Figure;
 use crate::report::counted;
 
-/// More lines than these could not be told apart.
+/// More lines than these could not be distinguished.
 const MAX_ROUTES: usize = COLOURS.len();
 /// A walk can have billions of steps. No more vertices than these are looked at.
 const MAX_VERTICES_PER_ROUTE: usize = 100_000;
@@ -156,14 +156,14 @@ impl<'a> Chart<'a> {
             notes.push("There is no route to draw.".to_owned());
         }
         if rows_left_out > 0 {
-            notes.push(format!("The map goes on for {}.", counted(rows_left_out as u64, "row")));
+            notes.push(format!("The map continues for {}.", counted(rows_left_out as u64, "row")));
         }
         let length = self.vertices_per_route();
         if length < MAX_VERTICES_PER_ROUTE && !self.routes.iter().all(RouteStart::is_whole) {
             notes.push(format!("The memory limit allows only {length} vertices of each route."));
         }
         if self.captions.len() > 1 {
-            notes.push("Routes part and join at the names in bold.".to_owned());
+            notes.push("Routes split and join at the names in bold.".to_owned());
         }
         if self.routes_left_out > 0 {
             let all = MAX_ROUTES as u64 + self.routes_left_out;
@@ -198,13 +198,14 @@ mod tests {
     fn routes_with_other_ends_share_what_they_have_in_common() {
         let network = network("a m 1\nb m 1\nm n 1\nn x 1\nn y 1\n");
         let merged = chart(&network, &[("a", "x"), ("b", "y")]).merged();
-        let lanes = layout::rows(junctions(&merged), 2).map(|row| (row.lanes[0], row.lanes[1]));
+        let columns =
+            layout::rows(junctions(&merged), 2).map(|row| (row.columns[0], row.columns[1]));
         let left = Some(0);
         let right = Some(1);
         // The rows are those of a, b, m, n, x and y.
         let expected =
             [(left, None), (left, right), (left, left), (left, left), (left, right), (None, right)];
-        assert_eq!(Vec::from_iter(lanes), expected);
+        assert_eq!(Vec::from_iter(columns), expected);
     }
 
     #[test]
@@ -216,6 +217,6 @@ mod tests {
         chart.routes = vec![walk(0), walk(1)];
         // A row for each meeting, and two for the edges between.
         let left_out = 200 + 2 * 199 - MAX_ROWS;
-        assert_eq!(chart.figure().notes[0], format!("The map goes on for {left_out} rows."));
+        assert_eq!(chart.figure().notes[0], format!("The map continues for {left_out} rows."));
     }
 }

@@ -1,7 +1,7 @@
 //! The elements of the map: a legend, a line for each route, and each row's mark and words.
 //!
-//! Every lane has a *track* for every route. So lines never cross while they run together, and a
-//! route can be told by its position as well as by its colour.
+//! Every column has a *track* for every route. So lines never cross while they run together, and a
+//! route can be recognised by its position as well as by its colour.
 
 use graphs::Vertex;
 use itertools::Itertools;
@@ -21,10 +21,10 @@ pub(super) const COLOURS: [&str; 10] = [
 
 const LINE_WIDTH: f64 = 4.0;
 const TRACK_WIDTH: f64 = 5.0;
-/// The gap between lanes grows with their tracks, to stand out from the empty tracks within one.
-const LANE_WIDTH_PER_TRACK: f64 = 7.0;
-const MIN_GAP_BETWEEN_LANES: f64 = 16.0;
-const GAP_BETWEEN_COLUMNS: f64 = 16.0;
+/// The gap between columns grows with their tracks, to stand out from the empty tracks within one.
+const COLUMN_WIDTH_PER_TRACK: f64 = 7.0;
+const MIN_GAP_BETWEEN_COLUMNS: f64 = 16.0;
+const GAP_BEFORE_TEXT: f64 = 16.0;
 const ROW_HEIGHT: f64 = 24.0;
 /// Rows move apart by this much of a line's way sideways, or a bundle of lines would run into one.
 const HEIGHT_PER_SHIFT: f64 = 0.3;
@@ -74,7 +74,7 @@ impl Drawing<'_> {
     fn legend(&self) -> (Group, f64) {
         let mut legend = Group::new();
         let mut width: f64 = 0.0;
-        let left = SWATCH_LENGTH + GAP_BETWEEN_COLUMNS / 2.0;
+        let left = SWATCH_LENGTH + GAP_BEFORE_TEXT / 2.0;
         for (route, Caption { rank, cost }) in self.captions.iter().enumerate() {
             let middle = LINE_HEIGHT * (route as f64 + 0.5);
             let swatch = rule(0.0, SWATCH_LENGTH, middle, COLOURS[route]);
@@ -90,14 +90,14 @@ impl Drawing<'_> {
         (legend, width)
     }
 
-    fn lane_width(&self) -> f64 {
-        LANE_WIDTH_PER_TRACK * self.captions.len() as f64 + MIN_GAP_BETWEEN_LANES
+    fn column_width(&self) -> f64 {
+        COLUMN_WIDTH_PER_TRACK * self.captions.len() as f64 + MIN_GAP_BETWEEN_COLUMNS
     }
 
     /// Returns where a route's line crosses a row, if it does.
     fn track(&self, row: &Row, route: usize) -> Option<f64> {
-        let lane = row.lanes[route]?;
-        Some(MARK_OVERHANG + self.lane_width() * lane as f64 + TRACK_WIDTH * route as f64)
+        let column = row.columns[route]?;
+        Some(MARK_OVERHANG + self.column_width() * column as f64 + TRACK_WIDTH * route as f64)
     }
 
     /// Returns the outermost tracks of the routes that call at a row's station.
@@ -112,9 +112,9 @@ impl Drawing<'_> {
         let mut middle = first;
         for (index, row) in self.rows.iter().enumerate() {
             if index > 0 {
-                let lanes = self.rows[index - 1].lanes.iter().zip(&row.lanes);
-                let shifts = lanes.filter_map(|(&above, &here)| Some(above?.abs_diff(here?)));
-                let widest_shift = shifts.max().unwrap_or(0) as f64 * self.lane_width();
+                let columns = self.rows[index - 1].columns.iter().zip(&row.columns);
+                let shifts = columns.filter_map(|(&above, &here)| Some(above?.abs_diff(here?)));
+                let widest_shift = shifts.max().unwrap_or(0) as f64 * self.column_width();
                 middle += ROW_HEIGHT + (HEIGHT_PER_SHIFT * widest_shift).round();
             }
             middles.push(middle);
@@ -158,13 +158,13 @@ impl Drawing<'_> {
             .set("stroke-width", outline)
     }
 
-    /// Returns the two columns beside the lanes, a station's label and its routes, and their right edge.
+    /// Returns the two texts beside the lines, a station's label and its routes, and their right edge.
     fn words(&self, middles: &[f64]) -> (Group, f64) {
-        let last_lane = self.rows.iter().flat_map(|row| row.lanes.iter().flatten()).max();
-        let labels_left = self.lane_width() * last_lane.map_or(0, |lane| lane + 1) as f64;
+        let last_column = self.rows.iter().flat_map(|row| row.columns.iter().flatten()).max();
+        let labels_left = self.column_width() * last_column.map_or(0, |column| column + 1) as f64;
         let labels = Vec::from_iter(self.rows.iter().map(|row| self.label(row.station)));
         let labels_width = labels.iter().map(|label| text_width(label)).fold(0.0, f64::max);
-        let ranks_left = labels_left + labels_width + GAP_BETWEEN_COLUMNS;
+        let ranks_left = labels_left + labels_width + GAP_BEFORE_TEXT;
 
         let mut words = Group::new();
         let mut right = labels_left + labels_width;

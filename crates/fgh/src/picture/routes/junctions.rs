@@ -1,4 +1,4 @@
-//! Where merged routes part and join, and the sections between.
+//! Where merged routes split and join, and the sections between.
 //!
 //! All routes are followed at once, and each waits at a junction until the others that pass it have
 //! come. That is a topological sort (Kahn, "Topological Sorting of Large Networks", CACM 1962).
@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::merge::{MergedRoutes, Place, Step};
 
-/// A node at which routes start, end, part or join.
+/// A node at which routes start, end, split or join.
 pub(super) struct Junction {
     pub(super) place: Place,
     /// Those that pass it, in ascending order.
@@ -24,7 +24,7 @@ pub(super) struct Section {
     pub(super) routes: Vec<usize>,
     /// What lies between the two junctions.
     pub(super) places: Vec<Place>,
-    /// Its only edge, if another section is a parallel one. Nothing else would tell them apart.
+    /// Its only edge, if another section is a parallel one. Nothing else would distinguish them.
     pub(super) parallel_edge: Option<EdgeId>,
 }
 
@@ -82,8 +82,8 @@ impl Sweep<'_> {
         while let [here, next, ..] = self.ahead[routes[0]] {
             let node = &self.merged.nodes[here.node];
             let others_join = node.visitors > routes.len();
-            let some_part = routes.iter().any(|&route| self.ahead[route].get(1) != Some(next));
-            if others_join || some_part {
+            let some_split = routes.iter().any(|&route| self.ahead[route].get(1) != Some(next));
+            if others_join || some_split {
                 break;
             }
             places.push(node.place);

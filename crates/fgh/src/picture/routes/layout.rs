@@ -1,7 +1,7 @@
-//! The rows of the map, and the lane of each route in each row.
+//! The rows of the map, and the column of each route in each row.
 //!
-//! As in the graph of a version history, each row shows one thing, and a section keeps its lane from
-//! one junction to the next. The first route never leaves the first lane.
+//! As in the graph of a version history, each row shows one thing, and a section keeps its column from
+//! one junction to the next. The first route never leaves the first column.
 
 use graphs::EdgeId;
 
@@ -28,10 +28,10 @@ pub(super) enum Station {
 
 pub(super) struct Row {
     pub(super) station: Station,
-    /// The routes that call at the station, in ascending order. They have its lane to themselves.
+    /// The routes that call at the station, in ascending order. They have its column to themselves.
     pub(super) routes: Vec<usize>,
     /// By route; `None` before it starts and after it ends.
-    pub(super) lanes: Vec<Option<usize>>,
+    pub(super) columns: Vec<Option<usize>>,
 }
 
 /// Lays out the junctions of so many routes, from the top down. There can be millions of rows, so
@@ -43,48 +43,48 @@ pub(super) fn rows(
     // With more junctions than these, every section is abridged.
     let first = Vec::from_iter(junctions.by_ref().take(WANTED_ROWS + 1));
     let longest_in_full = longest_in_full(&first);
-    let mut lanes = vec![None; route_count];
+    let mut columns = vec![None; route_count];
     let junctions = first.into_iter().chain(junctions);
-    junctions.flat_map(move |junction| junction_rows(junction, &mut lanes, longest_in_full))
+    junctions.flat_map(move |junction| junction_rows(junction, &mut columns, longest_in_full))
 }
 
-/// Returns the rows of a junction and of the sections that leave it, and moves its routes' lanes.
+/// Returns the rows of a junction and of the sections that leave it, and moves its routes' columns.
 fn junction_rows(
     Junction { place, routes, sections }: Junction,
-    lanes: &mut [Option<usize>],
+    columns: &mut [Option<usize>],
     longest_in_full: usize,
 ) -> Vec<Row> {
-    let leftmost = routes.iter().filter_map(|&route| lanes[route]).min();
-    let own_lane = leftmost.unwrap_or_else(|| free_lane(lanes));
-    assign(lanes, &routes, Some(own_lane));
+    let leftmost = routes.iter().filter_map(|&route| columns[route]).min();
+    let own_column = leftmost.unwrap_or_else(|| free_column(columns));
+    assign(columns, &routes, Some(own_column));
     let station = Station::Junction(place);
-    let mut rows = vec![Row { station, routes: routes.clone(), lanes: lanes.to_vec() }];
+    let mut rows = vec![Row { station, routes: routes.clone(), columns: columns.to_vec() }];
 
     // The best route goes straight on, and the others turn off.
-    assign(lanes, &routes, None);
+    assign(columns, &routes, None);
     for (index, section) in sections.iter().enumerate() {
-        let lane = if index == 0 { own_lane } else { free_lane(lanes) };
-        assign(lanes, &section.routes, Some(lane));
+        let column = if index == 0 { own_column } else { free_column(columns) };
+        assign(columns, &section.routes, Some(column));
     }
     for section in &sections {
         for station in stations(section, longest_in_full) {
-            rows.push(Row { station, routes: section.routes.clone(), lanes: lanes.to_vec() });
+            rows.push(Row { station, routes: section.routes.clone(), columns: columns.to_vec() });
         }
     }
     rows
 }
 
-fn free_lane(lanes: &[Option<usize>]) -> usize {
-    let mut lane = 0;
-    while lanes.contains(&Some(lane)) {
-        lane += 1;
+fn free_column(columns: &[Option<usize>]) -> usize {
+    let mut column = 0;
+    while columns.contains(&Some(column)) {
+        column += 1;
     }
-    lane
+    column
 }
 
-fn assign(lanes: &mut [Option<usize>], routes: &[usize], lane: Option<usize>) {
+fn assign(columns: &mut [Option<usize>], routes: &[usize], column: Option<usize>) {
     for &route in routes {
-        lanes[route] = lane;
+        columns[route] = column;
     }
 }
 

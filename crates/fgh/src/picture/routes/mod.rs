@@ -5,9 +5,9 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `merge` | Decides which visits of a vertex are drawn as one |
-//! | `junctions` | Finds where routes part and join, and the sections between |
-//! | `layout` | Gives those their rows and lanes, and abridges long sections |
-//! | `drawing` | Turns rows and lanes into elements |
+//! | `junctions` | Finds where routes split and join, and the sections between |
+//! | `layout` | Gives those their rows and columns, and abridges long sections |
+//! | `drawing` | Turns rows and columns into elements |
 //! | `chart` | Gathers a query's routes, and calls the others |
 
 mod chart;
