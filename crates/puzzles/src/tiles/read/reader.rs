@@ -183,7 +183,8 @@ impl Grouper {
         self.held.push(line);
         // The caller's size shows where a board ends, even with no blank line below it.
         let has_all_rows = self.required.is_some_and(|size| size.height() == self.held.len());
-        if is_listed || (has_all_rows && self.parse_rows(0).is_ok()) {
+        let is_whole_line = self.required.is_some() && self.holds_board;
+        if is_listed || ((has_all_rows || is_whole_line) && self.parse_rows(0).is_ok()) {
             self.flush();
         }
     }
