@@ -11,8 +11,9 @@ use super::options::{Case, Format, Reader, Setting};
 use super::sample::Sample;
 use super::tables;
 
-/// A refusal parses the sample at most this many times to try out readings.
+/// A refusal parses the sample at most this many times to try out readings, and fewer if it is long.
 const MAX_TRIALS: usize = 48;
+const MAX_TRIAL_BYTES: usize = 16 << 20;
 /// Where one reading leads to further doubts, a refusal lists this many ways to settle those.
 const MAX_COMPLETIONS: usize = 3;
 
@@ -26,7 +27,7 @@ impl Reader {
         let sample = Sample::take(&mut text)?;
         let mut result = self.parse(&sample, text, false);
         if let Err(ReadError { cause: Cause::Unclear { readings, .. }, .. }) = &mut result {
-            let mut trials_left = MAX_TRIALS;
+            let mut trials_left = MAX_TRIALS.min(MAX_TRIAL_BYTES / sample.text.len().max(1) + 2);
             *readings = self.working_readings(&sample, readings, &mut trials_left);
         }
         result

@@ -227,7 +227,8 @@ fn limits_are_met_before_anything_is_allocated() {
     assert!(matches!(cause("<NUMBER OF NODES> 9000000000\n<NUMBER OF LINKS> 1"), Cause::TooLarge));
     assert!(matches!(cause(&"<graphml>".repeat(300)), Cause::Limit(_)));
     assert!(matches!(cause(&format!("<graphml>{}", "x".repeat(17 << 20))), Cause::Limit(_)));
-    assert!(matches!(cause(&format!("p,q{}", ",1".repeat(70_000))), Cause::Limit(_)));
+    let neighbours = format!("p{}", " q".repeat(70_000));
+    assert!(read_with(&[Setting::Format(Format::AdjacencyList)], &neighbours).contains("limit"));
     let pieces = format!("{}&amp;", "x".repeat(1 << 20)).repeat(17);
     let split = format!("<graphml><edge source='p' target='q'><data key='k'>{pieces}");
     assert!(matches!(cause(&split), Cause::Limit(_)));

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
-use graphs::read::{Cause, Reader};
+use graphs::read::{Reader, Setting};
 
 use crate::harness::measure::measure;
 use crate::table::{Bench, Group, Target};
@@ -36,13 +36,14 @@ fn unknown_names(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// One edge, followed by millions of cells. To refuse it should take a small multiple of the text.
+/// One edge, followed by millions of cells. The memory should be a small multiple of the text.
 fn long_line(bench: &Bench) -> Result<()> {
     for megabytes in [6, 60] {
         let text = format!("a,b,1{}\n", ",x".repeat(megabytes * 500_000));
-        let (network, sample) = measure(|| Reader::new().read(text.as_bytes()));
-        let is_refused = network.is_err_and(|error| matches!(error.cause, Cause::Limit(_)));
-        ensure!(is_refused, "the line is past the limit of cells");
+        let reader = Reader::new().with(Setting::Ends("1".into(), "2".into()));
+        let reader = reader.with(Setting::Weight("3".into()));
+        let (network, sample) = measure(|| reader.read(text.as_bytes()));
+        ensure!(network?.graph().edge_count() == 1, "the line is one edge");
         let target = Target::Megabytes(3.0 * megabytes as f64);
         bench.row(&format!("Reading one line of {megabytes} MB"), sample, &[target])?;
     }

@@ -45,6 +45,7 @@ impl AdjacencyList {
         if !row.dictionary.is_empty() || row.cell(1).starts_with('{') {
             return Err(Cause::Unsupported("an adjacency list with attributes"));
         }
+        row.check_whole()?;
         let name = row.cell(0);
         let tail = intern(&mut self.names, name.strip_suffix(':').unwrap_or(name))?;
         for name in row.cells().skip(1).filter(|name| !name.is_empty()) {

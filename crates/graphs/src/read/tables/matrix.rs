@@ -114,6 +114,7 @@ impl Matrix<'_> {
     }
 
     fn push(&mut self, row: &Row) -> Result<(), Cause> {
+        row.check_whole()?;
         let tail = self.tail_of(row)?;
         let skipped = usize::from(self.labels.down);
         self.rows += 1;

@@ -12,6 +12,7 @@ use crate::read::sample::is_comment;
 /// stands for any run of spaces and tabs.
 pub(in crate::read) const SEPARATORS: [u8; 5] = *b"\t;,| ";
 
+/// Further cells are dropped, so that a row takes little more memory than its text.
 const MAX_COLUMNS: usize = 1 << 16;
 /// A name in brackets, such as `(3, 4)`, is at most this long.
 const MAX_TUPLE_BYTES: usize = 256;
@@ -30,6 +31,7 @@ pub(in crate::read) struct Row {
     /// A Python dictionary that follows the cells, or nothing.
     pub(super) dictionary: String,
     pub(super) has_quotes: bool,
+    is_cut: bool,
     /// Whether the last cell is still within its quotes, and continues on the next line.
     is_open: bool,
 }
@@ -53,6 +55,11 @@ impl Row {
         self.ends.len()
     }
 
+    /// Fails if cells were dropped, for a format in which every cell counts.
+    pub(super) fn check_whole(&self) -> Result<(), Cause> {
+        if self.is_cut { Err(Cause::Limit("65,536 cells in a row")) } else { Ok(()) }
+    }
+
     pub(super) fn has_number(&self) -> bool {
         self.cells().any(is_number)
     }
@@ -73,6 +80,7 @@ impl Row {
         self.dictionary.clear();
         self.filled = 0;
         self.has_quotes = false;
+        self.is_cut = false;
         self.is_open = false;
     }
 
@@ -87,7 +95,9 @@ impl Row {
 
     fn end_cell(&mut self) -> Result<(), Cause> {
         if self.width() == MAX_COLUMNS {
-            return Err(Cause::Limit("65,536 cells in a row"));
+            self.text.truncate(self.ends[MAX_COLUMNS - 1]);
+            self.is_cut = true;
+            return Ok(());
         }
         try_push(&mut self.ends, self.text.len())?;
         if !self.cell(self.width() - 1).is_empty() {
