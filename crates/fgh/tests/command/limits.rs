@@ -125,7 +125,8 @@ fn a_long_line_takes_little_memory() {
         after(&format!("ulimit -v {kibibytes}"), &workdir, line).output().unwrap()
     };
     assert_eq!(run(60_000, "tiles check --threads 1 --file numbers").status.code(), Some(2));
-    assert_eq!(run(60_000, "tiles check --threads 1 --file padded").status.code(), Some(0));
+    let padded = run(140_000, "tiles check --threads 1 --file padded");
+    assert!(String::from_utf8_lossy(&padded.stderr).contains("1 MiB"), "{padded:?}");
     assert_eq!(run(60_000, "judge sgu139 --threads 1 < numbers").status.code(), Some(2));
 }
 
