@@ -126,7 +126,7 @@ fn a_long_line_takes_little_memory() {
     };
     assert_eq!(run(60_000, "tiles check --threads 1 --file numbers").status.code(), Some(2));
     let padded = run(140_000, "tiles check --threads 1 --file padded");
-    assert!(String::from_utf8_lossy(&padded.stderr).contains("1 MiB"), "{padded:?}");
+    assert!(String::from_utf8_lossy(&padded.stderr).contains("too long"), "{padded:?}");
     assert_eq!(run(60_000, "judge sgu139 --threads 1 < numbers").status.code(), Some(2));
 }
 
