@@ -1,4 +1,4 @@
-//! The stored form of a hierarchy, which `docs/graph-files.md` describes: a header of 40 bytes, the four
+//! The stored form of a hierarchy, which `docs/internals.md` describes: a header of 40 bytes, the four
 //! arrays of [`Links`] in little-endian words of 32 bits, and a checksum of all that.
 //!
 //! Every later version keeps the magic number, the version and the header's own checksum where they

@@ -1,4 +1,4 @@
-//! The stored form of a table, which `docs/tables.md` describes: a header of 64 bytes, the sizes of the
+//! The stored form of a table, which `docs/internals.md` describes: a header of 64 bytes, the sizes of the
 //! layers, the entries, and their checksum.
 //!
 //! Every later version keeps the magic number, the version and the header's own checksum where they

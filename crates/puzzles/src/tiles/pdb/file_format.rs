@@ -1,4 +1,4 @@
-//! The file format, which `docs/tables.md` describes: a header of 64 bytes, and then a payload.
+//! The file format, which `docs/internals.md` describes: a header of 64 bytes, and then a payload.
 //!
 //! Every later version keeps the magic number, the version and the header's own checksum where they
 //! are. That tells a newer file, which is left alone, from a damaged one.

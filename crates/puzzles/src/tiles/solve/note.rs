@@ -1,6 +1,6 @@
 //! What a checkpoint and its units carry for the tile solver, besides what the engine keeps.
 //!
-//! It is one line of words, which `docs/long-searches.md` describes. A later version may add words at the end.
+//! It is one line of words, which `docs/internals.md` describes. A later version may add words at the end.
 
 use search_core::Stats;
 

@@ -1,4 +1,4 @@
-//! Checkpoints, units and results as bytes, which `docs/long-searches.md` describes: a magic number, a
+//! Checkpoints, units and results as bytes, which `docs/internals.md` describes: a magic number, a
 //! version, the fields, and a checksum of all that.
 //!
 //! Every later version keeps the first two at the front and the checksum at the end. That tells a newer
