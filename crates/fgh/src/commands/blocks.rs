@@ -22,12 +22,22 @@ use crate::status::Status;
 #[command(after_help = "Example:\n  fgh blocks GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo")]
 pub(crate) struct Command {
     /// The cells of a square board, row by row: a letter for each block, x for a wall, o or . for none
+    ///
+    /// A block is a straight run of two or more cells. An empty cell may also be `_`, `-` or 0. White space and
+    /// slashes are skipped. Among small letters, o and x are blocks if they make a run and another mark is
+    /// empty. O is empty if it makes no run and no other mark is. X is a wall if it is a single cell, or if O is
+    /// empty and it is not the red block.
     #[arg(required_unless_present = "file", conflicts_with = "file")]
     board: Option<String>,
     /// A file of boards, each on one line or with a line for each row, or - for standard input
+    ///
+    /// Cells may be separated as in CSV, where an empty field is an empty cell. Titles, labels, numbers beside a
+    /// board and whatever follows # are skipped. A line may be up to 1 MiB long.
     #[arg(long)]
     file: Option<PathBuf>,
     /// The block that must leave at the right [default: the A, X or R along the middle row]
+    ///
+    /// Only 6 by 6 has a standard exit. On other sizes, an A or X counts along any row.
     #[arg(long, value_name = "LETTER")]
     red: Option<char>,
     #[command(flatten)]

@@ -29,20 +29,20 @@ pub(crate) struct Command {
 enum Id {
     /// The 8-puzzle with the spiral goal: the fewest moves
     Luogu1379,
-    /// Eight: moves for each 8-puzzle
+    /// Eight: the fewest moves for each 8-puzzle
     #[value(alias = "poj1077")]
     Hdu1043,
     /// Help Needed!: whether a 15-puzzle can be solved
     Sgu139,
-    /// 15-Puzzle Problem: moves for each board
+    /// 15-Puzzle Problem: the fewest moves for each board
     Uva10181,
     /// Sliding tiles between two given boards, in at most 30 moves
     Gate,
-    /// The Rotation Game
+    /// The Rotation Game; the closing 0 is required
     Poj2286,
-    /// Remmarguts' Date: the k-th shortest walk
+    /// Remmarguts' Date: the k-th shortest walk but for the empty one; N, M and K up to 3,000,000
     Poj2449,
-    /// Library Checker: all of the k shortest walks
+    /// Library Checker: all of the k shortest walks, with the empty one; the same limits
     KShortestWalk,
     /// Escape from Tetris: one command list for every start
     Hdu1813,
@@ -50,7 +50,7 @@ enum Id {
     Hdu3278,
     /// Unblock Me
     Hdu3900,
-    /// DNA Sequence: the strings that avoid some words
+    /// DNA Sequence: the strings that avoid up to 20 words of 20 letters
     Poj2778,
 }
 

@@ -65,9 +65,20 @@ impl PuzzleOptions {
 #[derive(Args)]
 pub(super) struct Boards {
     /// The tiles, row by row, with 0 for the blank: '1 2 3/4 0 6/7 5 8'
+    ///
+    /// Tiles are separated by spaces, commas, semicolons, tabs or bars, or by nothing up to nine cells. Rows
+    /// are separated by slashes, line ends or brackets, or by semicolons or bars between groups of numbers.
+    /// The blank may also be -1, the number of cells, an empty cell of a table, or one of
+    /// `x _ . * - ? b e o blank empty none null nan`.
     #[arg(required_unless_present = "file", conflicts_with = "file")]
     board: Option<String>,
     /// A file of boards, or - for standard input
+    ///
+    /// A board is one line of up to 1 MiB, or rows between blank lines; --size makes those optional. `#`, `%`
+    /// and `//` start comments. Above boards may stand a title, the headings 0,1,2, and a size: 3, 3 4, 3x4, or
+    /// a named width and height. On a board's line, a number or name before it is a label, and a number after
+    /// it is its known length. A board headed Goal or Target is not solved, and must be the goal in use.
+    /// Anything else is a bad entry.
     #[arg(long)]
     file: Option<PathBuf>,
     #[command(flatten)]
