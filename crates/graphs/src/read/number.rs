@@ -120,12 +120,12 @@ impl<'a> Numeral<'a> {
     }
 
     /// Returns the values of the digits, the most significant first.
-    pub(super) fn digits(&self) -> impl Iterator<Item = u8> {
+    fn digits(&self) -> impl Iterator<Item = u8> {
         self.whole.bytes().chain(self.fraction.bytes()).map(|byte| byte - b'0')
     }
 
     /// Returns how many digits stand before the point, once the exponent has moved it.
-    pub(super) fn whole_digits(&self) -> i64 {
+    fn whole_digits(&self) -> i64 {
         self.whole.len() as i64 + i64::from(self.exponent.unwrap_or(0))
     }
 
@@ -196,7 +196,7 @@ fn append_digit(digits: u64, digit: u8) -> Option<u64> {
 
 /// The number `digits / 10^decimals`, so that 0.1 + 0.2 can tie with 0.3. It is packed, since a
 /// file holds millions. Its order serves to find equal weights, and is not that of their sizes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C, packed(2))]
 pub(super) struct Weight {
     pub(super) digits: u64,
