@@ -1,8 +1,6 @@
 //! How `fgh graph` reads graphs and queries, and what it says of them.
 
-use serde_json::Value;
-
-use crate::support::{Workdir, quoted, read_data};
+use crate::support::Workdir;
 
 #[test]
 fn each_doubt_names_the_option_that_settles_it() {
@@ -65,31 +63,4 @@ fn zones_hold_in_every_query() {
         assert_eq!(run.integers("cost"), [8], "{query}");
     }
     assert_eq!(workdir.run("graph distances net --from 2 --json").integers("cost"), [0, 1, 8]);
-}
-
-#[test]
-#[ignore = "needs the public data"]
-fn files_as_people_have_them_are_answered_or_refused() {
-    let mut checked = 0;
-    for folder in ["files", "misread"] {
-        for line in read_data(&format!("{folder}/expected.jsonl")).lines() {
-            let case: Value = line.parse().unwrap();
-            if case["args"][0] != "graph" {
-                continue;
-            }
-            let file = quoted(&format!("{folder}/{}", case["file"].as_str().unwrap()));
-            let words = case["args"].as_array().unwrap().iter();
-            let words = Vec::from_iter(words.map(|word| format!("'{}'", word.as_str().unwrap())));
-            let run = Workdir::new().run(&(words.join(" ").replace("'FILE'", &file) + " --json"));
-            let expected = case["costs"].as_array().unwrap().iter().map(Value::as_f64);
-            let is_right = run.column("cost").iter().map(Value::as_f64).eq(expected)
-                && !run.stderr.contains("warning");
-            let names_remedy = run.stderr.contains("give --") || run.stderr.contains("export");
-            let may_refuse = case["accept"] != "answer";
-            let is_accepted = is_right || (may_refuse && run.code == 2 && names_remedy);
-            assert!(is_accepted, "{}\n{}{}", run.line, run.stdout, run.stderr);
-            checked += 1;
-        }
-    }
-    assert_ne!(checked, 0);
 }

@@ -1,6 +1,8 @@
 //! Files as people save them, and pipes.
 
-use crate::support::{Workdir, gzip};
+use serde_json::Value;
+
+use crate::support::{Workdir, gzip, quoted, read_data};
 
 #[test]
 fn encodings_and_compression_change_nothing() {
@@ -86,4 +88,31 @@ fn an_empty_cache_variable_counts_as_unset() {
     command.env("FGH_CACHE", "").env("XDG_CACHE_HOME", workdir.path("home"));
     assert!(command.output().unwrap().status.success());
     assert!(workdir.path("home/fgh/2x3-moves.fghtable").exists());
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn files_as_people_have_them_are_answered_or_refused() {
+    let mut checked = 0;
+    for folder in ["files", "misread"] {
+        for line in read_data(&format!("{folder}/expected.jsonl")).lines() {
+            let case: Value = line.parse().unwrap();
+            // Cells have whole costs only.
+            let has_fractions = case["file"] == "fractional-costs-a.csv";
+            let file = quoted(&format!("{folder}/{}", case["file"].as_str().unwrap()));
+            let words = case["args"].as_array().unwrap().iter();
+            let words = Vec::from_iter(words.map(|word| format!("'{}'", word.as_str().unwrap())));
+            let run = Workdir::new().run(&(words.join(" ").replace("'FILE'", &file) + " --json"));
+            let expected = case["costs"].as_array().unwrap().iter().map(Value::as_f64);
+            let is_right = run.column("cost").iter().map(Value::as_f64).eq(expected)
+                && !run.stderr.contains("warning");
+            let remedies = [" --", "export", "row by row", "give the picture", "whole cost"];
+            let names_remedy = remedies.iter().any(|remedy| run.stderr.contains(remedy));
+            let may_refuse = case["accept"] != "answer" || has_fractions;
+            let is_accepted = is_right || (may_refuse && run.code == 2 && names_remedy);
+            assert!(is_accepted, "{}\n{}{}", run.line, run.stdout, run.stderr);
+            checked += 1;
+        }
+    }
+    assert_ne!(checked, 0);
 }

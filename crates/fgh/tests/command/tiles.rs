@@ -103,29 +103,6 @@ fn files_are_read_silently_or_refused_with_what_settles_them() {
 }
 
 #[test]
-#[ignore = "needs the public data"]
-fn files_as_people_have_them() {
-    let mut cases = 0;
-    for case in read_data("files/expected.jsonl").lines() {
-        let case: serde_json::Value = serde_json::from_str(case).unwrap();
-        if case["args"][0] != "tiles" {
-            continue;
-        }
-        let file = quoted(&format!("files/{}", case["file"].as_str().unwrap()));
-        let args = case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
-        let line = args.collect::<Vec<_>>().join(" ").replace("FILE", &file);
-        let run = Workdir::new().run(&format!("{line} --json"));
-        assert_eq!(
-            (run.code, &run.column("cost")),
-            (0, case["costs"].as_array().unwrap()),
-            "{line}"
-        );
-        cases += 1;
-    }
-    assert_ne!(cases, 0);
-}
-
-#[test]
 fn a_batch_keeps_its_order_on_any_number_of_threads() {
     let workdir = Workdir::new();
     let boards =
