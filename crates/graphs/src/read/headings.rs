@@ -66,7 +66,7 @@ const HEADINGS: [(Role, &str); 13] = [
     ),
     (
         Role::Label,
-        "key osmid label name line route ref timeset ts unixts epoch datetime geometry geom highway \
+        "key osmid line route ref timeset ts unixts epoch datetime geometry geom highway \
          reversed color colour maxspeed kmh x y z x1 y1 x2 y2 from to directionid",
     ),
     (Role::Direction(DirectionKind::OneWay), "oneway isoneway"),
@@ -86,7 +86,7 @@ const WORDS: [(Role, &str); 8] = [
     (Role::Direction(DirectionKind::Named), "direction directed"),
     (
         Role::Label,
-        "id code type unit units zone timestamp date year created updated departure arrival start end \
+        "id code label name note description sign type unit units zone timestamp date year created updated departure arrival start end \
          lat lon lng latitude longitude capacity lanes speed maxspeed kph mph per width height grade \
          slope bearing limit count flow volume",
     ),

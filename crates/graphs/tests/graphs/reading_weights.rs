@@ -24,6 +24,8 @@ fn the_weight_is_a_cost_or_else_a_length_or_else_a_time() {
             ("from,to,foo\np,q,red", "p>q=1"),
             ("from,to,price\np,q,$10", "? --unweighted"),
             ("from,to,name,price\np,q,x,10 €", "? --unweighted"),
+            ("from,to,LinkLabel\np,q,10 Gbps", "p>q=1"),
+            ("# FromNodeId ToNodeId Sign\np q -1", "p>q=1"),
             ("from,to,year\np,q,1999", "p>q=1"),
             ("from,to,capacity,id\np,q,900,7", "p>q=1"),
             ("from,to,km,miles\np,q,3,2", "? --weight km or --weight miles"),

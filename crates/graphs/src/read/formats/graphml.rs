@@ -212,7 +212,7 @@ impl Document<'_> {
         match (tag.name(), self.owner) {
             (b"NodeLabel", Some(Owner::Node(node))) => self.target = Some(Target::NodeLabel(node)),
             (b"EdgeLabel", Some(Owner::Edge)) => {
-                self.target = Some(Target::EdgeValue(self.attributes.named("EdgeLabel")?));
+                self.target = Some(Target::EdgeValue(self.attributes.named("caption")?));
             }
             (b"Arrows", Some(Owner::Edge)) => {
                 let has_head =
