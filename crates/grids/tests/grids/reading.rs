@@ -110,6 +110,19 @@ fn every_way_of_writing_a_maze_reads_alike() {
 }
 
 #[test]
+fn an_empty_line_among_blank_ground_is_refused_as_a_stripped_row() {
+    for text in ["S #\n\n##G", "S #\n \n##G", "S #\n   \n\n##G", "S\t\t#\n\n#\t#\tG"] {
+        let error = reader("").read(text.as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("an editor stripped"), "{text:?}: {error}");
+    }
+    check(&[
+        ("S #\n   \n##G", "", "S.#/.../##G"),
+        ("S.#\n\n##G", "", "S.#/##G"),
+        ("S,,#\n\n#,#,G", "", "S.#/##G"),
+    ]);
+}
+
+#[test]
 fn a_legend_adds_to_the_usual_meanings() {
     check(&[
         ("%P%\n% .", "P=start,.=goal", "#S#/#.G"),

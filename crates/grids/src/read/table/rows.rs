@@ -5,7 +5,7 @@ use std::iter::repeat;
 use file_io::AtLine;
 
 use super::dialect::Dialect;
-use super::layout::Extent;
+use super::layout::{Extent, Layout};
 use crate::read::error::{Cause, ReadError};
 use crate::read::maze::Maze;
 use crate::read::symbols::{Cells, plain_text_meaning};
@@ -39,6 +39,9 @@ impl Dialect<'_> {
             } else if let Some(footer) = footer {
                 return Err(Cause::syntax("a row of cells", footer.text).at(footer.number));
             } else {
+                if let Some(above) = &last_row {
+                    self.refuse_stripped_rows(above, &line, blank_rows)?;
+                }
                 self.check_width(&extent).map_err(|cause| cause.at(line.number))?;
                 self.push_rows(&mut cells, "", std::mem::take(&mut blank_rows), last_blank_line)?;
                 self.push_rows(&mut cells, &line.text, 1, line.number)?;
@@ -92,6 +95,24 @@ impl Dialect<'_> {
         for _ in 0..count {
             self.row(text).try_for_each(|cell| cells.push(cell, line))?;
             cells.end_row(line)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses an empty line between two rows if it could be a row of open cells. Editors strip
+    /// trailing white space, and skipping such a row could disconnect the map.
+    fn refuse_stripped_rows(
+        &self,
+        above: &Line,
+        below: &Line,
+        blank_rows: u64,
+    ) -> Result<(), ReadError> {
+        let has_empty_line = below.number - above.number - 1 > blank_rows;
+        let open_row_is_white_space =
+            self.layout.is_drawing() || self.layout == Layout::Delimited('\t');
+        if has_empty_line && self.blanks_are_cells && open_row_is_white_space {
+            let question = "an empty line above this row may be a row of open cells whose blanks an editor stripped; fill it with blanks to the full width, or delete it";
+            return Err(Cause::unclear(question, &[]).at(below.number));
         }
         Ok(())
     }
