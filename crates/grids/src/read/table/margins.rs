@@ -27,53 +27,125 @@ pub(super) struct Margins {
     pub(super) has_index: bool,
 }
 
+/// What a line near the top of the file looks like.
+enum LineKind {
+    Row,
+    Title,
+    /// One or both sides of the map.
+    Size(Vec<u32>),
+    /// Column headings that count up, such as `0,1,2` or `A,B,C`.
+    Headings,
+    /// Column headings above rows that each begin with their number.
+    HeadingsWithIndex,
+}
+
 /// Finds the margins of a sample, given without its blank lines.
 pub(super) fn find(lines: &[&Line], reader: &Reader) -> Result<Margins, ReadError> {
-    let terrain = &reader.terrain;
-    let rows = sure_rows(lines, terrain);
-    let layout = Layout::of(&rows, reader);
-    let width = rows.iter().map(|row| layout.measure(&row.text).filled.end).max().unwrap_or(0);
-    let row_cells: HashSet<_> = rows.iter().flat_map(|row| layout.cells(&row.text)).collect();
+    let shape = RowShape::of(&sure_rows(lines, &reader.terrain), reader);
     let mut margins = Margins::default();
-    for (line, below) in lines.iter().zip(&lines[1..]).take(MAX_LINES) {
-        let extent = layout.measure(&line.text);
-        let fits = extent.fits(width);
-        let cells = || layout.cells(&line.text).take(extent.filled.end);
-        let is_known = |cell| plain_meaning(cell, terrain).or(terrain.rest).is_some();
-        let mut could_be_row = fits && cells().all(is_known);
-        let headings =
-            if layout.is_drawing() { Vec::new() } else { cells().take(MAX_HEADINGS).collect() };
-        let sides =
-            parse_size(&line.text).filter(|sides| margins.size.len() + sides.len() <= SIDES);
-        // Two numbers that are as wide as the rows must name that width, or hold a space in a drawing.
-        let is_size = |sides: &Vec<u32>| {
-            let is_apart = layout.is_drawing() && !could_be_row;
-            !fits || (sides.len() == SIDES && (is_apart || sides.contains(&(width as u32))))
-        };
-
-        if heads_index(&headings, &lines[margins.lines + 1..], layout, terrain) {
-            return Ok(Margins { lines: margins.lines + 1, has_index: true, ..margins });
-        } else if fits && are_headings(&headings) {
-            could_be_row &= headings[0].parse::<u32>().is_ok();
-        } else if let Some(sides) = sides.filter(is_size) {
-            margins.size.extend(sides);
-        } else if has_word(&line.text, terrain)
-            && !(fits && cells().any(|c| c != BLANK && row_cells.contains(c)))
-        {
-            // A spreadsheet pads a title in one cell to the width of the rows.
-            could_be_row &= extent.symbols > 1;
-        } else {
-            break;
-        }
-        if could_be_row {
+    // The last line is always a row.
+    for position in 0..MAX_LINES.min(lines.len() - 1) {
+        let line = lines[position];
+        let below = &lines[position + 1..];
+        let kind = shape.classify(line, below, SIDES - margins.size.len());
+        if shape.is_ambiguous(line, &kind) {
             let question = format!("{:?} may or may not be a row", excerpt(&line.text));
             let from = |line: &Line| format!("--lines {}-", line.number);
-            let readings = [("to skip it", from(below)), ("as a row", from(line))];
+            let readings = [("to skip it", from(below[0])), ("as a row", from(line))];
             return Err(Cause::unclear(&question, &readings).at(line.number));
+        }
+        match kind {
+            LineKind::Row => break,
+            LineKind::Title | LineKind::Headings => {}
+            LineKind::Size(sides) => margins.size.extend(sides),
+            LineKind::HeadingsWithIndex => {
+                return Ok(Margins { lines: position + 1, has_index: true, ..margins });
+            }
         }
         margins.lines += 1;
     }
     Ok(margins)
+}
+
+/// What the lines that are certainly rows have in common. The lines above are compared with it.
+struct RowShape<'a> {
+    terrain: &'a Terrain,
+    layout: Layout,
+    width: usize,
+    /// The cells that occur in those rows, other than blanks.
+    symbols: HashSet<&'a str>,
+}
+
+impl<'a> RowShape<'a> {
+    fn of(rows: &[&'a Line], reader: &'a Reader) -> Self {
+        let layout = Layout::of(rows, reader);
+        let width = rows.iter().map(|row| layout.measure(&row.text).filled.end).max().unwrap_or(0);
+        let cells = rows.iter().flat_map(|row| layout.cells(&row.text));
+        let symbols = cells.filter(|&cell| cell != BLANK).collect();
+        Self { terrain: &reader.terrain, layout, width, symbols }
+    }
+
+    /// Returns the cells of a line, without trailing blanks.
+    fn cells<'l>(&self, line: &'l Line) -> impl Iterator<Item = &'l str> + use<'l> {
+        self.layout.cells(&line.text).take(self.layout.measure(&line.text).filled.end)
+    }
+
+    fn has_row_width(&self, line: &Line) -> bool {
+        self.layout.measure(&line.text).fits(self.width)
+    }
+
+    /// Returns whether a line is as wide as the rows, and each of its cells has a meaning.
+    fn is_valid_row(&self, line: &Line) -> bool {
+        let is_known = |cell| plain_meaning(cell, self.terrain).or(self.terrain.rest).is_some();
+        self.has_row_width(line) && self.cells(line).all(is_known)
+    }
+
+    /// Classifies a line, given how many sides of a size the lines above it have left to declare.
+    fn classify(&self, line: &Line, below: &[&Line], sides_left: usize) -> LineKind {
+        let has_row_width = self.has_row_width(line);
+        if !self.layout.is_drawing() {
+            let headings = Vec::from_iter(self.cells(line).take(MAX_HEADINGS));
+            if heads_index(&headings, below, self.layout, self.terrain) {
+                return LineKind::HeadingsWithIndex;
+            }
+            if has_row_width && are_headings(&headings) {
+                return LineKind::Headings;
+            }
+        }
+        if let Some(sides) = parse_size(&line.text)
+            && sides.len() <= sides_left
+            && (!has_row_width || self.is_size_despite_row_width(line, &sides))
+        {
+            return LineKind::Size(sides);
+        }
+        let resembles_rows =
+            has_row_width && self.cells(line).any(|cell| self.symbols.contains(cell));
+        if has_word(&line.text, self.terrain) && !resembles_rows {
+            LineKind::Title
+        } else {
+            LineKind::Row
+        }
+    }
+
+    /// A line as wide as the rows is a size only if it has two numbers, and either one of them is
+    /// the width or the line is not a valid row of a drawing.
+    fn is_size_despite_row_width(&self, line: &Line, sides: &[u32]) -> bool {
+        let names_width = sides.contains(&(self.width as u32));
+        let is_invalid_drawing = self.layout.is_drawing() && !self.is_valid_row(line);
+        sides.len() == SIDES && (names_width || is_invalid_drawing)
+    }
+
+    /// Returns whether a line that would be skipped could as well be a row.
+    fn is_ambiguous(&self, line: &Line, kind: &LineKind) -> bool {
+        let could_be_cells = match kind {
+            LineKind::Row | LineKind::HeadingsWithIndex => false,
+            LineKind::Size(_) => true,
+            LineKind::Headings => self.cells(line).all(|cell| cell.parse::<u32>().is_ok()),
+            // A spreadsheet pads a title in one cell to the width of the rows.
+            LineKind::Title => self.layout.measure(&line.text).symbols > 1,
+        };
+        could_be_cells && self.is_valid_row(line)
+    }
 }
 
 /// Returns the lines that cannot be a title, a size or headings, or else the last line.
