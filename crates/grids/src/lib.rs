@@ -12,9 +12,9 @@
 //! # Ok::<(), grids::Error>(())
 //! ```
 //!
-//! A [`Finder`] picks its method by the map. For many queries on one map, give it the map's
-//! [`Regions`] or [`LazyRegions`], or the map [`Prepared`], in place of the [`Grid`].
-//! An [`OwnedSearch`] keeps a query with its map from one frame of a game to the next.
+//! A [`Finder`] picks its method by the grid. For many queries on one grid, wrap it in a [`Map`],
+//! which skips unreachable goals and can be [`Prepared`]. A [`Search`] takes limits and resumes after
+//! a stop, and an [`OwnedSearch`] is one that can be kept from one frame of a game to the next.
 
 // Each folder uses only those before it: `model`, `parts`, `spaces`, `distances` and `query`.
 // `read` uses `model` alone.
@@ -34,9 +34,6 @@ pub use model::point::Point;
 pub use model::regions::Regions;
 pub use query::algorithm::Algorithm;
 pub use query::finder::Finder;
-pub use query::lazy_regions::LazyRegions;
-pub use query::map::{AsMap, Map};
-pub use query::owned_search::OwnedSearch;
-pub use query::prepared::Prepared;
-pub use query::search::Search;
+pub use query::map::{AsMap, LazyRegions, Map, Prepared};
+pub use query::search::{OwnedSearch, Search};
 pub use query::state::Outcome;

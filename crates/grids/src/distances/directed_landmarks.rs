@@ -15,7 +15,8 @@
 use search_core::internal::BudgetHooks;
 use search_core::internal::memory::HugeArray;
 use search_core::parts::AdaptiveQueue;
-use search_core::{Budget, Heuristic, Outcome, Problem, StopReason};
+use search_core::parts::memory::HugeArray;
+use search_core::{Budget, Heuristic, Problem, StopReason};
 
 use super::lines::{LINE_LEN, Line, MAX_ENTRY, bits_beyond_entry, largest_of};
 use crate::model::cell::Cell;
@@ -50,11 +51,14 @@ impl DirectedLandmarks {
     pub(crate) const CELL_BYTES: usize = size_of::<Line>();
 
     /// Places each landmark in the largest region, as far as can be from those before it.
-    pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
-        let grid = &*regions.grid;
+    pub(crate) fn build(
+        grid: &Grid,
+        regions: &Regions,
+        budget: &mut Budget,
+    ) -> Result<Self, Error> {
         let mut potentials = HugeArray::<Line>::zeroed(Strips::table_len(grid))?;
         let largest = regions.largest();
-        let region_cells = || regions.cells(largest).map(Cell::at);
+        let region_cells = || largest.clone();
         let Some(mut landmark) = region_cells().next() else {
             return Ok(Self { potentials, unit: 0 });
         };
@@ -69,7 +73,7 @@ impl DirectedLandmarks {
 
         let cost = |cell| u64::from(grid.entry_cost(cell));
         let total_cost: u64 = region_cells().map(cost).sum();
-        let max_landmark_cost = MAX_COST_OVER_MEAN * total_cost / regions.size(largest) as u64;
+        let max_landmark_cost = MAX_COST_OVER_MEAN * total_cost / region_cells().count() as u64;
 
         let table = &mut *potentials;
         let strips = Strips::of(grid);
@@ -137,10 +141,9 @@ impl<'g> CoarseFlood<'g> {
         let problem = Problem::new(space, source);
         let mut search = problem.dijkstra().with_store(&mut self.store).with_queue(&mut self.open);
         // A limit on the cost is about paths, and these costs are in other units.
-        let outcome = budget.with_max_cost(u64::MAX, |budget| search.next_goal(budget, &mut ()))?;
-        if let Outcome::Stopped(stopped) = outcome {
-            return Err(stopped.reason().into());
-        }
+        budget
+            .with_max_cost(u64::MAX, |budget| search.next_goal(budget, &mut ()))?
+            .into_result()?;
         Ok(())
     }
 

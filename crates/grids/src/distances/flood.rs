@@ -1,12 +1,11 @@
-//! Searches with no goal, which run until they have visited all that they can reach.
+//! Searches that start from many cells at once. A *flood* has no goal, and visits all that it can reach.
 
-use search_core::{Budget, Limits, Outcome, Problem, Space, StopReason};
+use search_core::{Budget, Limits, Problem, Space};
 
 use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::length::with_fixed_point_limit;
-use crate::model::moves::Moves;
 use crate::model::point::Point;
 use crate::parts::goals::Goals;
 use crate::parts::open_list::{OpenList, Rises};
@@ -14,40 +13,6 @@ use crate::parts::tiled_store::TiledStore;
 use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
 
 impl Grid {
-    /// Returns the cells that can be reached from `point`, itself first, by breadth-first search.
-    ///
-    /// To ask this of many points, use [`Regions`](crate::Regions).
-    ///
-    /// # Errors
-    ///
-    /// The point is off the map or blocked.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use grids::{Grid, Point};
-    ///
-    /// let parted = Grid::from_fn(5, 1, |point| point.x != 2)?;
-    /// assert_eq!(parted.flood_fill(Point::new(4, 0))?, [Point::new(4, 0), Point::new(3, 0)]);
-    /// # Ok::<(), grids::Error>(())
-    /// ```
-    #[doc(alias = "reachable")]
-    pub fn flood_fill(&self, point: Point) -> Result<Vec<Point>, Error> {
-        // Every rule connects the same cells, since a diagonal step has an open cell beside it.
-        let grid = self.water_at(point).unwrap_or(self);
-        let steps = Steps { grid, moves: Moves::Four };
-        let mut search = Problem::new(steps, grid.locate_open(point)?).bfs().ranked();
-        let mut reached = Vec::new();
-        loop {
-            let layer = search.next_layer(&Limits::new())?;
-            if layer.is_empty() {
-                return Ok(reached);
-            }
-            reached.try_reserve(layer.len()).map_err(|_| StopReason::Memory)?;
-            reached.extend(layer.iter().map(|cell| cell.point()));
-        }
-    }
-
     /// Returns the start that has the shortest path to any goal, or `None` if no start has a path.
     /// It takes one A* search from all the starts at once.
     ///
@@ -70,17 +35,13 @@ impl Grid {
         }
         let mut store = TiledStore::default();
         store.fit(self)?;
-        let problem =
-            Problem::with_starts(Steps { grid: self, moves: self.moves() }, locate(starts)?);
+        let problem = Problem::with_starts(Steps { grid: self }, locate(starts)?);
         let mut search =
             problem.with_goal(&targets).with_heuristic(&targets).astar().with_store(&mut store);
-        match with_fixed_point_limit(&mut limits.start(), |budget| {
-            search.next_goal(budget, &mut ())
-        })? {
-            Outcome::Found(found) => Ok(search.trail(found.into_path()).last().map(Cell::point)),
-            Outcome::Exhausted(_) => Ok(None),
-            Outcome::Stopped(stopped) => Err(stopped.reason().into()),
-        }
+        let budget = &mut limits.start();
+        let outcome = with_fixed_point_limit(budget, |budget| search.next_goal(budget, &mut ()))?;
+        let Some(found) = outcome.into_result()? else { return Ok(None) };
+        Ok(search.trail(found.into_path()).last().map(Cell::point))
     }
 }
 
@@ -117,10 +78,8 @@ impl Flood {
     ) -> Result<(), Error> {
         let problem = Problem::with_starts(space, sources.iter().copied());
         let mut search = problem.dijkstra().with_store(&mut self.store).with_queue(&mut self.open);
-        let outcome = with_fixed_point_limit(budget, |budget| search.next_goal(budget, &mut ()))?;
-        if let Outcome::Stopped(stopped) = outcome {
-            return Err(stopped.reason().into());
-        }
+        with_fixed_point_limit(budget, |budget| search.next_goal(budget, &mut ()))?
+            .into_result()?;
         Ok(())
     }
 

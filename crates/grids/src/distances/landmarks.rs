@@ -32,19 +32,21 @@ impl Landmarks {
 
     /// Places each landmark in the largest region, far from those before it. A landmark gives an
     /// exact bound for paths that lead straight away from it, so outlying ones serve most.
-    pub(crate) fn build(regions: &Regions<'_>, budget: &mut Budget) -> Result<Self, Error> {
-        let grid = &*regions.grid;
+    pub(crate) fn build(
+        grid: &Grid,
+        regions: &Regions,
+        budget: &mut Budget,
+    ) -> Result<Self, Error> {
         let mut landmarks =
             Self { distances: HugeArray::zeroed(Strips::table_len(grid))?, dropped_bits: 0 };
-        let largest = regions.largest();
-        let region_cells = || regions.cells(largest).map(Cell::at);
-        let Some(mut landmark) = region_cells().next() else { return Ok(landmarks) };
+        let Some(mut landmark) = regions.largest().next() else { return Ok(landmarks) };
 
         let mut flood = Flood::default();
         for number in 0..LANDMARKS {
             flood.run(grid, &[landmark], budget)?;
             if number == 0 {
-                let radius = region_cells().filter_map(|cell| flood.cost(cell)).max().unwrap_or(0);
+                let radius =
+                    regions.largest().filter_map(|cell| flood.cost(cell)).max().unwrap_or(0);
                 // No two cells are more than twice as far apart as the farthest is from this one.
                 landmarks.dropped_bits = bits_beyond_entry(2 * radius);
             }

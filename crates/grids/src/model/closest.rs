@@ -5,30 +5,30 @@
 //! away than the best distance so far.
 
 use std::cmp::Ordering;
-use std::ops::Range;
 
 use search_core::StopReason;
 
 use super::allocation::try_push;
 use super::point::Point;
+use super::regions::Regions;
 
-/// Returns the cells of a region that tie for the least distance to any goal, row by row.
+/// Returns the cells that `start` can reach which tie for the least distance to any goal.
 ///
-/// `spans` gives the columns of the region's runs in a row, from left to right. `check` is called
-/// for each row that is looked at, and may stop the work.
-pub(super) fn closest_cells<Spans: Iterator<Item = Range<u32>>>(
-    height: u32,
-    spans: impl Fn(u32) -> Spans,
+/// A cell may be listed more than once. `check` is called for each row that is examined, and may stop the work.
+pub(crate) fn closest_cells(
+    regions: &Regions,
+    start: Point,
     goals: &[Point],
     check: impl Fn() -> Result<(), StopReason>,
 ) -> Result<Vec<Point>, StopReason> {
+    let Some(region) = regions.of(start) else { return Ok(Vec::new()) };
     let mut goals = goals.to_vec();
     goals.sort_unstable_by_key(|goal| goal.y);
     let Some(first_goal) = goals.first() else { return Ok(Vec::new()) };
 
     let mut closest = Closest { squared_distance: u32::MAX, cells: Vec::new() };
     let mut row_spans = Vec::new();
-    for y in rows_outwards(first_goal.y, height) {
+    for y in rows_outwards(first_goal.y, regions.height()) {
         let is_far = |goal: &Point| goal.y.abs_diff(y).pow(2) > closest.squared_distance;
         let from_near_on = &goals[goals.partition_point(|goal| goal.y < y && is_far(goal))..];
         let near = &from_near_on[..from_near_on.partition_point(|goal| !is_far(goal))];
@@ -37,7 +37,7 @@ pub(super) fn closest_cells<Spans: Iterator<Item = Range<u32>>>(
         }
         check()?;
         row_spans.clear();
-        row_spans.extend(spans(y));
+        row_spans.extend(regions.spans(y, region));
         for &goal in near {
             let next = row_spans.partition_point(|span| span.end <= goal.x);
             for span in row_spans.iter().skip(next.saturating_sub(1)).take(2) {
@@ -45,8 +45,6 @@ pub(super) fn closest_cells<Spans: Iterator<Item = Range<u32>>>(
             }
         }
     }
-    closest.cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-    closest.cells.dedup();
     Ok(closest.cells)
 }
 

@@ -58,12 +58,18 @@ pub enum Error {
     /// A limit stopped a preparation or a distance field, or the system had no more memory.
     #[error(transparent)]
     Stopped(#[from] search_core::StopReason),
-    /// The engine failed, as it does when a cost overflows.
+    /// The engine failed, as it does when a cost overflows. A stop is never reported here.
     #[error(transparent)]
-    Search(#[from] search_core::Error),
-    /// An [`OwnedSearch`](crate::OwnedSearch) was run before a query began, or after its map was edited.
+    Search(search_core::Error),
+    /// A [`Search`](crate::Search) was run before a query began, or after its map was edited.
     #[error("the search has no query; begin one, as after each change of its map")]
     NoQuery,
+}
+
+impl From<search_core::Error> for Error {
+    fn from(error: search_core::Error) -> Self {
+        error.into_stop().map_or_else(Self::Search, Self::Stopped)
+    }
 }
 
 /// People who think in rows and columns often give the row first.

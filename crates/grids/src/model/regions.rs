@@ -7,27 +7,25 @@ use std::ops::Range;
 
 use bitvec::order::Lsb0;
 use bitvec::view::BitView;
-use search_core::StopReason;
+use search_core::{Budget, StopReason};
 
 use super::allocation::{try_push, try_with_capacity};
-use super::closest::closest_cells;
+use super::cell::Cell;
 use super::error::Error;
 use super::grid::Grid;
-use super::grid_ref::GridRef;
 use super::point::Point;
 
-/// Which open cells of a grid can reach each other. Given these in place of the grid, a
-/// [`Finder`](crate::Finder) answers an unreachable goal without searching.
+/// Which open cells of a grid can reach each other, as of when this was made.
 ///
-/// It borrows the grid, which therefore cannot change under it.
+/// To have searches skip unreachable goals, search a [`Map`](crate::Map), which has its own.
 ///
 /// # Examples
 ///
 /// ```
 /// use grids::{Grid, Point, Regions};
 ///
-/// let parted = Grid::from_fn(5, 2, |point| point.x != 1)?;
-/// let regions = Regions::try_new(&parted)?;
+/// let halves = Grid::from_fn(5, 2, |point| point.x != 1)?;
+/// let regions = Regions::new(&halves)?;
 /// assert_eq!(regions.count(), 2);
 /// assert_eq!(regions.of(Point::new(4, 1)), Some(1));
 /// assert_eq!(regions.size(1), 6);
@@ -35,14 +33,7 @@ use super::point::Point;
 /// ```
 #[derive(Clone, Debug)]
 #[doc(alias("ConnectedComponents", "islands"))]
-pub struct Regions<'g> {
-    pub(crate) grid: GridRef<'g>,
-    pub(crate) labels: Labels,
-}
-
-/// The regions of a grid, without the grid.
-#[derive(Clone, Debug)]
-pub(crate) struct Labels {
+pub struct Regions {
     /// Row by row, from left to right.
     runs: Vec<Run>,
     /// The first run of each row, and the end of the last.
@@ -137,8 +128,13 @@ fn number_regions(runs: &mut [Run]) -> Result<Vec<u32>, StopReason> {
     Ok(sizes)
 }
 
-impl Labels {
-    pub(crate) fn new(grid: &Grid) -> Result<Self, StopReason> {
+impl Regions {
+    /// Finds the regions, in time linear in the grid and memory linear in its runs of open cells.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] if the system has no memory for them.
+    pub fn new(grid: &Grid) -> Result<Self, Error> {
         let run_count = count_runs(grid);
         let mut runs = try_with_capacity(run_count)?;
         let mut row_starts = try_with_capacity(grid.height() as usize + 1)?;
@@ -156,12 +152,25 @@ impl Labels {
         Ok(Self { runs, row_starts, sizes })
     }
 
-    /// Returns the most bytes that the labels of `grid` take, which is with a region for each run.
-    pub(crate) fn most_bytes(grid: &Grid) -> usize {
-        count_runs(grid) * (size_of::<Run>() + size_of::<u32>())
+    /// Finds the regions, unless they might not fit the memory limit.
+    pub(crate) fn within(grid: &Grid, budget: &Budget) -> Option<Self> {
+        // At worst, each run is a region of its own.
+        let most_bytes = count_runs(grid) * (size_of::<Run>() + size_of::<u32>());
+        if budget.fits(most_bytes) { Self::new(grid).ok() } else { None }
     }
 
-    pub(crate) fn of(&self, point: Point) -> Option<usize> {
+    /// Returns the number of regions. They are numbered from zero, in the order of their first cells.
+    pub fn count(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// Returns the number of cells in a region.
+    pub fn size(&self, region: usize) -> usize {
+        self.sizes.get(region).copied().unwrap_or(0) as usize
+    }
+
+    /// Returns the region of `point`, or `None` unless it is open. It takes one binary search.
+    pub fn of(&self, point: Point) -> Option<usize> {
         let runs = self.row(point.y);
         let run = runs.get(runs.partition_point(|run| u32::from(run.end) <= point.x))?;
         if point.x < u32::from(run.start) {
@@ -179,93 +188,25 @@ impl Labels {
     }
 
     /// Returns the columns of each run that `region` has in a row.
-    fn spans(&self, y: u32, region: usize) -> impl Iterator<Item = Range<u32>> {
+    pub(super) fn spans(&self, y: u32, region: usize) -> impl Iterator<Item = Range<u32>> + Clone {
         let runs = self.row(y).iter().filter(move |run| run.label as usize == region);
         runs.map(|run| run.start.into()..run.end.into())
     }
 
-    /// Returns the cells that `start` can reach which are closest to any of `goals`, in a straight
-    /// line. `check` is called often, and may stop the work.
-    pub(crate) fn closest_in_reach(
-        &self,
-        start: Point,
-        goals: &[Point],
-        check: impl Fn() -> Result<(), StopReason>,
-    ) -> Result<Vec<Point>, StopReason> {
-        let Some(region) = self.of(start) else { return Ok(Vec::new()) };
-        let height = self.row_starts.len() as u32 - 1;
-        closest_cells(height, |y| self.spans(y, region), goals, check)
+    pub(super) fn height(&self) -> u32 {
+        self.row_starts.len() as u32 - 1
+    }
+
+    /// Returns the cells of the largest region, row by row.
+    pub(crate) fn largest(&self) -> impl Iterator<Item = Cell> + Clone {
+        let region = (0..self.count()).max_by_key(|&region| self.size(region)).unwrap_or(0);
+        let row = move |y| self.spans(y, region).flatten().map(move |x| Cell::at(Point { x, y }));
+        (0..self.height()).flat_map(row)
     }
 
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.runs[..])
             + size_of_val(&self.row_starts[..])
             + size_of_val(&self.sizes[..])
-    }
-}
-
-impl<'g> Regions<'g> {
-    /// Finds the regions, in time linear in the grid and memory linear in its runs of open cells.
-    ///
-    /// # Panics
-    ///
-    /// If the system has no memory for them, which [`try_new`](Self::try_new) returns as an error.
-    pub fn new(grid: &'g Grid) -> Self {
-        Self::try_new(grid).expect("there is no memory for the regions")
-    }
-
-    /// Does as [`new`](Self::new), and never panics.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Stopped`] if the system has no memory for them.
-    pub fn try_new(grid: &'g Grid) -> Result<Self, Error> {
-        Ok(Self::holding(GridRef::Borrowed(grid))?)
-    }
-
-    pub(crate) fn holding(grid: GridRef<'g>) -> Result<Self, StopReason> {
-        Ok(Self { labels: Labels::new(&grid)?, grid })
-    }
-
-    /// Returns the number of regions. They are numbered from zero, in the order of their first
-    /// cells.
-    pub fn count(&self) -> usize {
-        self.labels.sizes.len()
-    }
-
-    /// Returns the region of `point`, or `None` unless it is open. It searches one row's runs.
-    pub fn of(&self, point: Point) -> Option<usize> {
-        self.labels.of(point)
-    }
-
-    /// Returns the number of cells in a region.
-    pub fn size(&self, region: usize) -> usize {
-        self.labels.sizes.get(region).copied().unwrap_or(0) as usize
-    }
-
-    /// Returns the region with the most cells. If no cell is open, that region has none.
-    pub(crate) fn largest(&self) -> usize {
-        (0..self.count()).max_by_key(|&region| self.size(region)).unwrap_or(0)
-    }
-
-    /// Returns the cells of a region, row by row.
-    pub fn cells(&self, region: usize) -> impl Iterator<Item = Point> {
-        (0..self.grid.height())
-            .flat_map(move |y| self.labels.spans(y, region).flatten().map(move |x| Point { x, y }))
-    }
-
-    /// Returns the cell that `start` can reach which is nearest to `goal` as the crow flies: the
-    /// goal itself if it can be reached. The goal may be blocked.
-    ///
-    /// # Errors
-    ///
-    /// Either point is off the map, or the start is blocked.
-    pub fn nearest_reachable(&self, start: Point, goal: Point) -> Result<Point, Error> {
-        self.grid.locate(goal)?;
-        self.grid.locate_open(start)?;
-        let closest = self.labels.closest_in_reach(start, &[goal], || Ok(()))?;
-        // Among ties, to stay is best, and then to be nearest to the goal's row.
-        let rank = |cell: &Point| (*cell != start, cell.y.abs_diff(goal.y));
-        Ok(closest.into_iter().min_by_key(rank).unwrap_or(start))
     }
 }

@@ -3,7 +3,6 @@
 pub(crate) mod distance_store;
 pub(crate) mod footprint;
 pub(crate) mod goals;
-pub(crate) mod memory;
 pub(crate) mod open_list;
 pub(crate) mod sparse_store;
 pub(crate) mod tiled_store;

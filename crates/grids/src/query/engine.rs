@@ -1,75 +1,69 @@
-//! The engine's searches on a grid, all run, paused and resumed in one way.
+//! One interface to run, pause and resume each kind of search.
 //!
-//! Such a search borrows a map and a finder's memory, and lives for one run only. If the run ends
-//! with the question open, what the search knows besides that memory is kept as a [`Bookmark`].
+//! A search borrows a map and a finder's memory, so it is built again for each run. If a run is
+//! stopped, the rest of the search's state is kept as a [`PausedEngine`].
+
+use std::any::Any;
 
 use search_core::internal::{Pause, Paused, PausedBfs, PausedBidirectional};
 use search_core::parts::{RankedSet, Store};
 use search_core::{
-    Bfs, Bidirectional, Budget, Error, Heuristic, Observer, Outcome, Searcher, Space,
+    BestFirst, Bfs, Bidirectional, Budget, Error, Heuristic, Observer, Outcome, Paused, PausedBfs,
+    PausedBidirectional, Searcher, Space,
 };
 
-use super::race::{PausedRace, Race};
 use crate::model::cell::Cell;
 use crate::model::moves::Moves;
 use crate::model::path::Path;
 use crate::parts::goals::Goals;
-use crate::parts::memory::AStar;
-use crate::spaces::jump_points::JumpSpace;
+use crate::parts::open_list::OpenList;
 use crate::spaces::steps::Steps;
 
 /// An outcome whose costs are in fixed point.
 pub(super) type ExactOutcome = Outcome<Path, u64>;
 
-/// Where a search stands between two runs. Each is boxed, since most queries need none.
-#[derive(Default)]
-pub(super) enum Bookmark {
-    #[default]
-    Unstarted,
-    AStar(Box<Paused<u64>>),
-    Race(Box<PausedRace>),
-    Bfs(Box<PausedBfs<u64>>),
-    Bidirectional(Box<PausedBidirectional<u64>>),
-}
+/// A* over the space `S` under the heuristic `H`, in a finder's store `St` and open list.
+pub(super) type AStar<'a, S, H, St> = BestFirst<S, &'a Goals, H, &'a mut St, &'a mut OpenList>;
 
-/// One run of a search: what it may spend, who watches it, and where it begins and ends.
+/// The [`Engine::Paused`] of whichever kind of search the query uses.
+pub(super) type PausedEngine = Box<dyn Any + Send + Sync>;
+
+/// The arguments of one run of a search.
 pub(super) struct Run<'r, O> {
     pub(super) moves: Moves,
-    pub(super) bookmark: &'r mut Bookmark,
+    pub(super) paused: &'r mut Option<PausedEngine>,
     pub(super) budget: &'r mut Budget,
     pub(super) observer: &'r mut O,
 }
 
 impl<O: Observer<Cell, u64>> Run<'_, O> {
-    /// Runs a search that is set up as it was for the last run.
+    /// Runs `search`, which must be built as it was for the query's previous run.
     ///
     /// Kept out of line, so that the loop of each kind of search has the registers to itself.
     #[inline(never)]
-    pub(super) fn of(self, mut search: impl Engine) -> Result<ExactOutcome, Error> {
-        if !matches!(self.bookmark, Bookmark::Unstarted) {
-            search = search.resumed_at(std::mem::take(self.bookmark));
+    pub(super) fn of<E: Engine>(mut self, mut search: E) -> Result<ExactOutcome, Error> {
+        if let Some(Ok(paused)) = self.paused.take().map(|paused| paused.downcast()) {
+            search = search.resume_from(*paused);
         }
-        let result = search.advance(self.moves, self.budget, self.observer);
-        // After an error, too: the search repeats that if it is run again.
+        let result = search.advance(&mut self);
+        // A search that failed is kept too, so that running it again repeats the error.
         if matches!(result, Ok(Outcome::Stopped(_)) | Err(_)) {
-            *self.bookmark = search.into_bookmark();
+            *self.paused = Some(Box::new(search.into_paused()));
         }
         result
     }
 }
 
 pub(super) trait Engine {
+    /// The state of a stopped search, apart from what it borrows.
+    type Paused: Any + Send + Sync;
+
     fn advance(
         &mut self,
-        moves: Moves,
-        budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
+        run: &mut Run<'_, impl Observer<Cell, u64>>,
     ) -> Result<ExactOutcome, Error>;
-
-    fn into_bookmark(self) -> Bookmark;
-
-    /// Given a bookmark of another kind, the search starts afresh.
-    fn resumed_at(self, bookmark: Bookmark) -> Self;
+    fn into_paused(self) -> Self::Paused;
+    fn resume_from(self, paused: Self::Paused) -> Self;
 }
 
 impl<S, H, St> Engine for AStar<'_, S, H, St>
@@ -78,80 +72,61 @@ where
     H: Heuristic<Cell, (), Cost = u64>,
     St: Store<S>,
 {
+    type Paused = Paused<u64>;
+
     fn advance(
         &mut self,
-        moves: Moves,
-        budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
+        run: &mut Run<'_, impl Observer<Cell, u64>>,
     ) -> Result<ExactOutcome, Error> {
-        // The engine's own path would look each move up among the successors again. The cells suffice.
-        let outcome = self.next_goal(budget, observer)?;
-        Ok(outcome.map(|node| Path::from_trail(moves, self.trail(node)), |cost| cost))
+        // `run_with` would also recover each move by expanding the path again. The cells suffice.
+        let outcome = self.next_goal(run.budget, run.observer)?;
+        Ok(outcome.map(|node| Path::from_trail(run.moves, self.trail(node)), |cost| cost))
     }
 
-    fn into_bookmark(self) -> Bookmark {
-        Bookmark::AStar(Box::new(self.pause()))
+    fn into_paused(self) -> Self::Paused {
+        self.pause()
     }
 
-    fn resumed_at(self, bookmark: Bookmark) -> Self {
-        if let Bookmark::AStar(paused) = bookmark { self.resuming(*paused) } else { self }
-    }
-}
-
-impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H> {
-    fn advance(
-        &mut self,
-        _: Moves,
-        budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
-    ) -> Result<ExactOutcome, Error> {
-        self.run(budget, observer)
-    }
-
-    fn into_bookmark(self) -> Bookmark {
-        Bookmark::Race(Box::new(self.pause()))
-    }
-
-    fn resumed_at(self, bookmark: Bookmark) -> Self {
-        if let Bookmark::Race(paused) = bookmark { self.resuming(*paused) } else { self }
+    fn resume_from(self, paused: Self::Paused) -> Self {
+        self.resuming(paused)
     }
 }
 
 impl Engine for Bfs<Steps<'_>, &Goals, &mut RankedSet<Cell>> {
+    type Paused = PausedBfs<u64>;
+
     fn advance(
         &mut self,
-        moves: Moves,
-        budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
+        run: &mut Run<'_, impl Observer<Cell, u64>>,
     ) -> Result<ExactOutcome, Error> {
-        Ok(through_cells(self.run_with(budget, observer)?, moves))
+        Ok(through_cells(self.run_with(run.budget, run.observer)?, run.moves))
     }
 
-    fn into_bookmark(self) -> Bookmark {
-        Bookmark::Bfs(Box::new(self.pause()))
+    fn into_paused(self) -> Self::Paused {
+        self.pause()
     }
 
-    fn resumed_at(self, bookmark: Bookmark) -> Self {
-        if let Bookmark::Bfs(paused) = bookmark { self.resuming(*paused) } else { self }
+    fn resume_from(self, paused: Self::Paused) -> Self {
+        self.resuming(paused)
     }
 }
 
 impl Engine for Bidirectional<Steps<'_>, &mut RankedSet<Cell>> {
+    type Paused = PausedBidirectional<u64>;
+
     fn advance(
         &mut self,
-        moves: Moves,
-        budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
+        run: &mut Run<'_, impl Observer<Cell, u64>>,
     ) -> Result<ExactOutcome, Error> {
-        Ok(through_cells(self.run_with(budget, observer)?, moves))
+        Ok(through_cells(self.run_with(run.budget, run.observer)?, run.moves))
     }
 
-    fn into_bookmark(self) -> Bookmark {
-        Bookmark::Bidirectional(Box::new(self.pause()))
+    fn into_paused(self) -> Self::Paused {
+        self.pause()
     }
 
-    fn resumed_at(self, bookmark: Bookmark) -> Self {
-        if let Bookmark::Bidirectional(paused) = bookmark { self.resuming(*paused) } else { self }
+    fn resume_from(self, paused: Self::Paused) -> Self {
+        self.resuming(paused)
     }
 }
 

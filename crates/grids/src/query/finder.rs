@@ -1,20 +1,27 @@
-//! Where queries begin.
+//! The memory that searches reuse, and which space, heuristic, store and queue each method gets.
 
-use search_core::Limits;
+use search_core::parts::{RankedSet, Store};
+use search_core::{Heuristic, Observer, Problem, Space};
 
-use super::algorithm::Algorithm;
-use super::map::Map;
-use super::search::Search;
-use super::state::{Outcome, QueryState};
-use super::workspace::Workspace;
+use super::algorithm::{Algorithm, Method};
+use super::engine::{AStar, ExactOutcome, Run};
+use super::map::{MapView, Tables};
+use super::race::Race;
+use crate::model::cell::Cell;
 use crate::model::error::Error;
-use crate::model::point::Point;
-use crate::model::regions::Regions;
+use crate::parts::footprint::Footprint;
+use crate::parts::goals::Goals;
+use crate::parts::open_list::{OpenList, Rises};
+use crate::parts::sparse_store::SparseStore;
+use crate::parts::tiled_store::TiledStore;
+use crate::spaces::scanner::ScannedJumps;
+use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
+use crate::spaces::stored_jumps::StoredJumps;
 
 /// Finds paths, and keeps its memory from one to the next. Each thread needs its own.
 ///
 /// Every path is a shortest one. A query costs what it explores, whatever the size of the map; one
-/// for a goal that cannot be reached explores all that can, unless it is given the [`Regions`].
+/// for a goal that cannot be reached explores all that can, unless it searches a [`Map`](crate::Map).
 ///
 /// # Examples
 ///
@@ -31,7 +38,19 @@ use crate::model::regions::Regions;
 #[derive(Debug, Default)]
 #[doc(alias = "Pathfinder")]
 pub struct Finder {
-    pub(super) workspace: Workspace,
+    algorithm: Algorithm,
+    /// The goals of the latest query that may be reachable.
+    pub(super) goals: Goals,
+    // For searches by single steps. Each store and queue is empty until a search uses it.
+    tiles: TiledStore,
+    open_steps: OpenList,
+    // For searches by jumps, which may run beside a search by steps.
+    jump_points: SparseStore,
+    open_jumps: OpenList,
+    footprint: Footprint,
+    // For breadth-first search from the start, and from the goals.
+    forward_set: RankedSet<Cell>,
+    backward_set: RankedSet<Cell>,
 }
 
 impl Finder {
@@ -42,96 +61,109 @@ impl Finder {
 
     /// Sets the algorithm.
     #[must_use]
-    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.workspace.algorithm = algorithm;
-        self
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
     }
 
-    /// Finds a shortest path from `start` to `goal`, with no limits.
-    ///
-    /// # Errors
-    ///
-    /// As for [`search`](Self::search).
-    #[doc(alias = "shortest_path")]
-    pub fn find<'a>(
-        &'a mut self,
-        map: impl Into<Map<'a>>,
-        start: Point,
-        goal: Point,
-    ) -> Result<Outcome, Error> {
-        let Search { workspace, map, mut query } = self.search(map, start, &[goal])?;
-        // There is no second run, so no copy of the path need be kept for one.
-        query.advance(workspace, map, &mut Limits::new().start(), &mut ())
-    }
-
-    /// Finds a shortest path to the [nearest reachable](Regions::nearest_reachable) cell to `goal`.
-    /// [`search_towards`](Self::search_towards) takes several goals, any map, and limits.
-    ///
-    /// # Errors
-    ///
-    /// As for [`search`](Self::search), but the goal may be blocked.
-    #[doc(alias = "partial_path")]
-    pub fn find_towards(
+    /// Resets the memory for a search of `map` for `goals`, and returns the method to run.
+    pub(super) fn begin(
         &mut self,
-        regions: &Regions<'_>,
-        start: Point,
-        goal: Point,
-    ) -> Result<Outcome, Error> {
-        self.find(regions, start, regions.nearest_reachable(start, goal)?)
+        map: MapView<'_>,
+        goals: impl Iterator<Item = Cell>,
+    ) -> Result<Method, Error> {
+        let grid = map.grid;
+        self.goals.set(grid.moves(), goals);
+        let has_one_goal = self.goals.single().is_some();
+        // Stored jumps work only towards one goal.
+        let method = self.algorithm.method(grid, map.tables().is_some() && has_one_goal)?;
+        if self.goals.cells().is_empty() {
+            return Ok(method);
+        }
+        self.tiles.fit(grid)?;
+        // The distance to the nearest of several goals can change by any amount in a step.
+        let has_few_rises = grid.is_uniform() && has_one_goal;
+        self.open_steps.set_rises(if has_few_rises { Rises::Few } else { Rises::Any });
+        if method == Method::JumpPoints {
+            self.footprint.restart(grid)?;
+        }
+        Ok(method)
     }
 
-    /// Sets up a search from `start` to the nearest of `goals`.
-    ///
-    /// # Errors
-    ///
-    /// A point is off the map or blocked, the query would [leave water](Error::LeavesWater), or the
-    /// algorithm does not suit the grid.
-    pub fn search<'a>(
-        &'a mut self,
-        map: impl Into<Map<'a>>,
-        start: Point,
-        goals: &[Point],
-    ) -> Result<Search<'a>, Error> {
-        let map = map.into();
-        let query = QueryState::begin(&mut self.workspace, map, start, goals)?;
-        Ok(Search { workspace: &mut self.workspace, map, query })
+    /// Makes one run of the search that was last begun.
+    pub(super) fn run(
+        &mut self,
+        map: MapView<'_>,
+        method: Method,
+        start: Cell,
+        run: Run<'_, impl Observer<Cell, u64>>,
+    ) -> Result<ExactOutcome, search_core::Error> {
+        let Self { tiles, open_steps, jump_points, open_jumps, footprint, .. } = self;
+        let goals = &self.goals;
+        let grid = map.grid;
+        let tables = map.tables();
+        let steps = Steps { grid };
+        let canonical = CanonicalSteps { grid };
+        match method {
+            Method::Bfs => run.of(Problem::new(steps, start)
+                .with_goal(goals)
+                .bfs()
+                .with_set(&mut self.forward_set)),
+            Method::Bidirectional => {
+                let problem = Problem::new(steps, start).goal_states(goals.cells().iter().copied());
+                run.of(problem
+                    .bidirectional()
+                    .with_sets(&mut self.forward_set, &mut self.backward_set))
+            }
+            Method::AllSteps => run.of(astar(steps, start, goals, goals, tiles, open_steps)),
+            Method::TerrainSteps => {
+                let terrain = TerrainSteps { grid };
+                if let Some(Tables::Terrain(landmarks)) = tables {
+                    let heuristic = landmarks.towards(grid, goals);
+                    run.of(astar(terrain, start, goals, heuristic, tiles, open_steps))
+                } else {
+                    run.of(astar(terrain, start, goals, goals, tiles, open_steps))
+                }
+            }
+            Method::CanonicalSteps => {
+                run.of(astar(canonical, start, goals, goals, tiles, open_steps))
+            }
+            Method::JumpPoints => {
+                let rival = match self.algorithm {
+                    Algorithm::Auto => {
+                        Some(astar(canonical, start, goals, goals, tiles, open_steps))
+                    }
+                    _ => None,
+                };
+                if let Some(Tables::Uniform { jumps, landmarks }) = tables
+                    && let Some(goal) = goals.single()
+                {
+                    let space = StoredJumps::new(grid, jumps, goal, landmarks.prefetcher());
+                    let heuristic = landmarks.towards(grid, goal);
+                    let jumps = astar(space, start, goals, heuristic, jump_points, open_jumps);
+                    run.of(Race::new(jumps, rival, footprint, grid, start, goals))
+                } else {
+                    let space = ScannedJumps::new(grid, goals);
+                    let jumps = astar(space, start, goals, goals, jump_points, open_jumps);
+                    run.of(Race::new(jumps, rival, footprint, grid, start, goals))
+                }
+            }
+        }
     }
+}
 
-    /// Sets up a [`search`](Self::search) that gets as close as it can. Where no goal can be
-    /// reached, it finds a shortest path to the reachable cell that is closest to one in a straight
-    /// line, and says that it [falls short](Search::falls_short). Of several such cells it takes the
-    /// cheapest to reach.
-    ///
-    /// To fall short needs the map's regions. On a bare [`Grid`](crate::Grid) they are found anew
-    /// each time, after a search of all that the start can reach. Finding them cannot be paused, nor can a
-    /// second try at choosing the cell, so either may overrun a time limit.
-    ///
-    /// # Errors
-    ///
-    /// As for [`search`](Self::search), but a goal may be blocked.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use grids::{Finder, Grid, Point};
-    ///
-    /// let parted = Grid::from_fn(9, 1, |point| point.x != 4)?;
-    /// let mut finder = Finder::new();
-    /// let mut search = finder.search_towards(&parted, Point::new(0, 0), &[Point::new(8, 0)])?;
-    /// let solution = search.run()?.found().unwrap();
-    /// assert!(search.falls_short());
-    /// assert_eq!(solution.path().points(), [Point::new(0, 0), Point::new(3, 0)]);
-    /// # Ok::<(), grids::Error>(())
-    /// ```
-    #[doc(alias("nearest", "closest"))]
-    pub fn search_towards<'a>(
-        &'a mut self,
-        map: impl Into<Map<'a>>,
-        start: Point,
-        goals: &[Point],
-    ) -> Result<Search<'a>, Error> {
-        let map = map.into();
-        let query = QueryState::begin_towards(&mut self.workspace, map, start, goals)?;
-        Ok(Search { workspace: &mut self.workspace, map, query })
-    }
+fn astar<'a, S, H, St>(
+    space: S,
+    start: Cell,
+    goals: &'a Goals,
+    heuristic: H,
+    store: &'a mut St,
+    open: &'a mut OpenList,
+) -> AStar<'a, S, H, St>
+where
+    S: Space<State = Cell, Action = (), Cost = u64>,
+    H: Heuristic<Cell, (), Cost = u64>,
+    St: Store<S>,
+{
+    let problem = Problem::new(space, start).with_goal(goals).with_heuristic(heuristic);
+    problem.astar().with_store(store).with_queue(open)
 }

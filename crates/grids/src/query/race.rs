@@ -1,18 +1,21 @@
-//! Jump points, with A* by single steps beside them for the maps on which jumping does not pay.
+//! Jump point search, raced against A* by single steps for the maps on which jumping is slower.
 //!
-//! A step expands each cell once, but nothing keeps jumps from scanning a cell again and again, or
-//! from scanning far more than the query needs. Which is faster shows only as the search goes. So
-//! the two take *turns*, and the first to finish answers.
+//! A* by steps expands each cell once, but jumps may scan a cell many times, or scan far more than
+//! the query needs. Which is faster shows only during the search. So the two *runners* take *turns*,
+//! and the first to finish answers.
 //!
-//! Work is counted in expansions by steps, never by the clock, so that a query always gives the
-//! same path. The jumps have the turn while their work is within half of what steps are estimated
-//! to need for the same progress. On game maps that is nearly always. Beyond it they get only a
-//! small share of what the steps have really done.
+//! *Work* is measured in the time of one expansion by steps. It is computed from counts, never from the
+//! clock, so that a query always gives the same path. The jumps keep the turn while their work is within
+//! an *allowance*: half of what the steps are estimated to need for the same progress. On game maps
+//! that is nearly always. Beyond it, the jumps get a small share of the work that the steps have done.
+//!
+//! The constants here affect only speed and the choice among equally short paths, never the cost.
 
 use search_core::internal::{BudgetHooks, Pause, Paused, WithStats};
 use search_core::parts::NodeId;
 use search_core::{Budget, Error, Heuristic, Observer, Outcome, StopReason};
 
+use super::engine::{AStar, Engine, ExactOutcome, Run};
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
 use crate::model::heading::Heading;
@@ -21,37 +24,43 @@ use crate::model::moves::Moves;
 use crate::model::path::Path;
 use crate::parts::footprint::Footprint;
 use crate::parts::goals::Goals;
-use crate::parts::memory::AStar;
 use crate::parts::sparse_store::SparseStore;
 use crate::parts::tiled_store::TiledStore;
 use crate::spaces::jump_points::{JumpSpace, Scanned};
 use crate::spaces::steps::CanonicalSteps;
 
-// What the parts of a search by jumps cost, as measured against one expansion by steps.
-const WORK_PER_EXPANSION: u64 = 2;
-const WORK_PER_SUCCESSOR: u64 = 1;
-const LINES_PER_WORK: u64 = 6;
+/// Measured: expanding a jump point takes two units of work, plus one for each successor.
+const WORK_PER_JUMP_POINT: u64 = 2;
+/// Measured: starting this many scans along a row or column takes one unit of work.
+const SCANS_PER_WORK: u64 = 6;
+/// Measured: scanning this many cells, a word at a time, takes one unit of work.
 const SCANNED_CELLS_PER_WORK: u64 = 640;
 
-/// The work that jumps may do before there is anything to judge them by: so much, and so much more
-/// for each step between the start and the goal.
-const OPENING_WORK: u64 = 256;
-const OPENING_WORK_PER_STEP: u64 = 2;
+/// The jumps' allowance before they have made any progress. It lets a short query finish without
+/// starting the steps at all.
+const INITIAL_WORK: u64 = 256;
+/// Added to that for each step from the start to the goal, since steps would expand every cell on
+/// the path at least.
+const INITIAL_WORK_PER_STEP: u64 = 2;
 
-/// Jumps that are over their allowance get one unit of work for this many expansions by steps.
+/// Jumps that are over their allowance get one unit of work for this many expansions by steps. So
+/// where steps win, the race adds about a twelfth to their time.
 const STEPS_PER_SHARED_WORK: u64 = 12;
 
-/// Even among ties, steps have to search around the obstacles that jumps stop at: about this many
-/// cells for each.
+/// The cells that steps are assumed to expand to get around the obstacle at one jump point. A higher
+/// value favours the jumps on maps with many small obstacles.
 const CELLS_PER_JUMP_POINT: u64 = 32;
 
-/// The expansions of the shortest turns. A node of stored jumps is cheap, and one of steps cheaper.
-const MIN_SCANNING_TURN: u64 = 4;
-const MIN_STORED_TURN: u64 = 256;
+/// The shortest turn of steps or of stored jumps, in expansions. Their nodes are cheap, so a shorter
+/// turn would be spent mostly on switching runners.
 const MIN_STEPS_TURN: u64 = 128;
+const MIN_STORED_TURN: u64 = 256;
+/// The shortest turn of scanning jumps. One such expansion can scan much of the map, so the allowance
+/// must be checked often.
+const MIN_SCANNING_TURN: u64 = 4;
 
-pub(super) type StepSearch<'a> = AStar<'a, CanonicalSteps<'a>, &'a Goals, TiledStore>;
-pub(super) type JumpSearch<'a, J, H> = AStar<'a, J, H, SparseStore>;
+type StepSearch<'a> = AStar<'a, CanonicalSteps<'a>, &'a Goals, TiledStore>;
+type JumpSearch<'a, J, H> = AStar<'a, J, H, SparseStore>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Runner {
@@ -59,18 +68,18 @@ enum Runner {
     Steps,
 }
 
-/// It outlasts a stop, so that a race that is resumed under the same memory limit goes as an
-/// unbroken one would. Another memory limit can change who runs, and so which shortest path is found.
+/// A turn is kept across a stop, so a race resumed under the same memory limit finds the same path as
+/// an uninterrupted one.
 #[derive(Clone, Copy)]
 struct Turn {
     runner: Runner,
-    /// The runner's expansions in all, at the end of the turn.
+    /// The turn ends when the runner's total expansions reach this.
     until: u64,
     needs_footprint: bool,
 }
 
 impl Turn {
-    /// Over before it begins, so that `next_turn` chooses the runner.
+    /// A turn that has already ended, so that `next_turn` chooses the runner.
     const UNCHOSEN: Self = Self { runner: Runner::Steps, until: 0, needs_footprint: false };
 
     fn new(runner: Runner, until: u64) -> Self {
@@ -82,21 +91,21 @@ pub(super) struct Race<'a, J: JumpSpace, H> {
     jumps: JumpSearch<'a, J, H>,
     /// `None` if only jumps are wanted.
     steps: Option<StepSearch<'a>>,
-    /// The turn in which the steps ran out of memory, of which jumps need far less. The steps keep
-    /// their nodes for a run with more, so those still count towards the limit.
+    /// The turn in which the steps ran out of memory. The jumps need far less, and continue alone. The
+    /// steps keep their nodes for a run with a higher limit, so that memory still counts.
     stuck_turn: Option<Turn>,
     footprint: &'a mut Footprint,
     moves: Moves,
-    /// The estimate at the start.
+    /// The distance from the start to the goal if there were no walls.
     distance: u64,
     /// The cells that would lie on a shortest path if there were no walls.
     tied_cells: u64,
-    /// The highest that the observer has been told.
+    /// The highest lower bound that either runner has proven.
     bound: u64,
     turn: Turn,
 }
 
-/// What a race knows besides what it borrows, and what follows from its query.
+/// The state of a stopped race, apart from what it borrows or can recompute.
 pub(super) struct PausedRace {
     jumps: Paused<u64>,
     scanned: Scanned,
@@ -104,6 +113,54 @@ pub(super) struct PausedRace {
     stuck_turn: Option<Turn>,
     bound: u64,
     turn: Turn,
+}
+
+impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H> {
+    type Paused = PausedRace;
+
+    fn into_paused(self) -> PausedRace {
+        let Self { jumps, steps, stuck_turn, bound, turn, .. } = self;
+        let scanned = jumps.space().scanned().unwrap_or_default();
+        let steps = steps.map(StepSearch::pause);
+        PausedRace { jumps: jumps.pause(), scanned, steps, stuck_turn, bound, turn }
+    }
+
+    fn resume_from(self, paused: PausedRace) -> Self {
+        let PausedRace { jumps, scanned, steps, stuck_turn, bound, turn } = paused;
+        self.jumps.space().count(scanned);
+        let jumps = self.jumps.resuming(jumps);
+        let steps = self.steps.zip(steps).map(|(steps, paused)| steps.resuming(paused));
+        Self { jumps, steps, stuck_turn, bound, turn, ..self }
+    }
+
+    fn advance(
+        &mut self,
+        run: &mut Run<'_, impl Observer<Cell, u64>>,
+    ) -> Result<ExactOutcome, Error> {
+        loop {
+            if self.expanded(self.turn.runner) >= self.turn.until {
+                self.turn = self.next_turn();
+            }
+            let outcome = self.take_turn(run.budget, run.observer)?;
+            if let Outcome::Stopped(stop) = &outcome {
+                if stop.reason() == StopReason::Nodes && run.budget.nodes_left() > 0 {
+                    continue;
+                }
+                if stop.reason() == StopReason::Memory {
+                    if self.turn.runner == Runner::Steps {
+                        self.stuck_turn = Some(self.turn);
+                        self.turn = self.next_turn();
+                        continue;
+                    }
+                    // The race can resume only with more memory, and then the steps may run too.
+                    let outcome = self.conclude(outcome);
+                    self.turn = self.stuck_turn.take().unwrap_or(self.turn);
+                    return Ok(outcome);
+                }
+            }
+            return Ok(self.conclude(outcome));
+        }
+    }
 }
 
 impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
@@ -120,7 +177,7 @@ impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
         let steps_away = distance / STRAIGHT;
         let tied_cells = match goals.single() {
             Some(goal) => moves.tied_cells(start.offset_to(goal)),
-            // No offset of that length has more.
+            // The most that any goal at this distance can have.
             None => steps_away * steps_away / 4,
         };
         // Steps walk straight to a goal in plain sight, where jumps would scan all around it.
@@ -139,52 +196,6 @@ impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
             tied_cells,
             bound: 0,
             turn,
-        }
-    }
-
-    pub(super) fn pause(self) -> PausedRace {
-        let Self { jumps, steps, stuck_turn, bound, turn, .. } = self;
-        let scanned = jumps.space().scanned().unwrap_or_default();
-        let steps = steps.map(StepSearch::pause);
-        PausedRace { jumps: jumps.pause(), scanned, steps, stuck_turn, bound, turn }
-    }
-
-    /// Goes on where a race for the same query, in the same memory, was paused.
-    pub(super) fn resuming(self, paused: PausedRace) -> Self {
-        let PausedRace { jumps, scanned, steps, stuck_turn, bound, turn } = paused;
-        self.jumps.space().count(scanned);
-        let jumps = self.jumps.resuming(jumps);
-        let steps = self.steps.zip(steps).map(|(steps, paused)| steps.resuming(paused));
-        Self { jumps, steps, stuck_turn, bound, turn, ..self }
-    }
-
-    pub(super) fn run(
-        &mut self,
-        budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
-    ) -> Result<Outcome<Path, u64>, Error> {
-        loop {
-            if self.expanded(self.turn.runner) >= self.turn.until {
-                self.turn = self.next_turn();
-            }
-            let outcome = self.take_turn(budget, observer)?;
-            if let Outcome::Stopped(stop) = &outcome {
-                if stop.reason() == StopReason::Nodes && budget.nodes_left() > 0 {
-                    continue;
-                }
-                if stop.reason() == StopReason::Memory {
-                    if self.turn.runner == Runner::Steps {
-                        self.stuck_turn = Some(self.turn);
-                        self.turn = self.next_turn();
-                        continue;
-                    }
-                    // Only more memory gets the race going again, and then the steps can go on too.
-                    let outcome = self.conclude(outcome);
-                    self.turn = self.stuck_turn.take().unwrap_or(self.turn);
-                    return Ok(outcome);
-                }
-            }
-            return Ok(self.conclude(outcome));
         }
     }
 
@@ -207,12 +218,13 @@ impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
             let until = stepped + MIN_STEPS_TURN.max(stepped / 8);
             return Turn::new(Runner::Steps, until);
         };
-        // Nodes may get dearer than they have been, so a turn at most triples their number.
+        // Later nodes may take more work than the average so far, so a turn at most triples the count.
         let affordable = (credit * jumped / work.max(1)).min(2 * jumped);
         let is_scanning = self.jumps.space().scanned().is_some();
         let shortest = if is_scanning { MIN_SCANNING_TURN } else { MIN_STORED_TURN };
         let until = jumped + affordable.max(shortest);
-        // Cheap nodes earn their allowance by their number, and are spared the bookkeeping.
+        // While the work per jump point is low, `around_obstacles` alone covers it in `allowance`,
+        // so the footprint need not be recorded.
         let needs_footprint = is_scanning && 2 * work >= jumped * CELLS_PER_JUMP_POINT;
         Turn { runner: Runner::Jumps, until, needs_footprint }
     }
@@ -220,34 +232,34 @@ impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
     fn work_of_jumps(&self) -> u64 {
         let stats = self.jumps.stats();
         let scanned = self.jumps.space().scanned().unwrap_or_default();
-        stats.expanded * WORK_PER_EXPANSION
-            + stats.generated * WORK_PER_SUCCESSOR
-            + scanned.lines / LINES_PER_WORK
+        stats.expanded * WORK_PER_JUMP_POINT
+            + stats.generated
+            + scanned.lines / SCANS_PER_WORK
             + scanned.cells / SCANNED_CELLS_PER_WORK
     }
 
     /// Returns the work that the jumps may have done by now.
     fn allowance(&self) -> u64 {
-        let opening = OPENING_WORK + OPENING_WORK_PER_STEP * (self.distance / STRAIGHT);
+        let initial = INITIAL_WORK + INITIAL_WORK_PER_STEP * (self.distance / STRAIGHT);
         let shared = self.expanded(Runner::Steps) / STEPS_PER_SHARED_WORK;
         let around_obstacles = self.expanded(Runner::Jumps) * CELLS_PER_JUMP_POINT;
-        // The footprint, the bound and the scans can each overrate the steps. The least is close.
+        // Estimate the cells that steps would expand. The footprint, the bound and the scanned
+        // cells can each overestimate that, so the least of them is taken.
         let least = self.footprint.cells().min(self.cells_below_bound());
-        // But the bound counts nothing among ties, and the footprint is not always kept, while
-        // steps would still have to search around each obstacle that the jumps have met.
+        // The first two can also be zero, yet steps must still get around each obstacle met so far.
         let area = least.max(around_obstacles);
         let earned = match self.jumps.space().scanned() {
             Some(scanned) => area.min(scanned.cells) / 2,
-            // Stored jumps scan nothing. They fail only by having many successors to a node.
+            // Stored jumps scan nothing. They are slow only where a node has many successors.
             None => around_obstacles / 2,
         };
-        opening + earned.max(shared)
+        initial + earned.max(shared)
     }
 
     /// Estimates the cells whose f would be below the proven bound if there were no walls.
     fn cells_below_bound(&self) -> u64 {
         if self.bound <= self.distance {
-            // Among ties, steps go straight for the goal.
+            // No detour is proven yet, and steps break ties straight towards the goal.
             return 0;
         }
         // Each step of detour widens the band around the tied cells by about one cell.
@@ -280,7 +292,7 @@ impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
     }
 
     /// Turns the last turn's outcome into the race's, with the path and the work of both runners.
-    fn conclude(&self, outcome: Outcome<NodeId, u64>) -> Outcome<Path, u64> {
+    fn conclude(&self, outcome: Outcome<NodeId, u64>) -> ExactOutcome {
         let mut stats = self.jumps.stats();
         if let Some(steps) = &self.steps {
             let peak_memory = stats.peak_memory + steps.stats().peak_memory;
@@ -326,8 +338,7 @@ fn run_steps(
     steps.next_goal(budget, observer)
 }
 
-/// Notes where the jumps have been, and passes on only the bounds that the other runner has not
-/// proven already.
+/// Records the jumps' footprint, and forwards only the bounds that raise the race's own.
 struct RaceObserver<'r, O> {
     observer: &'r mut O,
     bound: &'r mut u64,

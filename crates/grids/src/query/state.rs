@@ -1,54 +1,50 @@
-//! One query from its beginning to its answer. It borrows nothing: each run is lent the map and
-//! the workspace, which must be the same each time.
+//! One query, from its beginning to its answer. It borrows nothing: each run is given the map and
+//! the finder, which must be the same each time.
 
 use search_core::internal::{BudgetHooks, WithStats};
 use search_core::{Budget, Observer, Stats, StopReason, Stopped};
 
 use super::algorithm::Method;
-use super::engine::{Bookmark, ExactOutcome, Run};
-use super::lazy_regions::LazyRegions;
-use super::map::{Choosing, Map};
-use super::prepared::Prepared;
-use super::workspace::Workspace;
+use super::engine::{ExactOutcome, PausedEngine, Run};
+use super::finder::Finder;
+use super::map::{Map, MapView};
 use crate::model::cell::Cell;
+use crate::model::closest::closest_cells;
 use crate::model::error::Error;
 use crate::model::length::{to_length, with_fixed_point_limit};
 use crate::model::path::Path;
 use crate::model::point::Point;
+use crate::model::regions::Regions;
 
 /// How a search for a path ended. A straight step costs 1 and a diagonal one √2. Paths are compared
 /// exactly, and only the result is rounded to a float.
 pub type Outcome = search_core::Outcome<Path, f64>;
 
-/// What a query is searching for. One that falls short goes from `GoalsOrClosest` by `Undecided` to
-/// `Closest`.
-enum Aim {
-    /// The goals, and nothing else.
+/// What a query is doing. One that falls short passes through the last three, in order.
+enum Phase {
+    /// Searching for the goals, and nothing else.
     Goals,
-    /// It keeps all the goals, since the workspace has only those that may be in reach.
+    /// Searching for the goals. All are kept here, since the finder drops the unreachable ones.
     GoalsOrClosest(Vec<Point>),
-    /// No goal is in reach, and no cells are chosen instead yet.
-    Undecided { goals: Vec<Point>, choosing: Choosing, wasted: Stats },
-    /// The cells that are closest to a goal. `wasted` is the work of the search that failed.
+    /// Choosing the reachable cells closest to a goal. `wasted` is the work of the failed search.
+    Choosing { goals: Vec<Point>, was_stopped: bool, wasted: Stats },
+    /// Searching for those cells.
     Closest { wasted: Stats },
 }
 
 pub(super) struct QueryState {
     start: Cell,
-    aim: Aim,
+    phase: Phase,
     method: Method,
-    bookmark: Bookmark,
-    /// The expansions that are left before the map's lazy regions are asked whether any goal is in
-    /// reach. `None` if there is nothing to ask.
-    patience: Option<u64>,
-    /// The path, or the proof that there is none, for any further run to repeat.
-    answer: Option<Outcome>,
+    paused: Option<PausedEngine>,
+    /// The expansions left before the search pauses to find the map's regions, if it is to do so.
+    nodes_before_regions: Option<u64>,
 }
 
 impl QueryState {
     pub(super) fn begin(
-        workspace: &mut Workspace,
-        map: Map<'_>,
+        finder: &mut Finder,
+        map: MapView<'_>,
         start: Point,
         goals: &[Point],
     ) -> Result<Self, Error> {
@@ -61,23 +57,16 @@ impl QueryState {
             map.grid.locate_open(goal)?;
         }
         // Asked first, since another thread may find the regions at any moment.
-        let patience = map.pending().map(LazyRegions::patience);
+        let nodes_before_regions = map.nodes_before_regions();
         let in_reach = goals.filter(|&&goal| map.may_connect(start.point(), goal));
-        let method = workspace.begin(map, in_reach.map(|&goal| Cell::at(goal)))?;
-        Ok(Self {
-            start,
-            aim: Aim::Goals,
-            method,
-            bookmark: Bookmark::Unstarted,
-            patience,
-            answer: None,
-        })
+        let method = finder.begin(map, in_reach.map(|&goal| Cell::at(goal)))?;
+        Ok(Self { start, phase: Phase::Goals, method, paused: None, nodes_before_regions })
     }
 
     /// Begins a query that goes as close as it can if no goal is in reach.
     pub(super) fn begin_towards(
-        workspace: &mut Workspace,
-        map: Map<'_>,
+        finder: &mut Finder,
+        map: MapView<'_>,
         start: Point,
         goals: &[Point],
     ) -> Result<Self, Error> {
@@ -88,90 +77,73 @@ impl QueryState {
                 open_goals.push(goal);
             }
         }
-        let mut query = Self::begin(workspace, map, start, &open_goals)?;
+        let mut query = Self::begin(finder, map, start, &open_goals)?;
         if !goals.is_empty() {
-            query.aim = Aim::GoalsOrClosest(goals.to_vec());
+            query.phase = Phase::GoalsOrClosest(goals.to_vec());
         }
         Ok(query)
     }
 
     pub(super) fn falls_short(&self) -> bool {
-        matches!(self.aim, Aim::Undecided { .. } | Aim::Closest { .. })
+        matches!(self.phase, Phase::Choosing { .. } | Phase::Closest { .. })
     }
 
-    /// Searches until done or stopped. Once done, it repeats its answer.
+    /// Searches until done or stopped. It must not be called again once it is done.
     pub(super) fn run(
         &mut self,
-        workspace: &mut Workspace,
-        map: Map<'_>,
-        budget: &mut Budget,
-        observer: &mut impl Observer<Point, f64>,
-    ) -> Result<Outcome, Error> {
-        if let Some(answer) = &self.answer {
-            return Ok(answer.clone());
-        }
-        let outcome = self.advance(workspace, map, budget, observer)?;
-        if !matches!(outcome, Outcome::Stopped(_)) {
-            self.answer = Some(outcome.clone());
-        }
-        Ok(outcome)
-    }
-
-    /// Does as [`run`](Self::run) but keeps no answer, so it must not be called again after one.
-    pub(super) fn advance(
-        &mut self,
-        workspace: &mut Workspace,
-        map: Map<'_>,
+        finder: &mut Finder,
+        map: MapView<'_>,
         budget: &mut Budget,
         observer: &mut impl Observer<Point, f64>,
     ) -> Result<Outcome, Error> {
         let observer = &mut PointObserver(observer);
-        let table_bytes = map.prepared.map_or(0, Prepared::bytes);
+        let table_bytes = map.map.map_or(0, Map::bytes);
         let map = map.starting_at(self.start.point());
-        let pursue = |budget: &mut Budget| {
-            budget.allowing_any_stop(|budget| self.pursue(workspace, map, budget, observer))
+        let run_phases = |budget: &mut Budget| {
+            budget.allowing_any_stop(|budget| self.run_phases(finder, map, budget, observer))
         };
         let outcome =
-            budget.with_held(table_bytes, |budget| with_fixed_point_limit(budget, pursue))?;
+            budget.with_held(table_bytes, |budget| with_fixed_point_limit(budget, run_phases))?;
         if let ExactOutcome::Stopped(stop) = &outcome {
             budget.check_stop(stop.reason())?;
         }
         Ok(outcome.map(|path| path, to_length))
     }
 
-    /// Searches for the present aim, and turns to the next if that fails.
-    fn pursue(
+    /// Runs the current phase, and then any that follow it.
+    fn run_phases(
         &mut self,
-        workspace: &mut Workspace,
-        map: Map<'_>,
+        finder: &mut Finder,
+        map: MapView<'_>,
         budget: &mut Budget,
         observer: &mut impl Observer<Cell, u64>,
     ) -> Result<ExactOutcome, Error> {
         loop {
-            if let Aim::Undecided { ref goals, ref mut choosing, wasted } = self.aim {
-                // The workspace still holds the memory of the search that failed.
+            if let Phase::Choosing { ref goals, ref mut was_stopped, wasted } = self.phase {
+                // The finder still holds the memory of the search that failed.
                 let closest = budget.with_held(wasted.peak_memory, |budget| {
-                    map.closest_in_reach(self.start.point(), goals, choosing, budget)
+                    choose_closest(map, self.start.point(), goals, *was_stopped, budget)
                 });
                 let cells = match closest {
                     Ok(cells) => cells,
                     Err(reason) => {
+                        *was_stopped |= reason == StopReason::Time;
                         return Ok(ExactOutcome::Stopped(Stopped::new(reason, 0, wasted)));
                     }
                 };
                 // Of cells that are equally close, the search then takes the cheapest to reach.
-                self.method = workspace.begin(map, cells.iter().map(|&cell| Cell::at(cell)))?;
-                self.bookmark = Bookmark::Unstarted;
-                self.patience = None;
-                self.aim = Aim::Closest { wasted };
+                self.method = finder.begin(map, cells.iter().map(|&cell| Cell::at(cell)))?;
+                self.paused = None;
+                self.nodes_before_regions = None;
+                self.phase = Phase::Closest { wasted };
             }
-            let outcome = self.search(workspace, map, budget, observer)?;
-            match (&mut self.aim, &outcome) {
-                (Aim::GoalsOrClosest(goals), &ExactOutcome::Exhausted(wasted)) => {
+            let outcome = self.search(finder, map, budget, observer)?;
+            match (&mut self.phase, &outcome) {
+                (Phase::GoalsOrClosest(goals), &ExactOutcome::Exhausted(wasted)) => {
                     let goals = std::mem::take(goals);
-                    self.aim = Aim::Undecided { goals, choosing: Choosing::default(), wasted };
+                    self.phase = Phase::Choosing { goals, was_stopped: false, wasted };
                 }
-                (&mut Aim::Closest { wasted }, _) => {
+                (&mut Phase::Closest { wasted }, _) => {
                     let mut stats = outcome.stats();
                     stats += wasted;
                     return Ok(outcome.with_stats(stats));
@@ -181,49 +153,72 @@ impl QueryState {
         }
     }
 
-    /// Runs the engine, with a pause to ask the lazy regions once the search has failed or grown
-    /// long.
+    /// Runs the engine. Once the search has failed or grown long, it pauses to find the map's regions.
     fn search(
         &mut self,
-        workspace: &mut Workspace,
-        map: Map<'_>,
+        finder: &mut Finder,
+        map: MapView<'_>,
         budget: &mut Budget,
         observer: &mut impl Observer<Cell, u64>,
     ) -> Result<ExactOutcome, search_core::Error> {
-        if workspace.goals.cells().is_empty() {
+        if finder.goals.cells().is_empty() {
             return Ok(ExactOutcome::Exhausted(Stats::default()));
         }
-        // The loop's second round is the search after that pause. It shares the engine's code.
+        // A loop of at most two rounds, before and after the pause, inlines the engine only once.
         loop {
             let nodes_before = budget.nodes_left();
-            let outcome = budget.with_nodes(self.patience.unwrap_or(u64::MAX), |budget| {
-                let bookmark = &mut self.bookmark;
-                let run = Run { moves: map.grid.moves(), bookmark, budget, observer };
-                workspace.run(map, self.method, self.start, run)
-            })?;
-            let Some(patience) = &mut self.patience else { return Ok(outcome) };
-            *patience -= nodes_before - budget.nodes_left();
+            let outcome =
+                budget.with_nodes(self.nodes_before_regions.unwrap_or(u64::MAX), |budget| {
+                    let run =
+                        Run { moves: map.grid.moves(), paused: &mut self.paused, budget, observer };
+                    finder.run(map, self.method, self.start, run)
+                })?;
+            let Some(nodes_left) = &mut self.nodes_before_regions else { return Ok(outcome) };
+            *nodes_left -= nodes_before - budget.nodes_left();
             let has_failed = match &outcome {
                 ExactOutcome::Exhausted(_) => true,
                 ExactOutcome::Stopped(stop)
-                    if stop.reason() == StopReason::Nodes && *patience == 0 =>
+                    if stop.reason() == StopReason::Nodes && *nodes_left == 0 =>
                 {
                     false
                 }
                 _ => return Ok(outcome),
             };
-            self.patience = None;
-            // After a failure the regions tell nothing new, but they spare later queries their floods.
+            self.nodes_before_regions = None;
+            // After a failure this query does not need the regions, but later queries will.
             map.find_regions(budget);
             let is_in_reach = |goal: &Cell| map.may_connect(self.start.point(), goal.point());
-            if has_failed || !workspace.goals.cells().iter().any(is_in_reach) {
+            if has_failed || !finder.goals.cells().iter().any(is_in_reach) {
                 return Ok(ExactOutcome::Exhausted(outcome.stats()));
             }
         }
     }
 }
 
-/// Tells a caller's observer of points and lengths.
+/// Returns the cells that `start` can reach which are closest to any of `goals`, in a straight line.
+fn choose_closest(
+    map: MapView<'_>,
+    start: Point,
+    goals: &[Point],
+    ignores_time: bool,
+    budget: &Budget,
+) -> Result<Vec<Point>, StopReason> {
+    let own_regions;
+    let regions = match map.find_regions(budget) {
+        Some(regions) => regions,
+        None => {
+            own_regions = Regions::within(map.grid, budget).ok_or(StopReason::Memory)?;
+            &own_regions
+        }
+    };
+    // The choice restarts after a stop. If every time slice could stop it, it might never finish.
+    closest_cells(regions, start, goals, || match budget.check() {
+        Err(StopReason::Time) if ignores_time => Ok(()),
+        verdict => verdict,
+    })
+}
+
+/// Converts cells and fixed-point costs into the points and lengths that a caller's observer takes.
 struct PointObserver<'o, O>(&'o mut O);
 
 impl<O: Observer<Point, f64>> Observer<Cell, u64> for PointObserver<'_, O> {

@@ -12,8 +12,6 @@ use crate::model::point::Point;
 #[derive(Clone, Copy)]
 pub(crate) struct Steps<'g> {
     pub(crate) grid: &'g Grid,
-    /// The grid's own, unless only what is connected matters.
-    pub(crate) moves: Moves,
 }
 
 impl Space for Steps<'_> {
@@ -23,7 +21,7 @@ impl Space for Steps<'_> {
 
     #[inline(always)]
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
-        let legal = self.moves.tables().legal[self.grid.planes.around(cell)];
+        let legal = self.grid.moves().tables().legal[self.grid.planes.around(cell)];
         for heading in Heading::each(legal) {
             let to = cell.moved(heading, 1);
             next.push((), to, heading.cost() * u64::from(self.grid.entry_cost(to)));

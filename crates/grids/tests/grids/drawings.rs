@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use grids::read::{Maze, Reader};
-use grids::{Algorithm, DistanceField, Finder, Grid, Map, Moves, Point, Prepared, Regions};
+use grids::{Algorithm, AsMap, DistanceField, Finder, Grid, Moves, Point, Prepared, Regions};
 use insta::assert_snapshot;
 use search_core::Limits;
 
@@ -43,7 +43,7 @@ fn draw(grid: &Grid, width: usize, open_cell: impl Fn(Point) -> String) -> Strin
     text
 }
 
-fn explored(maze: &Maze, map: Map<'_>, algorithm: Algorithm) -> String {
+fn explored(maze: &Maze, map: &dyn AsMap, algorithm: Algorithm) -> String {
     let start = maze.starts[0];
     let mut expanded = Vec::new();
     let mut finder = Finder::new().algorithm(algorithm);
@@ -81,11 +81,10 @@ fn by_each_method(maze: &Maze) -> String {
     }
     let mut text = String::from(LEGEND);
     for algorithm in algorithms {
-        write!(text, "\n{algorithm:?}: {}", explored(maze, (&maze.grid).into(), algorithm))
-            .unwrap();
+        write!(text, "\n{algorithm:?}: {}", explored(maze, &maze.grid, algorithm)).unwrap();
     }
-    let prepared = Prepared::build(&maze.grid, &Limits::new()).unwrap();
-    text + "\nPrepared: " + &explored(maze, (&prepared).into(), Algorithm::Auto)
+    let prepared = Prepared::build_shared(maze.grid.clone(), &Limits::new()).unwrap();
+    text + "\nPrepared: " + &explored(maze, &prepared, Algorithm::Auto)
 }
 
 #[test]
@@ -116,7 +115,7 @@ fn a_costly_column_is_crossed_at_its_gap() {
     for y in 0..9 {
         maze.grid.set_cost(Point::new(11, y), 9).unwrap();
     }
-    let picture = explored(&maze, (&maze.grid).into(), Algorithm::Auto);
+    let picture = explored(&maze, &maze.grid, Algorithm::Auto);
     assert_snapshot!(format!("{LEGEND}Column 11 costs 9, but for its last cell.\n\n{picture}"));
 }
 
@@ -128,7 +127,7 @@ fn the_default_jumps_unless_walls_are_like_noise() {
         (noise, Algorithm::AStar, Algorithm::JumpPoints),
     ] {
         let maze = read(text, Moves::Eight);
-        let by = |algorithm| explored(&maze, (&maze.grid).into(), algorithm);
+        let by = |algorithm| explored(&maze, &maze.grid, algorithm);
         assert_eq!(by(Algorithm::Auto), by(chosen));
         assert_ne!(by(Algorithm::Auto), by(other));
     }
@@ -137,13 +136,15 @@ fn the_default_jumps_unless_walls_are_like_noise() {
 #[test]
 fn regions_and_their_nearest_cells() {
     let Maze { grid, starts, .. } = read(MAZE, Moves::Eight);
-    let regions = Regions::new(&grid);
+    let regions = Regions::new(&grid).unwrap();
     let mut text = draw(&grid, 1, |point| regions.of(point).unwrap().to_string());
     for region in 0..regions.count() {
         writeln!(text, "region {region} has {} cells", regions.size(region)).unwrap();
     }
     for goal in [Point::new(18, 4), Point::new(9, 2), Point::new(0, 9), Point::new(19, 9)] {
-        let nearest = regions.nearest_reachable(starts[0], goal).unwrap();
+        let outcome =
+            Finder::new().search_towards(&grid, starts[0], &[goal]).unwrap().run().unwrap();
+        let nearest = outcome.path().unwrap().points().last().unwrap();
         writeln!(text, "region 0 comes nearest to {goal} at {nearest}").unwrap();
     }
     assert_snapshot!(text);
@@ -184,7 +185,10 @@ fn every_error_message() {
         ("a cost of 0", grid.clone().set_cost(origin, 0).err()),
         ("breadth first with diagonals", find(Algorithm::Bfs, &grid, 1, 1)),
         ("jumps over costs", find(Algorithm::JumpPoints, &costly, 1, 1)),
-        ("preparing in 9 bytes", Prepared::build(&grid, &Limits::new().memory(9)).err()),
+        (
+            "preparing in 9 bytes",
+            Prepared::build_shared(grid.clone(), &Limits::new().memory(9)).err(),
+        ),
         ("a field in one expansion", DistanceField::build(&grid, &[origin], &one_node).err()),
     ];
     let lines = errors.map(|(case, error)| format!("{case}\n    {}", error.expect(case)));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use grids::{
-    Algorithm, Error, Finder, Grid, LazyRegions, Map, Outcome, OwnedSearch, Point, Prepared,
+    Algorithm, AsMap, Error, Finder, Grid, LazyRegions, Outcome, OwnedSearch, Point, Prepared,
 };
 use search_core::{Limits, StopReason};
 
@@ -28,7 +28,7 @@ fn every_method_gets_as_close_as_can_be() {
             model = model.with_terrain(&mut rng);
         }
         let grid = model.grid();
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         let Some(&start) = model.open_points(&mut rng, 1).first() else { continue };
         let distances = model.distances(&[start]);
         for count in [1, 1, 2, 5, 60] {
@@ -43,9 +43,9 @@ fn every_method_gets_as_close_as_can_be() {
             let falls_short = !goals.contains(&ends[0]);
             shortfalls += u32::from(falls_short);
             for algorithm in ALGORITHMS {
-                let lazy = LazyRegions::new(&grid);
+                let lazy = LazyRegions::new(grid.clone());
                 let mut finder = Finder::new().algorithm(algorithm);
-                for map in [Map::from(&grid), Map::from(&lazy), Map::from(&prepared)] {
+                for map in [&grid as &dyn AsMap, &lazy, &prepared] {
                     let mut search = match finder.search_towards(map, start, &goals) {
                         Err(Error::UnequalSteps | Error::UnequalCells) => continue,
                         search => search.unwrap(),

@@ -29,7 +29,7 @@ fn slices_come_to_the_same_as_one_run() {
         ends: &[Point],
     ) -> Option<Outcome> {
         let finder = || Finder::new().algorithm(algorithm);
-        let whole = finder().search(map().as_map(), ends[0], &ends[1..]).ok()?.run().unwrap();
+        let whole = finder().search(map(), ends[0], &ends[1..]).ok()?.run().unwrap();
         let mut search = OwnedSearch::new(finder(), map());
         search.begin(ends[0], &ends[1..]).unwrap();
         let sliced = run_in_slices(search, 3);
@@ -51,7 +51,7 @@ fn slices_come_to_the_same_as_one_run() {
         for algorithm in ALGORITHMS {
             let outcomes = [
                 check(|| model.grid(), algorithm, &ends),
-                check(|| LazyRegions::shared(grid.clone()), algorithm, &ends),
+                check(|| LazyRegions::new(grid.clone()), algorithm, &ends),
                 check(|| prepared.clone(), algorithm, &ends),
             ];
             assert!(algorithm != Algorithm::Auto || outcomes.iter().all(Option::is_some));
@@ -85,5 +85,5 @@ fn an_edit_or_a_refused_query_drops_the_one_in_progress() {
 fn searches_can_move_between_threads_and_be_shared() {
     fn is_thread_safe<T: Send + Sync>() {}
     is_thread_safe::<OwnedSearch<Arc<Prepared<'static>>>>();
-    is_thread_safe::<grids::Search<'_>>();
+    is_thread_safe::<grids::Search<&Grid, &mut Finder>>();
 }

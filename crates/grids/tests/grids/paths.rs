@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use grids::{
-    Algorithm, DistanceField, Error, Finder, Grid, LazyRegions, Map, Moves, Outcome, Point,
+    Algorithm, AsMap, DistanceField, Error, Finder, Grid, LazyRegions, Moves, Outcome, Point,
     Prepared, Regions,
 };
 use search_core::internal::BudgetHooks;
@@ -25,15 +25,15 @@ fn every_method_finds_the_nearest_goal() {
     let mut finders = finders();
     for (model, mut rng) in models(900) {
         let grid = model.grid();
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         for start in model.open_points(&mut rng, 2) {
             let distances = model.distances(&[start]);
             let goals =
                 [0, 1, 1, 1, 1, 1, 1, 3, 20].map(|count| model.open_points(&mut rng, count));
             for goals in goals.into_iter().chain([vec![start]]) {
                 for finder in suited(&mut finders, model.moves) {
-                    let lazy = LazyRegions::new(&grid);
-                    for map in [Map::from(&grid), Map::from(&lazy), Map::from(&prepared)] {
+                    let lazy = LazyRegions::new(grid.clone());
+                    for map in [&grid as &dyn AsMap, &lazy, &prepared] {
                         model.verify(
                             &finder.search(map, start, &goals).unwrap().run().unwrap(),
                             &distances,
@@ -63,12 +63,12 @@ fn paths_among_pillars_are_shortest_however_often_the_search_is_stopped() {
         let rows = (0..SIDE).map(|y| (0..SIDE).map(|x| cost(x, y)).collect()).collect();
         let model = Model { rows, moves: RULES[seed as usize % 3] };
         let grid = model.grid();
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         let start = model.open_points(rng, 1)[0];
         let distances = model.distances(&[start]);
         for goal in model.open_points(rng, 10) {
             for finder in &mut finders()[..3] {
-                for map in [Map::from(&grid), Map::from(&prepared)] {
+                for map in [&grid as &dyn AsMap, &prepared] {
                     let whole = finder.find(map, start, goal).unwrap();
                     model.verify(&whole, &distances, &[goal]);
                     let mut search = finder.search(map, start, &[goal]).unwrap();
@@ -94,7 +94,7 @@ fn stored_jumps_cross_wide_open_maps() {
         let rows = (0..SIDE).map(|_| (0..SIDE).map(|_| u16::from(rng.f64() >= walls)).collect());
         let model = Model { rows: rows.collect(), moves: RULES[seed as usize % 3] };
         let grid = model.grid();
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         let start = model.points().find(|&point| model.cost(point) > 0).unwrap();
         let distances = model.distances(&[start]);
         let mut finder = Finder::new().algorithm(Algorithm::JumpPoints);
@@ -128,19 +128,19 @@ fn threads_that_share_lazy_regions_flood_less_than_once_in_all() {
     let is_open = |point: Point| point.y != SIDE - 2 && is_open_among_pillars(point, SIDE, 8);
     let grid = Grid::from_fn(SIDE, SIDE, is_open).unwrap();
     for algorithm in [Algorithm::Auto, Algorithm::AStar] {
-        let expansions = |map: Map<'_>| {
+        let expansions = |map: &dyn AsMap| {
             let mut finder = Finder::new().algorithm(algorithm);
             let outcome = finder.find(map, Point::new(0, 0), Point::new(0, SIDE - 1)).unwrap();
             assert!(matches!(outcome, Outcome::Exhausted(_)), "{outcome:?}");
             outcome.stats().expanded
         };
-        let lazy = LazyRegions::new(&grid);
-        let batch = || (0..20).map(|_| expansions(Map::from(&lazy))).sum::<u64>();
+        let lazy = LazyRegions::new(grid.clone());
+        let batch = || (0..20).map(|_| expansions(&lazy)).sum::<u64>();
         let in_all = std::thread::scope(|scope| {
             let other = scope.spawn(batch);
             batch() + other.join().unwrap()
         });
-        assert!(in_all <= expansions(Map::from(&grid)), "{in_all} expansions");
+        assert!(in_all <= expansions(&grid), "{in_all} expansions");
     }
 }
 
@@ -194,7 +194,7 @@ fn costs_and_fields_are_exact() {
 fn regions_are_what_can_be_reached() {
     for (model, mut rng) in models(200) {
         let grid = model.grid();
-        let regions = Regions::new(&grid);
+        let regions = Regions::new(&grid).unwrap();
         let Some(&start) = model.open_points(&mut rng, 1).first() else { continue };
         let distances = model.distances(&[start]);
         let region = regions.of(start).unwrap();
@@ -202,20 +202,19 @@ fn regions_are_what_can_be_reached() {
         for point in model.points() {
             assert_eq!(regions.of(point) == Some(region), reached.contains(&point), "at {point}");
         }
-        assert_eq!(HashSet::from_iter(regions.cells(region)), reached);
         assert_eq!(regions.size(region), reached.len());
-        assert_eq!(HashSet::from_iter(grid.flood_fill(start).unwrap()), reached);
 
         let goal = model.any_point(&mut rng);
         let squared =
             |point: &Point| point.x.abs_diff(goal.x).pow(2) + point.y.abs_diff(goal.y).pow(2);
         let least = reached.iter().map(squared).min();
-        let outcome = Finder::new().find_towards(&regions, start, goal).unwrap();
+        let map = LazyRegions::new(grid.clone());
+        let outcome = Finder::new().search_towards(&map, start, &[goal]).unwrap().run().unwrap();
         let end = *outcome.clone().found().unwrap().path().points().last().unwrap();
         assert_eq!(Some(squared(&end)), least);
         model.verify(&outcome, &distances, &[end]);
         if grid.is_open(goal) && end != goal {
-            let outcome = Finder::new().find(&regions, start, goal).unwrap();
+            let outcome = Finder::new().find(&map, start, goal).unwrap();
             assert!(matches!(outcome, Outcome::Exhausted(_)), "{outcome:?}");
             assert_eq!(outcome.stats().expanded, 0);
         }
@@ -278,14 +277,17 @@ fn a_short_query_on_a_large_map_takes_little_memory() {
         .unwrap()
         .run_within(&limits);
     assert_eq!(outcome.unwrap().cost(), Some(9.0));
-    assert!(matches!(Prepared::build(&grid, &limits), Err(Error::Stopped(StopReason::Memory))));
+    assert!(matches!(
+        Prepared::build_shared(grid.clone(), &limits),
+        Err(Error::Stopped(StopReason::Memory))
+    ));
 }
 
 #[test]
 fn tables_and_the_callers_memory_count_towards_the_limit() {
     const SPARE: usize = 1 << 16;
     let grid = Grid::new(100, 100).unwrap();
-    let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+    let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
     let stop_reason = |limit, held| {
         let mut finder = Finder::new();
         let mut search = finder.search(&prepared, Point::new(0, 0), &[Point::new(9, 5)]).unwrap();

@@ -1,7 +1,7 @@
 //! Cells with costs, prepared or not, against plain Dijkstra.
 
 use fastrand::Rng;
-use grids::{Algorithm, Error, Finder, Grid, Map, Point, Prepared};
+use grids::{Algorithm, AsMap, Error, Finder, Grid, Point, Prepared};
 use search_core::{Limits, StopReason};
 
 use crate::oracle::{Model, RULES, models};
@@ -12,13 +12,13 @@ fn every_method_finds_the_cheapest_goal() {
     for (model, mut rng) in models(600) {
         let model = model.with_terrain(&mut rng);
         let grid = model.grid();
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         for start in model.open_points(&mut rng, 2) {
             let distances = model.distances(&[start]);
             for count in [0, 1, 1, 1, 1, 1, 3, 20] {
                 let goals = model.open_points(&mut rng, count);
                 for finder in &mut finders {
-                    for map in [Map::from(&grid), Map::from(&prepared)] {
+                    for map in [&grid as &dyn AsMap, &prepared] {
                         let outcome = finder.search(map, start, &goals).unwrap().run().unwrap();
                         model.verify(&outcome, &distances, &goals);
                     }
@@ -37,7 +37,7 @@ fn landmarks_expand_no_cell_twice() {
         if grid.is_uniform() {
             continue;
         }
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         let points = model.open_points(&mut rng, 3);
         let [start, goals @ ..] = &points[..] else { continue };
         let mut seen = std::collections::HashSet::new();
@@ -57,13 +57,13 @@ fn landmarks_spare_most_expansions_even_with_a_dear_patch() {
         let rows = (0..90).map(|y| (0..90).map(|x| cost(x, y)).collect()).collect();
         let model = Model { rows, moves };
         let grid = model.grid();
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         let points = model.open_points(rng, 30);
-        let expansions = |map: Map<'_>| -> u64 {
+        let expansions = |map: &dyn AsMap| -> u64 {
             let query = |ends: &[Point]| Finder::new().find(map, ends[0], ends[1]).unwrap();
             points.windows(2).map(|ends| query(ends).stats().expanded).sum()
         };
-        assert!(4 * expansions(Map::from(&prepared)) < expansions(Map::from(&grid)));
+        assert!(4 * expansions(&prepared) < expansions(&grid));
     }
 }
 
@@ -71,8 +71,8 @@ fn landmarks_spare_most_expansions_even_with_a_dear_patch() {
 fn preparing_obeys_its_limits() {
     let mut grid = Grid::new(100, 100).unwrap();
     grid.set_cost(Point::new(5, 5), 9).unwrap();
-    let bytes = Prepared::build(&grid, &Limits::new()).unwrap().bytes();
-    let stop_reason = |limits| match Prepared::build(&grid, &limits) {
+    let bytes = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap().bytes();
+    let stop_reason = |limits| match Prepared::build_shared(grid.clone(), &limits) {
         Err(Error::Stopped(reason)) => Some(reason),
         _ => None,
     };

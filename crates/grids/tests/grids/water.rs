@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use grids::read::Reader;
 use grids::{
-    Algorithm, DistanceField, Error, Finder, Grid, LazyRegions, Map, Moves, Point, Prepared,
+    Algorithm, AsMap, DistanceField, Error, Finder, Grid, LazyRegions, Moves, Point, Prepared,
 };
 use search_core::Limits;
 
@@ -31,8 +31,8 @@ fn a_path_stays_on_the_land_or_the_water_where_it_starts() {
     let mut long_swims = 0;
     for (land, mut rng) in models(200) {
         let (water, grid) = add_water(&land, &mut rng);
-        let prepared = Prepared::build(&grid, &Limits::new()).unwrap();
-        let lazy = LazyRegions::new(&grid);
+        let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
+        let lazy = LazyRegions::new(grid.clone());
         let algorithms: &[Algorithm] =
             if land.moves == Moves::Four { &ALGORITHMS } else { &ALGORITHMS[..3] };
         let wet = water.open_points(&mut rng, 3);
@@ -46,14 +46,13 @@ fn a_path_stays_on_the_land_or_the_water_where_it_starts() {
             }
             let distances = layer.distances(&[start]);
             for &algorithm in algorithms {
-                for map in [Map::from(&grid), Map::from(&lazy), Map::from(&prepared)] {
+                for map in [&grid as &dyn AsMap, &lazy, &prepared] {
                     let mut finder = Finder::new().algorithm(algorithm);
                     let outcome = finder.search(map, start, goals).unwrap().run().unwrap();
                     layer.verify(&outcome, &distances, goals);
                     long_swims += u32::from(grid.is_water(start) && outcome.cost() > Some(3.0));
                 }
             }
-            assert_eq!(grid.flood_fill(start).unwrap().len(), distances.len());
             let field = DistanceField::build(&grid, &[start], &Limits::new()).unwrap();
             for point in layer.points() {
                 assert_close(

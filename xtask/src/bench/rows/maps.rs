@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use grids::read::{Reader, scenario};
-use grids::{Algorithm, Finder, Grid, LazyRegions, Map, Moves, Outcome, Point, Prepared};
+use grids::{Algorithm, AsMap, Finder, Grid, Map, Moves, Outcome, Point, Prepared};
 use search_core::Limits;
 
 use crate::baselines::grid_astar::GridAstar;
@@ -81,14 +81,10 @@ impl Workload {
         Ok(Self { grid, queries, baseline_lengths, baseline_seconds })
     }
 
-    fn compare<'a>(
-        &self,
-        map: impl Into<Map<'a>> + Copy,
-        algorithm: Algorithm,
-    ) -> Result<Comparison> {
+    fn compare(&self, map: impl AsMap + Copy, algorithm: Algorithm) -> Result<Comparison> {
         let (lengths, ours) = measure(|| {
             let mut finder = Finder::new().algorithm(algorithm);
-            let length = |&(start, goal): &_| finder.find(map.into(), start, goal).ok()?.cost();
+            let length = |&(start, goal): &_| finder.find(map, start, goal).ok()?.cost();
             Vec::from_iter(self.queries.iter().map(length))
         });
         for (length, expected) in lengths.iter().zip(&self.baseline_lengths) {
@@ -122,7 +118,8 @@ fn summary_row(bench: &Bench, work: &str, maps: &[Comparison], times: f64) -> Re
 }
 
 fn measure_preparation(grid: &Grid) -> Result<Sample> {
-    let (prepared, mut sample) = measure(|| Prepared::build(grid, &Limits::new()));
+    let grid = std::sync::Arc::new(grid.clone());
+    let (prepared, mut sample) = measure(|| Prepared::build_shared(grid.clone(), &Limits::new()));
     // Its tables are mapped, which the count of the heap does not see.
     sample.bytes += prepared?.bytes();
     Ok(sample)
@@ -138,7 +135,10 @@ fn eight(bench: &Bench) -> Result<()> {
         let grid = &workload.grid;
         astar.push(workload.compare(grid, Algorithm::AStar)?);
         default.push(workload.compare(grid, Algorithm::Auto)?);
-        prepared.push(workload.compare(&Prepared::build(grid, &Limits::new())?, Algorithm::Auto)?);
+        prepared.push(
+            workload
+                .compare(&Prepared::build_shared(grid.clone(), &Limits::new())?, Algorithm::Auto)?,
+        );
         if grid.width() == 512 && grid.height() == 512 {
             preparing = preparing.worst(measure_preparation(grid)?);
         }
@@ -239,16 +239,17 @@ fn walled_in(bench: &Bench) -> Result<()> {
     for wall in [Point::new(SIDE - 2, 0), Point::new(SIDE - 1, 1)] {
         grid.set_open(wall, false)?;
     }
-    let all_fail = |map: Map<'_>, queries: u32| {
+    let grid = std::sync::Arc::new(grid);
+    let all_fail = |map: &dyn AsMap, queries: u32| {
         let mut finder = Finder::new();
         (0..queries)
             .all(|y| matches!(finder.find(map, Point::new(0, y), goal), Ok(Outcome::Exhausted(_))))
     };
     for queries in [100, 1000] {
-        let [(batch_fails, batch), (one_fails, flood)] = measure_in_turns([
-            &mut || all_fail(Map::from(&LazyRegions::new(&grid)), queries),
-            &mut || all_fail(Map::from(&grid), 1),
-        ]);
+        let [(batch_fails, batch), (one_fails, flood)] =
+            measure_in_turns([&mut || all_fail(&Map::new(grid.clone()), queries), &mut || {
+                all_fail(&grid, 1)
+            }]);
         ensure!(batch_fails && one_fails, "a walled-in goal was reached");
         let target = Target::Faster { times: 1.0, baseline_seconds: flood.seconds };
         bench.row(&format!("{queries} queries to a walled-in goal"), batch, &[target])?;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use grids::{Algorithm, Finder, Grid, Map, Moves, Point, Prepared};
+use grids::{Algorithm, AsMap, Finder, Grid, Moves, Point, Prepared};
 use search_core::Limits;
 
 use crate::harness::measure::{measure, measure_in_turns};
@@ -33,14 +33,15 @@ fn terrain(bench: &Bench) -> Result<()> {
     let patched = patched_map(&mut rng)?;
     let mut any_point = || Point::new(rng.u32(..SIDE), rng.u32(..SIDE));
     let queries = Vec::from_iter((0..QUERIES).map(|_| (any_point(), any_point())));
-    let lengths = |map: Map<'_>, algorithm| -> Option<Vec<f64>> {
+    let lengths = |map: &dyn AsMap, algorithm| -> Option<Vec<f64>> {
         let mut finder = Finder::new().algorithm(algorithm);
         queries.iter().map(|&(start, goal)| finder.find(map, start, goal).ok()?.cost()).collect()
     };
 
     for (moves, rule) in [(Moves::Eight, ""), (Moves::Four, ", 4-way")] {
-        let grid = patched.clone().with_moves(moves);
-        let (prepared, mut preparing) = measure(|| Prepared::build(&grid, &Limits::new()));
+        let grid = std::sync::Arc::new(patched.clone().with_moves(moves));
+        let (prepared, mut preparing) =
+            measure(|| Prepared::build_shared(grid.clone(), &Limits::new()));
         let prepared = prepared?;
         // Its table is mapped, which the count of the heap does not see.
         preparing.bytes += prepared.bytes();
@@ -52,9 +53,9 @@ fn terrain(bench: &Bench) -> Result<()> {
 
         let [(expected, plain), (by_default, default), (by_landmarks, guided)] =
             measure_in_turns([
-                &mut || lengths(Map::from(&grid), Algorithm::AStar),
-                &mut || lengths(Map::from(&grid), Algorithm::Auto),
-                &mut || lengths(Map::from(&prepared), Algorithm::Auto),
+                &mut || lengths(&grid, Algorithm::AStar),
+                &mut || lengths(&grid, Algorithm::Auto),
+                &mut || lengths(&prepared, Algorithm::Auto),
             ]);
         ensure!(expected.is_some(), "no path was found");
         ensure!(by_default == expected && by_landmarks == expected, "a length differs from A*'s");

@@ -1,5 +1,7 @@
 //! `fgh grid path`.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use grids::{Error, Grid, Path, Point};
@@ -47,7 +49,7 @@ impl FindPath {
     pub(super) fn run(self) -> Result<Status> {
         self.picture.prepare(None)?;
         let maze = self.setup.read_maze()?;
-        let grid = &maze.grid;
+        let grid = &Arc::new(maze.grid);
         let starts = if self.from.is_some() { self.from.as_slice() } else { &maze.starts };
         let &first = starts.first().context("the map marks no start; give --from X,Y")?;
         let goals = if self.to.is_empty() { &maze.goals } else { &self.to };
@@ -55,10 +57,14 @@ impl FindPath {
         // The goals are checked before any search, and with advice.
         Endpoints::new(grid, first, goals, self.setup.nearest)?;
         let (start, preparation) = match self.choose_start(grid, starts, goals) {
-            Ok(Some(start)) => (start, self.setup.prepare(grid)?),
+            // `--nearest` needs the regions anyway, and a map uses them to end a failing search early.
+            Ok(Some(start)) if self.setup.prepare || self.setup.nearest => {
+                (start, self.setup.prepare(grid)?)
+            }
+            Ok(Some(start)) => (start, Preparation::Skipped(Arc::clone(grid))),
             Ok(None) => {
                 ensure!(!self.setup.nearest, "no start reaches a goal; choose one with --from X,Y");
-                (first, Preparation::Skipped(grid))
+                (first, Preparation::Skipped(Arc::clone(grid)))
             }
             Err(Error::Stopped(reason)) => (first, Preparation::Stopped(reason)),
             Err(error) => return Err(error.into()),
@@ -95,7 +101,7 @@ impl FindPath {
 
     fn search(
         &self,
-        preparation: &Preparation<'_>,
+        preparation: &Preparation,
         endpoints: &Endpoints<'_>,
         canvas: Option<&mut Canvas<'_>>,
     ) -> Result<Answer> {

@@ -1,6 +1,7 @@
 //! `fgh grid scen`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -54,9 +55,9 @@ impl Scen {
         let name = &input::name(&self.scenarios);
         // Opened first, so that a wrong name fails before a large map is read.
         let mut queries = grids::read::scenario(input::open(&self.scenarios)?).peekable();
-        let grid = &setup.read_maze()?.grid;
+        let grid = &Arc::new(setup.read_maze()?.grid);
         ensure!(queries.peek().is_some(), "{name} holds no query");
-        let preparation = setup.prepare(grid)?.with_lazy_regions();
+        let preparation = setup.prepare(grid)?;
         let limits = self.limits_per_query(&preparation, setup.threads.start()?);
         let run = ScenarioRun { setup, name, grid, preparation, limits, tally: Tally::default() };
 
@@ -86,8 +87,8 @@ impl Scen {
 
     /// Each search counts the whole preparation as its own, though the threads share it. So only
     /// the rest of the memory is divided among them.
-    fn limits_per_query(&self, preparation: &Preparation<'_>, threads: usize) -> Limits {
-        let shared = preparation.bytes();
+    fn limits_per_query(&self, preparation: &Preparation, threads: usize) -> Limits {
+        let shared = if let Preparation::Done(map) = preparation { map.bytes() } else { 0 };
         let own = self.setup.limits.memory().saturating_sub(shared) / threads;
         self.setup.limits.for_search().memory(shared + own)
     }
@@ -112,7 +113,7 @@ struct ScenarioRun<'a> {
     /// The scenario's, for messages.
     name: &'a str,
     grid: &'a Grid,
-    preparation: Preparation<'a>,
+    preparation: Preparation,
     limits: Limits,
     tally: Tally,
 }

@@ -1,47 +1,21 @@
 //! One search on a grid, which may have been prepared.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
-use grids::{Error, Finder, Grid, LazyRegions, Map, Outcome, Point, Prepared};
+use grids::{AsMap, Error, Finder, Grid, Map, Outcome, Point};
 use search_core::{Limits, Observer, Stats, StopReason, Stopped};
 
 use super::answer::Answer;
 
-/// What came of `--prepare`.
-pub(super) enum Preparation<'g> {
-    Skipped(&'g Grid),
-    /// Skipped, but the queries share the regions once one of them needs those.
-    Deferred(LazyRegions<'g>),
-    Done(Box<Prepared<'g>>),
-    /// Every query is then answered as stopped for this reason.
+/// What the queries of one command search.
+pub(super) enum Preparation {
+    /// The bare grid, for a single query that has no use for regions.
+    Skipped(Arc<Grid>),
+    Done(Box<Map>),
+    /// A limit stopped the work before the first query. Every query then reports this stop.
     Stopped(StopReason),
-}
-
-impl Preparation<'_> {
-    /// Readies it for queries whose goals may be out of reach, as some of a batch's may.
-    pub(super) fn with_lazy_regions(self) -> Self {
-        match self {
-            Self::Skipped(grid) => Self::Deferred(LazyRegions::new(grid)),
-            other => other,
-        }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        match self {
-            Self::Done(prepared) => prepared.bytes(),
-            Self::Skipped(_) | Self::Deferred(_) | Self::Stopped(_) => 0,
-        }
-    }
-
-    fn map(&self) -> Result<Map<'_>, StopReason> {
-        match self {
-            Self::Skipped(grid) => Ok(Map::from(*grid)),
-            Self::Deferred(regions) => Ok(Map::from(regions)),
-            Self::Done(prepared) => Ok(Map::from(prepared.as_ref())),
-            Self::Stopped(reason) => Err(*reason),
-        }
-    }
 }
 
 /// An open start and its goals.
@@ -74,14 +48,15 @@ impl<'a> Endpoints<'a> {
     pub(super) fn search(
         &self,
         finder: &mut Finder,
-        preparation: &Preparation<'_>,
+        preparation: &Preparation,
         limits: &Limits,
         observer: &mut impl Observer<Point, f64>,
     ) -> Result<Answer> {
         let began = Instant::now();
-        let map = match preparation.map() {
-            Ok(map) => map,
-            Err(reason) => {
+        let map: &dyn AsMap = match preparation {
+            Preparation::Skipped(grid) => grid,
+            Preparation::Done(map) => map,
+            &Preparation::Stopped(reason) => {
                 let outcome = Outcome::Stopped(Stopped::new(reason, 0.0, Stats::default()));
                 return Ok(Answer::new(outcome, began.elapsed()));
             }

@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
 use grids::read::{Maze, ReadError, Reader, Terrain};
-use grids::{Finder, Grid, Moves, Prepared};
+use grids::{Finder, Grid, Map, Moves};
 
 use super::search::Preparation;
 use crate::io::{console, input};
@@ -58,7 +59,7 @@ pub(super) struct Setup {
     algorithm: Algorithm,
     /// Build tables for the map first, which pays over many queries
     #[arg(long)]
-    prepare: bool,
+    pub(super) prepare: bool,
     /// Where no goal can be reached, go to the reachable cell that is closest to one
     #[arg(long)]
     pub(super) nearest: bool,
@@ -130,16 +131,15 @@ impl Setup {
         }
     }
 
-    /// Prepares the grid if that was asked for.
-    pub(super) fn prepare<'g>(&self, grid: &'g Grid) -> Result<Preparation<'g>> {
+    /// Wraps the grid in a map, which is prepared if `--prepare` was given.
+    pub(super) fn prepare(&self, grid: &Arc<Grid>) -> Result<Preparation> {
+        let grid = Arc::clone(grid);
         if !self.prepare {
-            // The closest cell is found from the regions, which may as well cut the search short.
-            let skipped = Preparation::Skipped(grid);
-            return Ok(if self.nearest { skipped.with_lazy_regions() } else { skipped });
+            return Ok(Preparation::Done(Box::new(Map::new(grid))));
         }
         let built = console::with_progress(
             |_| "preparing the map".to_owned(),
-            || Prepared::build(grid, &self.limits.for_preparation()),
+            || Map::build_shared(grid, &self.limits.for_preparation()),
         );
         match built {
             Ok(prepared) => Ok(Preparation::Done(Box::new(prepared))),
