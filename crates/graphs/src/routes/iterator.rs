@@ -5,8 +5,8 @@ use std::sync;
 use search_core::internal::{BudgetHooks, max_cost};
 use search_core::{Budget, Cost, Limits, Outcome, Solution, StopReason, Stopped};
 
-use super::census::Census;
 use super::cutoff::Cutoff;
+use super::overflow_check::OverflowCheck;
 use super::route::{Route, SharedSearch};
 use super::search::{FoundRoute, RouteSearch};
 use crate::model::error::Error;
@@ -19,7 +19,7 @@ use crate::model::error::Error;
 #[doc(alias("k_shortest_paths", "KSP"))]
 pub struct Routes<'g, W> {
     shared: sync::Arc<SharedSearch<'g, W>>,
-    census: Census<'g, W>,
+    overflow_check: OverflowCheck<'g, W>,
     /// From the first route on, its greatest cost includes its stretch.
     cutoff: Cutoff<W>,
     /// How many routes have been found.
@@ -33,12 +33,12 @@ pub struct Routes<'g, W> {
 impl<'g, W: Cost> Routes<'g, W> {
     pub(super) fn new(
         shared: SharedSearch<'g, W>,
-        census: Census<'g, W>,
+        overflow_check: OverflowCheck<'g, W>,
         cutoff: Cutoff<W>,
     ) -> Self {
         Self {
             shared: sync::Arc::new(shared),
-            census,
+            overflow_check,
             cutoff,
             count: 0,
             last_cost: W::ZERO,
@@ -114,7 +114,7 @@ impl<'g, W: Cost> Routes<'g, W> {
         let next = search.next_route(budget)?;
         // What has overflowed is beyond any greatest cost.
         if next.is_none() && max_cost == W::INFINITE && search.has_skipped_overflow() {
-            self.census.confirm_end(self.count, budget)?;
+            self.overflow_check.confirm_end(self.count, budget)?;
         }
         Ok(next)
     }

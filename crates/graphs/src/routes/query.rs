@@ -5,14 +5,13 @@ use std::fmt;
 use search_core::Cost;
 use search_core::internal::memory;
 
-use super::census::{Census, RouteKind};
 use super::cutoff::Cutoff;
 use super::iterator::Routes;
-use super::listed::Listed;
+use super::overflow_check::{OverflowCheck, RouteKind};
 use super::paths::postponed::Postponed;
 use super::paths::yen::Yen;
 use super::route::{Route, SharedSearch};
-use super::search::RouteSearch;
+use super::search::{Listed, RouteSearch};
 use super::shortest::Shortest;
 use super::tree::shortest_path_tree::ShortestPathTree;
 use super::walks::astar::AStarWalks;
@@ -230,11 +229,11 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         } else {
             SharedSearch::new(query.graph.whole, query.source, new_search(query)?)
         };
-        Ok(Routes::new(search, query.census(kind), query.cutoff))
+        Ok(Routes::new(search, query.overflow_check(kind), query.cutoff))
     }
 
-    pub(super) fn census(self, kind: RouteKind) -> Census<'g, W> {
-        Census { graph: self.graph, source: self.source, target: self.target, kind }
+    pub(super) fn overflow_check(self, kind: RouteKind) -> OverflowCheck<'g, W> {
+        OverflowCheck { graph: self.graph, source: self.source, target: self.target, kind }
     }
 
     pub(super) fn avoids_an_end(self) -> bool {

@@ -100,7 +100,7 @@ impl<'g, W: Cost> Shortest<'g, W> {
             Box::new(problem.bidirectional_dijkstra().skipping_overflows().ranked())
         });
         let outcome = match search.run_with(budget, &mut ()) {
-            // Whether a route was among what overflowed is for the census to say.
+            // Whether a route was among what overflowed is for the overflow check to say.
             Err(Error::Overflow) => {
                 self.has_skipped_overflow = true;
                 return Ok(None);

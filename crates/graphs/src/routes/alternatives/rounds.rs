@@ -10,11 +10,10 @@ use super::penalties::PenalisedSearch;
 use super::selection::{Candidate, Selection};
 use crate::model::error::Error;
 use crate::model::subgraph::Subgraph;
-use crate::routes::census::RouteKind;
-use crate::routes::listed::Listed;
+use crate::routes::overflow_check::RouteKind;
 use crate::routes::query::RouteQuery;
 use crate::routes::route::{Route, SharedSearch};
-use crate::routes::search::RouteId;
+use crate::routes::search::{Listed, RouteId};
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
 /// People seldom take a detour of more than a quarter.
@@ -153,7 +152,7 @@ impl<'g, W: Cost> Rounds<'g, W> {
         self.lower_bound = tree.lower_bound(source);
         let Some(cost) = distance? else {
             if tree.has_skipped_overflow() && cutoff.max_cost == W::INFINITE {
-                self.query.census(RouteKind::SimplePath).confirm_end(0, budget)?;
+                self.query.overflow_check(RouteKind::SimplePath).confirm_end(0, budget)?;
             }
             return Ok(None);
         };

@@ -17,13 +17,13 @@
 //! discrete optimization problems and its application to the shortest path problem", Management
 //! Science, 1972).
 
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use search_core::internal::memory::{binary_heap_bytes, vec_bytes};
 use search_core::{Cost, Error};
 
-use super::cheapest_first::CheapestFirst;
 use super::spur_graph::{Positions, RootPath, SpurGraph};
 use crate::model::ids::{ArcId, Vertex};
 use crate::model::subgraph::Subgraph;
@@ -32,6 +32,31 @@ use crate::routes::search::{FoundRoute, RouteId};
 /// Stands first among the accepted paths, though it is no route and has no arcs. Its one deviation,
 /// at the source, holds every path; so the shortest is found like any other.
 pub(super) const SEED: RouteId = 0;
+
+/// An entry of a [`BinaryHeap`](std::collections::BinaryHeap) that comes out in order of rising
+/// cost, and then of rising item. `Reverse` of a pair would do, but for floats not being [`Ord`].
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct CheapestFirst<W, T> {
+    pub(super) cost: W,
+    pub(super) item: T,
+}
+
+impl<W: Cost, T: Ord> Eq for CheapestFirst<W, T> {}
+
+impl<W: Cost, T: Ord> PartialOrd for CheapestFirst<W, T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<W: Cost, T: Ord> Ord for CheapestFirst<W, T> {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        // No valid cost is NaN.
+        let by_cost = other.cost.partial_cmp(&self.cost).unwrap_or(Ordering::Equal);
+        by_cost.then_with(|| other.item.cmp(&self.item))
+    }
+}
 
 /// The best path of one deviation, until its turn comes. The order of the fields breaks ties.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

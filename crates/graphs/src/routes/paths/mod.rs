@@ -3,7 +3,6 @@
 //! Both methods keep their books in `deviation`, and search a `spur_graph` for each deviation.
 //! `yen` searches all of them at once. `postponed` waits, and then needs only a short `repair`.
 
-mod cheapest_first;
 mod deviation;
 mod hubs;
 pub(super) mod postponed;

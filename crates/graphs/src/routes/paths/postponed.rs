@@ -20,8 +20,7 @@ use search_core::internal::memory::{binary_heap_bytes, vec_bytes};
 use search_core::internal::{BudgetHooks, max_cost, min_cost};
 use search_core::{Budget, Cost, Error, Stats, StopReason};
 
-use super::cheapest_first::CheapestFirst;
-use super::deviation::{Deviations, RestAtSpur, SEED};
+use super::deviation::{CheapestFirst, Deviations, RestAtSpur, SEED};
 use super::hubs::{Hubs, is_hub};
 use super::repair::{Repair, RepairMemory, StoppedRepair, Verdict};
 use super::spur_graph::SpurGraph;

@@ -1,6 +1,6 @@
 //! A deviation whose best path is not known yet.
 
-use super::cheapest_first::CheapestFirst;
+use super::deviation::CheapestFirst;
 use crate::model::ids::ArcId;
 
 /// The expansions that a deviation's first repair is allowed.

@@ -28,9 +28,9 @@ impl Goal<Vertex> for Wanted {
 
 /// The distances from the source, or without a hierarchy no estimate at all. A heuristic is asked through
 /// a shared reference, yet a question may have a distance worked out.
-struct Guide<'g, W>(Option<RefCell<PreparedDistances<'g, W>>>);
+struct SourceDistances<'g, W>(Option<RefCell<PreparedDistances<'g, W>>>);
 
-impl<W: Cost> Heuristic<Vertex, ()> for Guide<'_, W> {
+impl<W: Cost> Heuristic<Vertex, ()> for SourceDistances<'_, W> {
     type Cost = W;
     type Memo = ();
 
@@ -47,9 +47,9 @@ impl<W: Cost> Heuristic<Vertex, ()> for Guide<'_, W> {
 
 pub(super) struct BackwardSearch<'g, W: Cost> {
     /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
-    search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, Guide<'g, W>, RankedStore<W>>,
+    search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, SourceDistances<'g, W>, RankedStore<W>>,
     /// The largest f so far, or infinity once the search is complete. For a vertex that is not settled, the
-    /// distance plus the guide's estimate is at least this.
+    /// distance plus the estimate is at least this.
     radius: W,
     /// The search counts as complete once its radius passes this.
     pub(super) horizon: W,
@@ -62,7 +62,7 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
         from_source: Option<PreparedDistances<'g, W>>,
     ) -> Self {
         let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
-        let problem = problem.with_heuristic(Guide(from_source.map(RefCell::new)));
+        let problem = problem.with_heuristic(SourceDistances(from_source.map(RefCell::new)));
         let search = problem.astar().skipping_overflows().ranked();
         Self { search, radius: W::ZERO, horizon: W::INFINITE }
     }
@@ -77,7 +77,7 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
         match self.known_distance(vertex) {
             Some(distance) => distance,
             None if self.is_complete() => W::INFINITE,
-            None => self.radius.minus(self.guide().evaluate(&vertex).0),
+            None => self.radius.minus(self.estimates().evaluate(&vertex).0),
         }
     }
 
@@ -133,7 +133,7 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
     }
 
     pub(super) fn has_skipped_overflow(&self) -> bool {
-        let from_source = self.guide().0.as_ref();
+        let from_source = self.estimates().0.as_ref();
         self.search.has_skipped_overflow()
             || from_source.is_some_and(|distances| distances.borrow().has_skipped_overflow())
     }
@@ -141,20 +141,20 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
     /// Returns its work, with its memory as that was when it last paused.
     pub(super) fn stats(&self) -> Stats {
         let mut stats = self.search.stats();
-        stats.peak_memory += self.guide_bytes();
+        stats.peak_memory += self.estimate_bytes();
         stats
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.search.bytes() + self.guide_bytes()
+        self.search.bytes() + self.estimate_bytes()
     }
 
-    fn guide_bytes(&self) -> usize {
-        self.guide().0.as_ref().map_or(0, |distances| distances.borrow().bytes())
+    fn estimate_bytes(&self) -> usize {
+        self.estimates().0.as_ref().map_or(0, |distances| distances.borrow().bytes())
     }
 
     #[inline(always)]
-    fn guide(&self) -> &Guide<'g, W> {
+    fn estimates(&self) -> &SourceDistances<'g, W> {
         self.search.heuristic()
     }
 }

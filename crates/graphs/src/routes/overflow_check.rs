@@ -21,14 +21,14 @@ pub(super) enum RouteKind {
 }
 
 /// What a list of routes is a list of.
-pub(super) struct Census<'g, W> {
+pub(super) struct OverflowCheck<'g, W> {
     pub(super) graph: Subgraph<'g, W>,
     pub(super) source: Vertex,
     pub(super) target: Vertex,
     pub(super) kind: RouteKind,
 }
 
-impl<W: Cost> Census<'_, W> {
+impl<W: Cost> OverflowCheck<'_, W> {
     /// Fails if a list has ended after `count` routes only because the next one's cost overflows.
     pub(super) fn confirm_end(&self, count: usize, budget: &Budget) -> Result<(), Error> {
         if !self.exceeds(count, budget)? {
