@@ -253,7 +253,7 @@ fn graphs() {
             // These may fail, as the vertices may be gone, but they must not panic.
             let _ = network.vertex("1");
             let _ = network.name(0);
-            let _ = network.graph().kth_walk(0, 1, 3);
+            let _ = network.graph().walks(0, 1).map(|mut walks| walks.nth(2));
             true
         });
     }

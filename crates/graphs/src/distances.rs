@@ -71,8 +71,7 @@ impl<W: Cost> Distances<'_, W> {
     /// Goes on under these limits, also after a stop. Nodes and time count from this call.
     ///
     /// A cost limit is no stop, but says what is wanted: the vertices at that cost or less come, and
-    /// the list then ends. Any other limit gives [`search_core::Error::Stopped`] in an
-    /// [`Error::Search`].
+    /// the list then ends. Any other limit gives [`Error::Stopped`].
     #[must_use]
     pub fn within(self, limits: &Limits) -> Self {
         Self { budget: Some(limits.start()), ..self }

@@ -1,30 +1,36 @@
-//! The k shortest walks and simple paths of a graph, for about the price of one Dijkstra.
+//! Shortest routes in explicit graphs: one route, the k shortest, alternatives that differ, and
+//! contraction hierarchies for many queries on a road network.
 //!
 //! ```
 //! use graphs::Graph;
 //!
 //! let graph = Graph::directed(3, [(0, 1, 1), (1, 2, 1), (0, 2, 5), (1, 0, 1)])?;
+//! let shortest = graph.between(0, 2).shortest()?.unwrap();
+//! assert!(shortest.vertices().eq([0, 1, 2]));
+//!
 //! let walks: Vec<_> = graph.walks(0, 2)?.take(3).collect::<Result<_, _>>()?;
-//! assert_eq!(Vec::from_iter(walks.iter().map(|walk| walk.cost())), [2, 4, 5]);
-//! assert!(walks[1].vertices().eq([0, 1, 0, 1, 2]));
-//! assert_eq!(graph.kth_path(0, 2, 2)?.unwrap().cost(), 5);
+//! assert!(walks.iter().map(|walk| walk.cost()).eq([2, 4, 5]));
 //! # Ok::<(), graphs::Error>(())
 //! ```
 //!
-//! [`read`] makes a graph from a DIMACS file, an edge list or a spreadsheet.
-//!
 //! | To find | Use |
 //! | --- | --- |
+//! | One shortest route | [`Graph::between`], then [`RouteQuery::shortest`] |
 //! | Routes in order of cost, which may repeat vertices | [`Graph::walks`] |
 //! | The same with no vertex repeated | [`Graph::paths`] |
-//! | One shortest path | [`RouteQuery::shortest`], or any search of [`search_core`], with [`ReverseDijkstra`] for many sources |
-//! | Routes within a cost, round closed roads, or that differ | [`Graph::between`] |
+//! | Routes up to a cost, around closed roads, or that differ | The methods of [`RouteQuery`] |
 //! | Routes for many queries on one road network | [`Hierarchy`] |
 //! | Distances from one source, nearest first | [`Graph::distances`] |
+//! | Distances to one target, as a heuristic for [`search_core`] | [`ReverseDijkstra`] |
 //! | Distances under negative weights | [`spfa`], [`difference_constraints`] |
 //! | An order in which all edges lead forwards | [`topological_order`] |
 //! | How many walks or strings there are | [`count_walks`], [`count_avoiding`] |
 //! | A stable matching | [`stable_marriage`] |
+//!
+//! A query or a list takes limits through `within`, and reports reaching one as [`Error::Stopped`].
+//!
+//! The module `read` makes a graph from an edge list, a matrix, or a DIMACS, GraphML, Matrix Market or
+//! TNTP file. It needs the feature `read`, which is on by default.
 
 // Each module uses only those before it: `model`, `hierarchy`, and then any of `classic`, `distances`,
 // `routes` and `read`.

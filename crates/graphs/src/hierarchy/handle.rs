@@ -71,7 +71,7 @@ impl Hierarchy {
     /// let limits = search_core::Limits::new();
     /// let mut stored = Vec::new();
     /// Hierarchy::new(&graph, &limits)?.write(&mut stored)?;
-    /// assert!(Hierarchy::read(&graph, &stored[..], &limits)?.is_for(&graph));
+    /// assert!(Hierarchy::read(&graph, &stored[..], &limits).is_ok());
     ///
     /// let slower = Graph::directed(3, [(0, 1, 2), (1, 2, 3)])?;
     /// assert!(matches!(Hierarchy::read(&slower, &stored[..], &limits), Err(StoredHierarchyError::OtherGraph)));
@@ -98,7 +98,7 @@ impl Hierarchy {
     }
 
     /// Returns whether it was made for a graph with the same edges and weights as this one.
-    pub fn is_for<W: Cost>(&self, graph: &Graph<W>) -> bool {
+    pub(crate) fn is_for<W: Cost>(&self, graph: &Graph<W>) -> bool {
         W::WHOLE && graph.split().fingerprint() == self.fingerprint
     }
 

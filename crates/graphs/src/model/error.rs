@@ -25,9 +25,6 @@ pub enum Error {
         "the graph is too large: the limit is 4294967294 vertices and as many edges, memory allowing"
     )]
     TooLarge,
-    /// The k-th route was asked for with a k of zero.
-    #[error("routes are counted from 1")]
-    ZeroRank,
     /// A list of preferences names somebody who does not exist, or somebody twice.
     #[error("{side} {member} lists {choice}, who is out of range or listed twice")]
     BadPreference {
@@ -47,9 +44,12 @@ pub enum Error {
         /// How many the graph has.
         vertices: usize,
     },
-    /// The engine failed, as it does when a cost overflows.
+    /// A limit was reached, or the system has no more memory.
     #[error(transparent)]
-    Search(#[from] search_core::Error),
+    Stopped(#[from] search_core::StopReason),
+    /// The engine failed, as it does when a cost overflows. A stop is never reported here.
+    #[error(transparent)]
+    Search(search_core::Error),
     /// A query names an edge that the graph does not have.
     #[error("edge {edge} is outside 0..{edges}")]
     NoSuchEdge {
@@ -76,4 +76,10 @@ pub enum Error {
     /// A query was given the [`Avoided`](crate::Avoided) of a graph of another size.
     #[error("the avoided vertices and edges are those of another graph")]
     ForeignAvoided,
+}
+
+impl From<search_core::Error> for Error {
+    fn from(error: search_core::Error) -> Self {
+        error.into_stop().map_or_else(Self::Search, Self::Stopped)
+    }
 }

@@ -38,7 +38,7 @@ impl<W: Cost> Graph<W> {
     /// let space = graphs::Graph::from_space(clock, [0], &Limits::new())?;
     /// let from = space.vertex(&0).unwrap();
     /// let to = space.vertex(&10).unwrap();
-    /// let second = space.graph().kth_path(from, to, 2)?.unwrap();
+    /// let second = space.graph().paths(from, to)?.nth(1).unwrap()?;
     /// assert!(second.edges().all(|edge| space.action(edge) == Some(&7)));
     /// assert_eq!(second.cost(), 10);
     /// # Ok::<(), graphs::Error>(())
@@ -65,7 +65,7 @@ impl<W: Cost> Graph<W> {
                     + 4 * vec_bytes(&edges, extra)
                     + vec_bytes(&actions, extra)
             };
-            budget.spend(W::ZERO, bytes_after).map_err(search_core::Error::from)?;
+            budget.spend(W::ZERO, bytes_after)?;
             space.for_each_successor(&state, |action, child, cost| {
                 let (head, _) = states.insert_full(child);
                 edges.push((tail as Vertex, head as Vertex, cost));

@@ -14,8 +14,8 @@ use crate::model::error::Error;
 /// The routes between two vertices, cheapest first, each found when it is asked for.
 ///
 /// Routes that differ only in a parallel edge are distinct. From a vertex to itself, the first is
-/// the empty one. Ties come in the same order on every run. As an iterator it has no limits and
-/// ends after an error; [`next_with`](Self::next_with) takes limits.
+/// the empty one. Ties come in the same order on every run. An error or a stop comes as one `Err`,
+/// and then the iterator ends.
 #[doc(alias("k_shortest_paths", "KSP"))]
 pub struct Routes<'g, W> {
     shared: sync::Arc<SharedSearch<'g, W>>,
@@ -26,8 +26,8 @@ pub struct Routes<'g, W> {
     count: usize,
     /// The cost of the route before.
     last_cost: W,
-    /// The iterator's budget, until an error ends it.
-    unlimited: Option<Budget>,
+    /// The iterator's budget, or `None` after an error or a stop.
+    budget: Option<Budget>,
 }
 
 impl<'g, W: Cost> Routes<'g, W> {
@@ -35,6 +35,7 @@ impl<'g, W: Cost> Routes<'g, W> {
         shared: SharedSearch<'g, W>,
         overflow_check: OverflowCheck<'g, W>,
         cutoff: Cutoff<W>,
+        limits: &Limits,
     ) -> Self {
         Self {
             shared: sync::Arc::new(shared),
@@ -42,8 +43,15 @@ impl<'g, W: Cost> Routes<'g, W> {
             cutoff,
             count: 0,
             last_cost: W::ZERO,
-            unlimited: Some(Limits::new().start()),
+            budget: Some(limits.start()),
         }
+    }
+
+    /// Continues under these limits, also after a stop. Nodes and time count from this call, and
+    /// reaching any limit gives [`Error::Stopped`].
+    #[must_use]
+    pub fn within(self, limits: &Limits) -> Self {
+        Self { budget: Some(limits.start()), ..self }
     }
 
     /// Finds the next route on a budget from [`Limits::start`], which may serve many calls.
@@ -86,8 +94,7 @@ impl<'g, W: Cost> Routes<'g, W> {
             }
             Ok(None) => Ok(Outcome::Exhausted(search.stats())),
             Err(error) => {
-                let reason =
-                    budget.check_stop(error.into_stop()?).map_err(search_core::Error::from)?;
+                let reason = budget.check_stop(error.into_stop()?)?;
                 let lower_bound = max_cost(self.last_cost, search.lower_bound());
                 Ok(Outcome::Stopped(Stopped::new(reason, lower_bound, search.stats())))
             }
@@ -124,14 +131,12 @@ impl<'g, W: Cost> Iterator for Routes<'g, W> {
     type Item = Result<Route<'g, W>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut budget = self.unlimited.take()?;
-        match self.next_with(&mut budget) {
-            Ok(outcome) => {
-                self.unlimited = Some(budget);
-                Some(Ok(outcome.found()?.into_path()))
-            }
-            Err(error) => Some(Err(error)),
+        let mut budget = self.budget.take()?;
+        let next = self.next_with(&mut budget).and_then(|outcome| Ok(outcome.into_result()?));
+        if next.is_ok() {
+            self.budget = Some(budget);
         }
+        next.map(|solution| solution.map(Solution::into_path)).transpose()
     }
 
     /// Stops at an error rather than skip it.

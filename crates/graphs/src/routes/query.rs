@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use search_core::Cost;
 use search_core::internal::memory;
+use search_core::{Cost, Limits};
 
 use super::cutoff::Cutoff;
 use super::iterator::Routes;
@@ -34,16 +34,18 @@ const UNASKED_BYTES: usize = 1 << 20;
 /// [`paths`](Self::paths) or [`alternatives`](Self::alternatives). Nothing is checked or searched until then.
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct RouteQuery<'g, W> {
+pub struct RouteQuery<'g, 'l, W> {
     pub(super) graph: Subgraph<'g, W>,
     pub(super) source: Vertex,
     pub(super) target: Vertex,
     pub(super) cutoff: Cutoff<W>,
     pub(super) hierarchy: Option<&'g Hierarchy>,
+    /// Borrowed, so that the query is `Copy`, but not for as long as the routes borrow the graph.
+    limits: Option<&'l Limits>,
 }
 
 /// Shows nothing of the graph, which may be vast.
-impl<W> fmt::Debug for RouteQuery<'_, W> {
+impl<W> fmt::Debug for RouteQuery<'_, '_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RouteQuery")
             .field("source", &self.source)
@@ -53,7 +55,7 @@ impl<W> fmt::Debug for RouteQuery<'_, W> {
 }
 
 impl<W: Cost> Graph<W> {
-    /// Begins a request for routes from `source` to `target` that has more to say than its ends.
+    /// Begins a request for routes from `source` to `target` that can be narrowed or given limits.
     ///
     /// # Examples
     ///
@@ -67,13 +69,65 @@ impl<W: Cost> Graph<W> {
     /// # Ok::<(), graphs::Error>(())
     /// ```
     #[doc(alias("query", "route"))]
-    pub fn between(&self, source: Vertex, target: Vertex) -> RouteQuery<'_, W> {
+    pub fn between(&self, source: Vertex, target: Vertex) -> RouteQuery<'_, '_, W> {
         let graph = Subgraph::all_of(self);
-        RouteQuery { graph, source, target, cutoff: Cutoff::NONE, hierarchy: None }
+        RouteQuery { graph, source, target, cutoff: Cutoff::NONE, hierarchy: None, limits: None }
+    }
+
+    /// Returns the walks from `source` to `target`, cheapest first, by a lazy form of Eppstein's
+    /// method.
+    ///
+    /// A walk may repeat vertices, the target included, so where there is a cycle on the way they
+    /// never end. Loops, parallel edges and cycles of zero weight are all allowed.
+    ///
+    /// The first k take O((V + E) log E + k log k) time in all, and usually less than one run of
+    /// Dijkstra's algorithm, since only the part of the graph near them is looked at. Each takes
+    /// constant memory, however long it is.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchVertex`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let ring = graphs::Graph::directed(2, [(0, 1, 2), (1, 0, 3)])?;
+    /// let second = ring.walks(0, 1)?.nth(1).unwrap()?;
+    /// assert_eq!(second.cost(), 7);
+    /// assert!(second.vertices().eq([0, 1, 0, 1]));
+    /// # Ok::<(), graphs::Error>(())
+    /// ```
+    #[doc(alias("eppstein", "k_shortest_walks"))]
+    pub fn walks(&self, source: Vertex, target: Vertex) -> Result<Routes<'_, W>, Error> {
+        self.between(source, target).walks()
+    }
+
+    /// Returns the simple paths from `source` to `target`, cheapest first, by Yen's method with
+    /// each deviation postponed until its lower bound comes up.
+    ///
+    /// A simple path repeats no vertex. Each may take a search for every vertex of the one before,
+    /// as in [`paths_by_yen`](RouteQuery::paths_by_yen), but usually takes a few of a few steps. Every
+    /// path found is kept, so memory grows with their total length.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchVertex`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let triangle = graphs::Graph::undirected(3, [(0, 1, 1), (1, 2, 1), (0, 2, 5)])?;
+    /// let costs = triangle.paths(0, 2)?.map(|path| path.unwrap().cost());
+    /// assert!(costs.eq([2, 5]));
+    /// # Ok::<(), graphs::Error>(())
+    /// ```
+    #[doc(alias("k_shortest_simple_paths", "loopless", "PNC"))]
+    pub fn paths(&self, source: Vertex, target: Vertex) -> Result<Routes<'_, W>, Error> {
+        self.between(source, target).paths()
     }
 }
 
-impl<'g, W: Cost> RouteQuery<'g, W> {
+impl<'g, W: Cost> RouteQuery<'g, '_, W> {
     /// Leaves out the routes that use anything `avoided`, in place of what an earlier call gave. If
     /// an end is avoided, there is no route. The graph is not copied.
     pub fn avoiding(mut self, avoided: &'g Avoided) -> Self {
@@ -123,12 +177,26 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         self
     }
 
-    /// Returns a shortest route, which repeats no vertex, or `None` if there is none. To set limits, call
-    /// [`Routes::next_with`] on `max_routes(1).paths()`, which is the same search.
+    /// Searches under `limits`. Reaching one gives [`Error::Stopped`], as in [`Routes::within`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let road = graphs::Graph::undirected(100, (1..100).map(|town| (town - 1, town, 7)))?;
+    /// let route = road.between(0, 99).within(&search_core::Limits::new().nodes(5)).shortest();
+    /// assert!(matches!(route, Err(graphs::Error::Stopped(_))));
+    /// # Ok::<(), graphs::Error>(())
+    /// ```
+    pub fn within<'l>(self, limits: &'l Limits) -> RouteQuery<'g, 'l, W> {
+        let Self { graph, source, target, cutoff, hierarchy, .. } = self;
+        RouteQuery { graph, source, target, cutoff, hierarchy, limits: Some(limits) }
+    }
+
+    /// Returns a shortest route, which repeats no vertex, or `None` if there is none.
     ///
     /// # Errors
     ///
-    /// As for [`walks`](Self::walks), or the route's cost overflows.
+    /// As for [`walks`](Self::walks), [`Error::Stopped`], or the route's cost overflows.
     #[doc(alias("shortest_path", "dijkstra", "calc_path"))]
     pub fn shortest(self) -> Result<Option<Route<'g, W>>, Error> {
         self.max_routes(1).paths()?.next().transpose()
@@ -156,7 +224,8 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         self.list(RouteKind::Walk, |query| Ok(Eppstein::new(query.tree()?, query.source)))
     }
 
-    /// Lists the first `k` walks by the textbook method, as [`Graph::walks_by_astar`] does.
+    /// Lists the first `k` walks by the textbook method: A* that expands no vertex more than `k` times. It
+    /// takes up to `k` times the time and memory of Dijkstra's algorithm, and uses no hierarchy.
     ///
     /// # Errors
     ///
@@ -177,12 +246,13 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         self.list(RouteKind::SimplePath, |query| Ok(Postponed::new(query.tree()?, query.source)))
     }
 
-    /// Lists the simple paths by the textbook method, as [`Graph::paths_by_yen`] does. It has no use for a
-    /// hierarchy.
+    /// Lists the simple paths by plain Yen: one run of Dijkstra's algorithm for each vertex of each path,
+    /// or O(V (V + E) log E) time a path. It uses no hierarchy.
     ///
     /// # Errors
     ///
     /// As for [`walks`](Self::walks).
+    #[doc(alias = "yen")]
     pub fn paths_by_yen(self) -> Result<Routes<'g, W>, Error> {
         self.list(RouteKind::SimplePath, |query| {
             query.check_memory()?;
@@ -224,12 +294,14 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
         new_search: impl FnOnce(Self) -> Result<S, search_core::Error>,
     ) -> Result<Routes<'g, W>, Error> {
         let query = self.checked(kind)?;
+        let unlimited = Limits::new();
+        let limits = query.limits.unwrap_or(&unlimited);
         let search = if query.avoids_an_end() {
             SharedSearch::new(query.graph.whole, query.source, Listed(Vec::new()))
         } else {
             SharedSearch::new(query.graph.whole, query.source, new_search(query)?)
         };
-        Ok(Routes::new(search, query.overflow_check(kind), query.cutoff))
+        Ok(Routes::new(search, query.overflow_check(kind), query.cutoff, limits))
     }
 
     pub(super) fn overflow_check(self, kind: RouteKind) -> OverflowCheck<'g, W> {

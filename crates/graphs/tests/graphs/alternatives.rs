@@ -27,20 +27,20 @@ fn overlap(case: &Case, cheaper: &Route<'_, u32>, dearer: &Route<'_, u32>) -> f6
 
 /// Checks all but the cutoffs, and returns the costs.
 fn check_list(case: &Case, found: &Alternatives<'_, u32>, max_overlap: f64) -> Vec<u32> {
-    let routes = Vec::from_iter(found.routes().iter().map(|found| found.route().clone()));
+    let routes = Vec::from_iter(found.routes().iter().map(|found| found.route.clone()));
     let costs = case.replay(&routes, true);
     assert!(costs.is_sorted());
     let ways =
         HashSet::<Vec<u32>>::from_iter(routes.iter().map(|route| route.vertices().collect()));
     assert_eq!(ways.len(), routes.len(), "two routes differ only in a parallel edge");
     for (position, alternative) in found.routes().iter().enumerate() {
-        let route = alternative.route();
+        let route = &alternative.route;
         let overlaps = routes[..position].iter().map(|earlier| overlap(case, earlier, route));
-        assert_eq!(alternative.overlap(), overlaps.fold(0.0, f64::max));
-        assert!(alternative.overlap() <= max_overlap);
+        assert_eq!(alternative.overlap, overlaps.fold(0.0, f64::max));
+        assert!(alternative.overlap <= max_overlap);
         let is_tie = route.cost() == costs[0];
         let stretch = if is_tie { 1.0 } else { f64::from(route.cost()) / f64::from(costs[0]) };
-        assert_eq!(alternative.stretch(), stretch);
+        assert_eq!(alternative.stretch, stretch);
     }
     costs
 }
@@ -58,12 +58,12 @@ fn check_alternatives(case: &Case, narrowing: &Narrowing, max_overlap: f64) {
         let query = graph.between(case.source, case.target).avoiding(&avoided);
         let query = narrowing.apply(query).with_hierarchy(hierarchy);
         let found = query.alternatives(4, max_overlap, &Limits::new()).unwrap();
-        assert_eq!(found.stopped(), None);
+        assert_eq!(found.stopped, None);
         let costs = check_list(case, &found, max_overlap);
         assert_eq!(costs.first(), allowed.first());
         assert!(costs.len() <= 4 && costs.last() <= allowed.last());
         for alternative in found.routes() {
-            check_avoids(alternative.route(), &avoided);
+            check_avoids(&alternative.route, &avoided);
         }
     }
 }
@@ -116,8 +116,8 @@ fn a_stop_keeps_the_routes_found_so_far() {
         let found = query.alternatives(3, 0.5, &Limits::new().nodes(nodes)).unwrap();
         let costs = check_list(&case, &found, 0.5);
         assert!(costs.iter().all(|cost| whole.contains(cost)));
-        assert!(found.lower_bound() <= whole[0]);
-        assert_eq!(found.stopped(), (costs.len() < 3).then_some(StopReason::Nodes));
+        assert!(found.lower_bound <= whole[0]);
+        assert_eq!(found.stopped, (costs.len() < 3).then_some(StopReason::Nodes));
         counts.insert(costs.len());
     }
     assert_eq!(counts.len(), 4);
@@ -128,7 +128,7 @@ fn float_weights_serve_and_a_bad_overlap_is_an_error() {
     let graph = Graph::directed(3, [(0, 2, 1.0f32), (0, 1, 0.5), (1, 2, 0.625)]).unwrap();
     let query = graph.between(0, 2);
     let found = query.alternatives(3, 0.0, &Limits::new()).unwrap();
-    assert_eq!(Vec::from_iter(found.routes().iter().map(|found| found.stretch())), [1.0, 1.125]);
+    assert_eq!(Vec::from_iter(found.routes().iter().map(|found| found.stretch)), [1.0, 1.125]);
     for overlap in [-0.1, 1.1, f64::NAN] {
         let found = query.alternatives(3, overlap, &Limits::new());
         assert!(matches!(found, Err(Error::BadOverlap { .. })));
@@ -141,6 +141,6 @@ fn the_routes_that_are_kept_count_towards_the_memory_limit() {
     let graph = case.graph();
     let limits = Limits::new().memory(200_000);
     let found = graph.between(case.source, case.target).alternatives(2000, 1.0, &limits).unwrap();
-    assert_eq!(found.stopped(), Some(StopReason::Memory));
+    assert_eq!(found.stopped, Some(StopReason::Memory));
     assert!((20..300).contains(&found.routes().len()), "{}", found.routes().len());
 }

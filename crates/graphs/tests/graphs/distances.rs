@@ -91,6 +91,10 @@ fn drain<W: Cost>(list: &mut Distances<'_, W>) -> (Vec<Distance<W>>, Option<sear
                 assert!(list.next().is_none());
                 return (listed, Some(error));
             }
+            Err(Error::Stopped(reason)) => {
+                assert!(list.next().is_none());
+                return (listed, Some(reason.into()));
+            }
             Err(error) => panic!("{error}"),
         }
     }

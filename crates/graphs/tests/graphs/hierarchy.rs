@@ -1,6 +1,6 @@
 //! Hierarchies: their distances against Floyd and Warshall's, giving up, and their stored form.
 
-use graphs::{Error, Graph, Hierarchy, PrepareError, ReverseDijkstra, StoredHierarchyError};
+use graphs::{Error, Graph, Hierarchy, PrepareError, StoredHierarchyError};
 use search_core::{Cancel, Limits, StopReason};
 
 use crate::case::Case;
@@ -61,10 +61,8 @@ fn floyd_warshall(case: &Case) -> Vec<Vec<Option<u32>>> {
 fn check_all_pairs(mut case: Case, graph: &Graph<u32>, hierarchy: &Hierarchy) {
     let expected = floyd_warshall(&case);
     for target in 0..case.vertices {
-        let to_target = ReverseDijkstra::with_hierarchy(graph, target, hierarchy).unwrap();
         for source in 0..case.vertices {
             let expected = expected[source as usize][target as usize];
-            assert_eq!(to_target.distance(source).unwrap(), expected, "{case:?}");
             case.source = source;
             case.target = target;
             let query = graph.between(source, target).with_hierarchy(hierarchy);
@@ -173,11 +171,17 @@ fn a_hierarchy_serves_no_other_graph() {
     for other in others.map(Result::unwrap) {
         let query = other.between(0, 2).with_hierarchy(&hierarchy);
         assert!(matches!(query.shortest(), Err(Error::ForeignHierarchy)));
-        assert!(ReverseDijkstra::with_hierarchy(&other, 2, &hierarchy).is_err());
         let read = load(&other, &stored(&hierarchy)[..]);
         assert!(matches!(read, Err(StoredHierarchyError::OtherGraph)));
     }
-    assert!(hierarchy.is_for(&Graph::directed(3, edges).unwrap()));
+    assert!(
+        Graph::directed(3, edges)
+            .unwrap()
+            .between(0, 2)
+            .with_hierarchy(&hierarchy)
+            .shortest()
+            .is_ok()
+    );
 }
 
 /// The graph of the fixture: a ring of two-way roads with one-way chords, a loop and a parallel edge.

@@ -75,9 +75,9 @@ fn listing(routes: Result<Routes<'_, u32>, Error>, limits: &Limits, calls: usize
 fn by_each_method(graph: &Graph<u32>, target: u32, limits: &Limits, calls: usize) -> String {
     let methods = [
         ("walks", graph.walks(S, target)),
-        ("walks_by_astar", graph.walks_by_astar(S, target, calls)),
+        ("walks_by_astar", graph.between(S, target).walks_by_astar(calls)),
         ("paths", graph.paths(S, target)),
-        ("paths_by_yen", graph.paths_by_yen(S, target)),
+        ("paths_by_yen", graph.between(S, target).paths_by_yen()),
     ];
     let mut text = String::from(DRAWING);
     for (name, routes) in methods {
@@ -187,8 +187,7 @@ fn every_error_message() {
         ("a negative weight", Graph::directed(2, [(0, 1, 1), (1, 0, -1)]).err()),
         ("too many vertices", Graph::<u8>::undirected(usize::MAX, []).err()),
         ("a query to nowhere", graph.paths(S, 9).err()),
-        ("route number 0", graph.kth_walk(S, T, 0).err()),
-        ("a walk too dear for u8", heavy_loop.kth_walk(0, 0, 9).err()),
+        ("a walk too dear for u8", heavy_loop.walks(0, 0).unwrap().find_map(Result::err)),
         ("a distance below i64", spfa(3, &[(0, 1, i64::MIN), (1, 2, -1)], 0).err()),
         ("an unknown receiver", stable_marriage(&[[1]], &[[0]]).err()),
         ("a repeated proposer", stable_marriage(&[[0]], &[[0, 0]]).err()),

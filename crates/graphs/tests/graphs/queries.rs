@@ -41,7 +41,7 @@ impl Narrowing {
         Avoided::new(graph, vertices, edges).unwrap()
     }
 
-    pub(crate) fn apply<'g>(&self, mut query: RouteQuery<'g, u32>) -> RouteQuery<'g, u32> {
+    pub(crate) fn apply<'g, 'l>(&self, mut query: RouteQuery<'g, 'l, u32>) -> RouteQuery<'g, 'l, u32> {
         if let Some(cost) = self.max_cost {
             query = query.max_cost(cost);
         }
@@ -177,7 +177,7 @@ fn only_a_route_that_overflows_is_an_error_whatever_finds_it() {
         let hierarchy = Hierarchy::new(&graph, &Limits::new()).unwrap();
         for hierarchy in [None, Some(&hierarchy)] {
             let query = graph.between(0, 1).avoiding(&avoided).with_hierarchy(hierarchy);
-            let costs_of = |query: RouteQuery<'_, u8>| {
+            let costs_of = |query: RouteQuery<'_, '_, u8>| {
                 let routes = query.paths().unwrap();
                 Vec::from_iter(routes.map(|route| route.ok().map(|route| route.cost().into())))
             };

@@ -12,9 +12,9 @@ use crate::case::{Case, K, cases, first, hubs_and_long_roads};
 fn methods(graph: &Graph<u32>, source: u32, target: u32) -> [Routes<'_, u32>; 4] {
     let methods = [
         graph.walks(source, target),
-        graph.walks_by_astar(source, target, K),
+        graph.between(source, target).walks_by_astar(K),
         graph.paths(source, target),
-        graph.paths_by_yen(source, target),
+        graph.between(source, target).paths_by_yen(),
     ];
     methods.map(Result::unwrap)
 }
@@ -24,9 +24,9 @@ fn check_walks(case: &Case) {
     let expected = case.walk_costs();
     let by_eppstein = first(graph.walks(case.source, case.target), K);
     assert_eq!(case.replay(&by_eppstein, false), expected);
-    let by_astar = first(graph.walks_by_astar(case.source, case.target, K), usize::MAX);
+    let by_astar = first(graph.between(case.source, case.target).walks_by_astar(K), usize::MAX);
     assert_eq!(case.replay(&by_astar, false), expected);
-    let third = graph.kth_walk(case.source, case.target, 3).unwrap();
+    let third = graph.walks(case.source, case.target).unwrap().nth(2).transpose().unwrap();
     assert_eq!(third.map(|route| route.cost()), expected.get(2).copied());
 }
 
@@ -35,7 +35,7 @@ fn check_paths(case: &Case) {
     let expected = case.path_costs(case.source, 0);
     let postponed = first(graph.paths(case.source, case.target), usize::MAX);
     assert_eq!(case.replay(&postponed, true), expected);
-    let by_yen = first(graph.paths_by_yen(case.source, case.target), usize::MAX);
+    let by_yen = first(graph.between(case.source, case.target).paths_by_yen(), usize::MAX);
     assert_eq!(case.replay(&by_yen, true), expected);
 }
 
@@ -161,9 +161,9 @@ fn endless_routes_stop_for_memory_and_cancellation() {
     ] {
         for routes in [
             graph.walks(0, 40),
-            graph.walks_by_astar(0, 40, usize::MAX),
+            graph.between(0, 40).walks_by_astar(usize::MAX),
             graph.paths(0, 40),
-            graph.paths_by_yen(0, 40),
+            graph.between(0, 40).paths_by_yen(),
         ] {
             let mut routes = routes.unwrap();
             let mut budget = limits.start();
@@ -186,8 +186,11 @@ fn bad_graphs_and_overflows_are_errors() {
         Err(Error::BadWeight { edge: 1 })
     ));
     let ring = Graph::directed(1, [(0, 0, 100u8)]).unwrap();
-    assert_eq!(ring.kth_walk(0, 0, 3).unwrap().unwrap().cost(), 200);
-    assert!(matches!(ring.kth_walk(0, 0, 9), Err(Error::Search(search_core::Error::Overflow))));
+    assert_eq!(ring.walks(0, 0).unwrap().nth(2).unwrap().unwrap().cost(), 200);
+    assert!(matches!(
+        ring.walks(0, 0).unwrap().nth(8).unwrap(),
+        Err(Error::Search(search_core::Error::Overflow))
+    ));
 }
 
 #[test]
@@ -237,9 +240,9 @@ fn only_a_route_that_overflows_is_an_error() {
         path_costs.sort_unstable();
         let lists = [
             (graph.walks(0, 1), case.walk_costs()),
-            (graph.walks_by_astar(0, 1, K), case.walk_costs()),
+            (graph.between(0, 1).walks_by_astar(K), case.walk_costs()),
             (graph.paths(0, 1), path_costs.clone()),
-            (graph.paths_by_yen(0, 1), path_costs),
+            (graph.between(0, 1).paths_by_yen(), path_costs),
         ];
         for (routes, costs) in lists {
             // The routes that fit a byte, and then one error if there is any other.
@@ -270,7 +273,7 @@ fn hubs_and_sweeps_agree_with_yen() {
                 .collect()
         };
         let found = first(graph.paths(case.source, case.target));
-        let expected = first(graph.paths_by_yen(case.source, case.target));
+        let expected = first(graph.between(case.source, case.target).paths_by_yen());
         let costs = |routes: &[(u32, _, _)]| Vec::from_iter(routes.iter().map(|route| route.0));
         assert_eq!(costs(&found), costs(&expected), "{case:?}");
         assert_eq!(HashSet::<_>::from_iter(&found).len(), found.len(), "a path came twice");
@@ -347,7 +350,11 @@ fn pairs_of_costs_give_routes_or_a_refusal() {
     use search_core::Lex;
     let edges = [(0, 1, Lex(1u32, 9u32)), (0, 1, Lex(2, 0)), (1, 2, Lex(0, 5)), (1, 2, Lex(1, 1))];
     let graph = Graph::directed(3, edges).unwrap();
-    for routes in [graph.paths(0, 2), graph.paths_by_yen(0, 2), graph.walks_by_astar(0, 2, 9)] {
+    for routes in [
+        graph.paths(0, 2),
+        graph.between(0, 2).paths_by_yen(),
+        graph.between(0, 2).walks_by_astar(9),
+    ] {
         let costs = Vec::from_iter(routes.unwrap().map(|route| route.unwrap().cost()));
         assert_eq!(costs, [Lex(1, 14), Lex(2, 5), Lex(2, 10), Lex(3, 1)]);
     }
@@ -379,5 +386,21 @@ fn a_numbered_space_has_the_routes_of_the_space() {
     }
     let endless = search_core::from_states(|&n: &u64| [n + 1]);
     let stopped = Graph::from_space(endless, [0], &Limits::new().memory(1 << 20));
-    assert!(matches!(stopped, Err(Error::Search(search_core::Error::Stopped(StopReason::Memory)))));
+    assert!(matches!(stopped, Err(Error::Stopped(StopReason::Memory))));
+}
+
+#[test]
+fn a_query_obeys_its_limits_and_its_list_resumes() {
+    let road = Graph::undirected(50, (1..50).map(|town| (town - 1, town, 7u32))).unwrap();
+    let few_nodes = Limits::new().nodes(5);
+    let query = road.between(0, 49).within(&few_nodes);
+    assert!(matches!(query.shortest(), Err(Error::Stopped(StopReason::Nodes))));
+    let too_cheap = query.within(&Limits::new().cost(342)).shortest();
+    assert!(matches!(too_cheap, Err(Error::Stopped(StopReason::Cost))));
+    for routes in [query.walks(), query.walks_by_astar(2), query.paths(), query.paths_by_yen()] {
+        let mut routes = routes.unwrap();
+        assert!(matches!(routes.next(), Some(Err(Error::Stopped(StopReason::Nodes)))));
+        assert!(routes.next().is_none());
+        assert_eq!(routes.within(&Limits::new()).next().unwrap().unwrap().cost(), 343);
+    }
 }

@@ -81,7 +81,7 @@ fn no_query_passes_through_a_zone() {
                 assert_eq!(shortest.as_ref().map(|path| path.0), least, "seed {seed}");
                 assert!(shortest.is_none_or(|path| paths.contains(&path)), "seed {seed}");
                 let found = query.max_stretch(3.0).alternatives(3, 1.0, &Limits::new()).unwrap();
-                let found = Vec::from_iter(found.routes().iter().map(|one| unfold(one.route())));
+                let found = Vec::from_iter(found.routes().iter().map(|one| unfold(&one.route)));
                 assert_eq!(found.first().map(|path| path.0), least, "seed {seed}");
                 assert!(found.iter().all(|path| paths.contains(path)), "seed {seed}");
             }
@@ -93,10 +93,8 @@ fn no_query_passes_through_a_zone() {
         let expected = (0..VERTICES).filter_map(|end| Some((end, distance(end)?)));
         assert_eq!(reached, Vec::from_iter(expected), "seed {seed}");
 
-        let prepared = ReverseDijkstra::with_hierarchy(&graph, target, &hierarchy);
-        for to_target in [ReverseDijkstra::new(&graph, target), prepared] {
-            assert_eq!(to_target.unwrap().distance(source).unwrap(), distance(target));
-        }
+        let to_target = ReverseDijkstra::new(&graph, target).unwrap();
+        assert_eq!(to_target.distance(source).unwrap(), distance(target));
         for length in 0..4 {
             let count = |end| ending_at(end).filter(|walk| walk.2.len() == length).count() as u64;
             let counts = count_walks(&graph, source, length as u64, 1000).unwrap();

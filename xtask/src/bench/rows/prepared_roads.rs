@@ -41,7 +41,7 @@ fn read_route(route: Option<Route<'_, u64>>) -> Option<u64> {
     Some(route.cost())
 }
 
-fn shortest_cost(query: RouteQuery<'_, u64>) -> Result<Option<u64>> {
+fn shortest_cost(query: RouteQuery<'_, '_, u64>) -> Result<Option<u64>> {
     Ok(read_route(query.shortest()?))
 }
 
@@ -183,7 +183,7 @@ fn alternatives(bench: &Bench, graph: &Graph<u64>, hierarchy: &Hierarchy) -> Res
         });
         let mut complete = 0;
         for (found, &(from, to)) in answers?.iter().zip(&pairs) {
-            let first = found.routes().first().map(|first| first.route().cost());
+            let first = found.routes().first().map(|first| first.route.cost());
             ensure!(first == shortest_cost(graph.between(from, to))?, "the first is not shortest");
             complete += usize::from(found.routes().len() == 3);
         }

@@ -231,7 +231,7 @@ fn against_yen(bench: &Bench) -> Result<()> {
         ("a road with dead ends", &dead_ends, 0, 5000),
     ];
     for (name, graph, from, to) in cases {
-        let mut yen = || first_costs(graph.paths_by_yen(from, to), K);
+        let mut yen = || first_costs(graph.between(from, to).paths_by_yen(), K);
         let mut default = || first_costs(graph.paths(from, to), K);
         let [(expected, yen), (found, default)] = measure_in_turns([&mut yen, &mut default]);
         let found = found?;

@@ -80,7 +80,7 @@ impl DistanceList<'_, '_> {
         let name_of = |vertex| network.name(vertex).expect("the search stays within the graph");
         let mut distances = network.graph().distances(source)?.within(&limits);
         while let Some(next) = distances.next() {
-            if let Err(graphs::Error::Search(search_core::Error::Stopped(reason))) = next {
+            if let Err(graphs::Error::Stopped(reason)) = next {
                 return self.print_stop(reason, distances.lower_bound());
             }
             let Distance { vertex, cost, parent, .. } = next.context("the next vertex")?;

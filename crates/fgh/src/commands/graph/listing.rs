@@ -78,7 +78,7 @@ impl Router<'_> {
         }
     }
 
-    fn query(&self, from: Vertex, to: Vertex) -> RouteQuery<'_, u64> {
+    fn query(&self, from: Vertex, to: Vertex) -> RouteQuery<'_, '_, u64> {
         let query = self.network.graph().between(from, to);
         let mut query = query.avoiding(&self.avoided).with_hierarchy(self.hierarchy.as_ref());
         if let Some(cost) = self.max_cost {
@@ -118,7 +118,7 @@ impl Router<'_> {
 
     fn list_alternatives(
         &self,
-        query: RouteQuery<'_, u64>,
+        query: RouteQuery<'_, '_, u64>,
         k: usize,
         max_overlap: f64,
         writer: &mut RouteWriter<'_, '_>,
@@ -127,14 +127,14 @@ impl Router<'_> {
         let printing = self.limits.start();
         let found = query.alternatives(k, max_overlap, &self.limits).context("route 1")?;
         for (alternative, rank) in found.routes().iter().zip(1..) {
-            self.check_cost(rank, alternative.route().cost())?;
+            self.check_cost(rank, alternative.route.cost())?;
             if writer.alternative(rank, alternative, &printing)?.is_break() {
                 return Ok(ListEnd::Stopped);
             }
         }
         let count = found.routes().len() as u64;
-        if let Some(reason) = found.stopped() {
-            writer.stopped(count + 1, reason, found.lower_bound())?;
+        if let Some(reason) = found.stopped {
+            writer.stopped(count + 1, reason, found.lower_bound)?;
             return Ok(ListEnd::Stopped);
         }
         Ok(ListEnd::Routes(count))

@@ -97,9 +97,8 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
         alternative: &Alternative<'_, u64>,
         budget: &Budget,
     ) -> Result<ControlFlow<()>> {
-        let route = alternative.route();
-        let difference =
-            Difference { stretch: alternative.stretch(), overlap: alternative.overlap() };
+        let route = &alternative.route;
+        let difference = Difference { stretch: alternative.stretch, overlap: alternative.overlap };
         self.show(Heading { rank, cost: route.cost(), difference: Some(difference) }, route, budget)
     }
 

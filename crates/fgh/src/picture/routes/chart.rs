@@ -188,7 +188,8 @@ mod tests {
         let vertex = |name| network.vertex(name).unwrap().unwrap();
         let mut chart = Chart::new(network, usize::MAX);
         for (&(from, to), rank) in queries.iter().zip(1..) {
-            let route = network.graph().kth_path(vertex(from), vertex(to), 1).unwrap().unwrap();
+            let route =
+                network.graph().between(vertex(from), vertex(to)).shortest().unwrap().unwrap();
             chart.add(rank, &route);
         }
         chart

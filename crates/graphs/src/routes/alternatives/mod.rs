@@ -5,9 +5,8 @@
 //! those `penalties`. That is a candidate, which `selection` keeps if its true cost and its overlap with the
 //! others are within bounds. The rounds end when enough are kept, or when too many in a row keep none.
 
-mod found;
 mod penalties;
 mod rounds;
 mod selection;
 
-pub use found::{Alternative, Alternatives};
+pub use rounds::{Alternative, Alternatives};

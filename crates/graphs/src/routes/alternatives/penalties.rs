@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use search_core::internal::memory::vec_bytes;
 use search_core::internal::{BudgetHooks, SkipOverflows};
 use search_core::parts::{HeapQueue, RankedStore};
-use search_core::{Budget, Cost, Error, Heuristic, Problem, Ranked, Space, Stats, Successors};
+use search_core::{Budget, Cost, Error, Heuristic, Problem, Ranked, Space, Successors};
 
 use super::selection::Candidate;
 use crate::model::ids::{ArcId, Vertex};
@@ -134,12 +134,8 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
         }
     }
 
-    /// Returns the arcs of the route that is shortest under the penalties, and adds its work to `stats`.
-    pub(super) fn shortest(
-        &mut self,
-        budget: &mut Budget,
-        stats: &mut Stats,
-    ) -> Result<Option<Vec<ArcId>>, Error> {
+    /// Returns the arcs of the route that is shortest under the penalties.
+    pub(super) fn shortest(&mut self, budget: &mut Budget) -> Result<Option<Vec<ArcId>>, Error> {
         let tree = self.heuristic.tree.get_mut();
         let held = tree.bytes() + vec_bytes(&self.space.uses, 0);
         let problem = Problem::new(&self.space, self.source).goal_states([tree.target()]);
@@ -149,10 +145,6 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
             // The cost limit is for true costs.
             budget.with_max_cost(f64::INFINITE, |budget| search.next_goal(budget, &mut ()))
         })?;
-        let mut work = outcome.stats();
-        work.peak_memory += held;
-        *stats += work;
-
         let Some(found) = outcome.into_result()? else { return Ok(None) };
         let trail = Vec::from_iter(search.trail(*found.path()));
         let mut arcs = Vec::new();

@@ -3,9 +3,8 @@
 use std::sync;
 
 use search_core::internal::BudgetHooks;
-use search_core::{Budget, Cost, Limits, Stats, StopReason};
+use search_core::{Budget, Cost, Limits, StopReason};
 
-use super::found::{Alternative, Alternatives};
 use super::penalties::PenalisedSearch;
 use super::selection::{Candidate, Selection};
 use crate::model::error::Error;
@@ -22,7 +21,38 @@ const DEFAULT_STRETCH: f64 = 1.25;
 /// By then the edges that every candidate takes cost nearly seven times their weight.
 const MAX_FRUITLESS_ROUNDS: usize = 20;
 
-impl<'g, W: Cost> RouteQuery<'g, W> {
+/// The result of [`RouteQuery::alternatives`].
+#[derive(Clone, Debug)]
+pub struct Alternatives<'g, W> {
+    routes: Vec<Alternative<'g, W>>,
+    /// The limit that ended the search early, if one did.
+    pub stopped: Option<StopReason>,
+    /// A cost below which the query allows no route: that of the first route, if there is one.
+    pub lower_bound: W,
+}
+
+impl<'g, W> Alternatives<'g, W> {
+    /// Returns the routes, cheapest first. The first is a shortest one. If any was asked for and the search was
+    /// not [`stopped`](Self::stopped), an empty list proves that the query allows no route. A short list does
+    /// not prove that no other would qualify.
+    pub fn routes(&self) -> &[Alternative<'g, W>] {
+        &self.routes
+    }
+}
+
+/// One of some [`Alternatives`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Alternative<'g, W> {
+    /// The route, which repeats no vertex.
+    pub route: Route<'g, W>,
+    /// Its cost as a multiple of the shortest route's; 1 if both are zero.
+    pub stretch: f64,
+    /// Its greatest overlap with a route before it in the list; 0 for the first.
+    pub overlap: f64,
+}
+
+impl<'g, W: Cost> RouteQuery<'g, '_, W> {
     /// Finds up to `k` simple paths that differ from each other, of which the first is a shortest.
     ///
     /// The *overlap* of two routes is the cost of the edges that they share, over the cost of the cheaper.
@@ -31,8 +61,8 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     /// by their lightest edge, so a parallel one does not pass for a difference.
     ///
     /// The method is a heuristic one. It may miss routes that qualify, and those after the first need not
-    /// be the cheapest that do. Each takes at most 20 runs of A*. A cost limit among `limits` stops the
-    /// search if the first route passes it, and otherwise acts as the query's greatest cost does.
+    /// be the cheapest that do. Each takes at most 20 runs of A*. `limits` replace any from
+    /// [`within`](Self::within). A cost limit among them stops the search if the first route passes it, and otherwise acts as the query's greatest cost does.
     ///
     /// # Errors
     ///
@@ -49,9 +79,9 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
     /// let graph = graphs::Graph::undirected(5, edges)?;
     /// let found = graph.between(0, 3).alternatives(3, 0.5, &Limits::new())?;
     /// let [first, second] = found.routes() else { panic!("the bypass overlaps too much") };
-    /// assert!(first.route().vertices().eq([0, 1, 3]));
-    /// assert!(second.route().vertices().eq([0, 2, 3]));
-    /// assert_eq!((second.stretch(), second.overlap()), (1.2, 0.0));
+    /// assert!(first.route.vertices().eq([0, 1, 3]));
+    /// assert!(second.route.vertices().eq([0, 2, 3]));
+    /// assert_eq!((second.stretch, second.overlap), (1.2, 0.0));
     /// # Ok::<(), graphs::Error>(())
     /// ```
     #[doc(alias("diverse", "dissimilar", "penalty method"))]
@@ -78,36 +108,30 @@ impl<'g, W: Cost> RouteQuery<'g, W> {
             query,
             selection: Selection::new(query.graph, max_overlap),
             lower_bound: W::ZERO,
-            stats: Stats::default(),
         };
         let mut budget = limits.start();
         let stopped = match budget.allowing_any_stop(|budget| rounds.run(budget)) {
             Ok(()) => None,
-            Err(error) => {
-                Some(budget.check_stop(error.into_stop()?).map_err(search_core::Error::from)?)
-            }
+            Err(error) => Some(budget.check_stop(error.into_stop()?)?),
         };
         Ok(rounds.conclude(stopped))
     }
 }
 
-struct Rounds<'g, W> {
-    query: RouteQuery<'g, W>,
+struct Rounds<'g, 'l, W> {
+    query: RouteQuery<'g, 'l, W>,
     selection: Selection<'g, W>,
     lower_bound: W,
-    stats: Stats,
 }
 
-impl<'g, W: Cost> Rounds<'g, W> {
+impl<'g, W: Cost> Rounds<'g, '_, W> {
     fn run(&mut self, budget: &mut Budget) -> Result<(), search_core::Error> {
-        let RouteQuery { graph, source, target, cutoff, hierarchy } = self.query;
+        let RouteQuery { graph, source, target, cutoff, hierarchy, .. } = self.query;
         if cutoff.max_routes == 0 || self.query.avoids_an_end() {
             return Ok(());
         }
         let mut tree = self.query.tree()?;
-        let shortest = self.find_shortest(&mut tree, budget);
-        self.stats = tree.stats_with(Stats::default());
-        let Some(shortest) = shortest? else { return Ok(()) };
+        let Some(shortest) = self.find_shortest(&mut tree, budget)? else { return Ok(()) };
 
         // The rounds stray far from the shortest route, where a tree that has grown along it knows little.
         if let Some(hierarchy) = hierarchy
@@ -126,7 +150,7 @@ impl<'g, W: Cost> Rounds<'g, W> {
             // A search looks at the limits once in many nodes, and to compare routes takes none.
             budget.check()?;
             let held = self.selection.bytes();
-            let round = budget.with_held(held, |budget| search.shortest(budget, &mut self.stats));
+            let round = budget.with_held(held, |budget| search.shortest(budget));
             let Some(arcs) = round? else { break };
             search.penalise(&arcs);
             fruitless_rounds += 1;
@@ -172,7 +196,7 @@ impl<'g, W: Cost> Rounds<'g, W> {
     }
 
     fn conclude(self, stopped: Option<StopReason>) -> Alternatives<'g, W> {
-        let Self { query, selection, lower_bound, stats } = self;
+        let Self { query, selection, lower_bound } = self;
         let selected = selection.into_cheapest_first();
         let arcs = selected.iter().map(|(route, _)| route.arcs.clone()).collect();
         let shared =
@@ -184,6 +208,6 @@ impl<'g, W: Cost> Rounds<'g, W> {
             let stretch = if is_shortest { 1.0 } else { cost.to_f64() / lower_bound.to_f64() };
             routes.push(Alternative { route, stretch, overlap });
         }
-        Alternatives { routes, stopped, lower_bound, stats }
+        Alternatives { routes, stopped, lower_bound }
     }
 }

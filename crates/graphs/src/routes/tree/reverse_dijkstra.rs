@@ -1,11 +1,10 @@
-//! The shortest-path tree as a heuristic for anybody's search.
+//! Exact distances to a target, as a heuristic for any search of `search_core`.
 
 use std::cell::RefCell;
 
 use search_core::{Budget, Cost, Heuristic, Limits};
 
-use super::shortest_path_tree::ShortestPathTree;
-use crate::hierarchy::handle::Hierarchy;
+use super::backward_search::BackwardSearch;
 use crate::model::error::Error;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
@@ -34,13 +33,8 @@ use crate::model::subgraph::Subgraph;
 #[doc(alias("backward_dijkstra", "true_distance", "perfect_heuristic"))]
 pub struct ReverseDijkstra<'g, W: Cost> {
     graph: &'g Graph<W>,
-    /// A heuristic is asked through a shared reference, yet a question may make the tree grow.
-    growing: RefCell<GrowingTree<'g, W>>,
-}
-
-struct GrowingTree<'g, W: Cost> {
-    tree: ShortestPathTree<'g, W>,
-    unlimited: Budget,
+    /// The search and its unlimited budget. `Heuristic::evaluate` takes `&self`, but may resume it.
+    search: RefCell<(BackwardSearch<'g, W>, Budget)>,
 }
 
 impl<'g, W: Cost> ReverseDijkstra<'g, W> {
@@ -51,31 +45,8 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
     /// [`Error::NoSuchVertex`].
     pub fn new(graph: &'g Graph<W>, target: Vertex) -> Result<Self, Error> {
         let target = graph.arrival(graph.check(target)?);
-        Ok(Self::of(graph, ShortestPathTree::searched(Subgraph::all_of(graph.split()), target)))
-    }
-
-    /// Gives the same distances from the graph's `hierarchy`. Each then takes microseconds, however far
-    /// from the target it is.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NoSuchVertex`] or [`Error::ForeignHierarchy`].
-    pub fn with_hierarchy(
-        graph: &'g Graph<W>,
-        target: Vertex,
-        hierarchy: &'g Hierarchy,
-    ) -> Result<Self, Error> {
-        if !hierarchy.is_for(graph) {
-            return Err(Error::ForeignHierarchy);
-        }
-        let target = graph.arrival(graph.check(target)?);
-        let tree = ShortestPathTree::prepared(Subgraph::all_of(graph.split()), target, hierarchy)?;
-        Ok(Self::of(graph, tree))
-    }
-
-    fn of(graph: &'g Graph<W>, tree: ShortestPathTree<'g, W>) -> Self {
-        let unlimited = Limits::new().start();
-        Self { graph, growing: RefCell::new(GrowingTree { tree, unlimited }) }
+        let search = BackwardSearch::new(Subgraph::all_of(graph.split()), target, None);
+        Ok(Self { graph, search: RefCell::new((search, Limits::new().start())) })
     }
 
     /// Returns the distance from `vertex` to the target, or `None` if no route leads there.
@@ -84,10 +55,10 @@ impl<'g, W: Cost> ReverseDijkstra<'g, W> {
     ///
     /// [`Error::NoSuchVertex`], or a cost overflows.
     pub fn distance(&self, vertex: Vertex) -> Result<Option<W>, Error> {
-        let GrowingTree { tree, unlimited } = &mut *self.growing.borrow_mut();
+        let (search, unlimited) = &mut *self.search.borrow_mut();
         let vertex = self.graph.check(vertex)?;
-        match tree.distance(vertex, unlimited)? {
-            None if tree.has_skipped_overflow() => Err(search_core::Error::Overflow.into()),
+        match search.distance(vertex, unlimited)? {
+            None if search.has_skipped_overflow() => Err(search_core::Error::Overflow.into()),
             distance => Ok(distance),
         }
     }
