@@ -4,9 +4,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use search_core::internal::SkipOverflows;
 use search_core::parts::{HeapQueue, RankedStore};
-use search_core::{BestFirst, Blind, NoGoal, Problem, Ranked, Space, Successors};
+use search_core::{BestFirst, Blind, NoGoal, Problem, Space, Successors};
 
 use super::links::{Direction, Links, Rank, Weight};
+use crate::model::ids::rank_by_number;
 
 /// The links as a space in which every move leads to a higher rank.
 pub(super) struct Ascent<'h> {
@@ -36,21 +37,7 @@ impl Space for Ascent<'_> {
     }
 }
 
-impl Ranked for Ascent<'_> {
-    fn size(&self) -> usize {
-        self.links.vertex_count()
-    }
-
-    #[inline(always)]
-    fn rank(&self, &rank: &Rank) -> usize {
-        rank as usize
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: usize) -> Rank {
-        rank as Rank
-    }
-}
+rank_by_number!(Ascent<'_>, |space| space.links.vertex_count());
 
 /// A rank is its own node in the search.
 pub(super) type Climb<'a> = BestFirst<

@@ -35,6 +35,8 @@ pub(crate) struct LazyDistances<'h> {
     memos: Vec<Memo>,
     /// The vertices that wait for higher ones. A hierarchy may be too deep for recursion.
     stack: Vec<Frame>,
+    /// Whether a distance was asked for that the graph's type of cost cannot hold.
+    pub(crate) has_skipped_overflow: bool,
 }
 
 /// A vertex whose distance is being worked out.
@@ -69,26 +71,33 @@ impl<'h> LazyDistances<'h> {
         // top down, no table of b need be kept.
         above_end.sort_unstable_by_key(|settled| Reverse(settled.state));
         let memos = vec![UNKNOWN; links.vertex_count()];
-        let mut distances = Self { links, direction, memos, stack: Vec::new() };
+        let mut distances =
+            Self { links, direction, memos, stack: Vec::new(), has_skipped_overflow: false };
         for settled in above_end {
             distances.work_out(settled.state, encode(settled.cost));
         }
         Ok(distances)
     }
 
-    /// Returns the distance of `vertex`, which is [infinite](Cost::INFINITE) if there is no route.
+    /// Returns the distance of `vertex`, or `None` if there is no route or its cost does not fit a `W`.
     #[inline(always)]
-    pub(crate) fn distance(&mut self, vertex: Vertex) -> Weight {
+    pub(crate) fn distance<W: Cost>(&mut self, vertex: Vertex) -> Option<W> {
         let rank = self.links.rank(vertex);
         if self.memos[rank as usize] == UNKNOWN {
             self.work_out(rank, NO_ROUTE);
         }
-        decode(self.memos[rank as usize])
+        let memo = self.memos[rank as usize];
+        let distance: W = decode(memo);
+        if distance == W::INFINITE {
+            self.has_skipped_overflow |= memo != NO_ROUTE;
+            return None;
+        }
+        Some(distance)
     }
 
-    /// Returns the [`distance`](Self::distance) if that takes no work.
+    /// Returns the distance of `vertex` if it has been computed. It is infinite if there is none.
     #[inline(always)]
-    pub(crate) fn known(&self, vertex: Vertex) -> Option<Weight> {
+    pub(crate) fn known<W: Cost>(&self, vertex: Vertex) -> Option<W> {
         match self.memos[self.links.rank(vertex) as usize] {
             UNKNOWN => None,
             memo => Some(decode(memo)),
@@ -132,6 +141,6 @@ fn encode(distance: Weight) -> Memo {
 }
 
 #[inline(always)]
-fn decode(memo: Memo) -> Weight {
-    if memo == NO_ROUTE { Weight::INFINITE } else { memo - 1 }
+fn decode<W: Cost>(memo: Memo) -> W {
+    if memo == NO_ROUTE { W::INFINITE } else { W::saturate(memo - 1) }
 }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use search_core::{Cost, Ranked, Reversible, Space, Successors};
+use search_core::{Cost, Reversible, Space, Successors};
 
 use super::adjacency::{Adjacency, Arc};
 use super::error::Error;
-use super::ids::{ArcId, EdgeId, MAX_COUNT, Vertex};
+use super::ids::{ArcId, EdgeId, MAX_COUNT, Vertex, rank_by_number};
 use super::zones::Zones;
 
 /// An immutable multigraph with weights of type `W`. Parallel edges and loops are kept.
@@ -264,18 +264,4 @@ impl<W: Cost> Reversible for Graph<W> {
     }
 }
 
-impl<W: Cost> Ranked for Graph<W> {
-    fn size(&self) -> usize {
-        self.vertex_count()
-    }
-
-    #[inline(always)]
-    fn rank(&self, &vertex: &Vertex) -> usize {
-        vertex as usize
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: usize) -> Vertex {
-        rank as Vertex
-    }
-}
+rank_by_number!(Graph<W> where W: Cost, |space| space.vertex_count());

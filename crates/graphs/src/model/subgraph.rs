@@ -1,11 +1,11 @@
 //! A graph as one query sees it: without what that avoids, and with nothing copied.
 
-use search_core::{Cost, Ranked, Reversible, Space, Successors};
+use search_core::{Cost, Reversible, Space, Successors};
 
 use super::adjacency::{Arc, lightest};
 use super::avoided::Avoided;
 use super::graph::Graph;
-use super::ids::{ArcId, Vertex};
+use super::ids::{ArcId, Vertex, rank_by_number};
 
 /// Hides the arcs of avoided edges, and those that lead to an avoided vertex. So a search that
 /// starts at a vertex which is not avoided never meets one. Vertices and arcs keep their numbers.
@@ -86,18 +86,4 @@ impl<W: Cost> Reversible for Subgraph<'_, W> {
     }
 }
 
-impl<W: Cost> Ranked for Subgraph<'_, W> {
-    fn size(&self) -> usize {
-        self.vertex_count()
-    }
-
-    #[inline(always)]
-    fn rank(&self, &vertex: &Vertex) -> usize {
-        vertex as usize
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: usize) -> Vertex {
-        rank as Vertex
-    }
-}
+rank_by_number!(Subgraph<'_, W> where W: Cost, |space| space.vertex_count());

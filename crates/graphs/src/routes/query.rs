@@ -231,7 +231,10 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
     ///
     /// As for [`walks`](Self::walks).
     pub fn walks_by_astar(self, k: usize) -> Result<Routes<'g, W>, Error> {
-        self.list(RouteKind::Walk, |query| Ok(AStarWalks::new(query.tree()?, query.source, k)))
+        self.list(RouteKind::Walk, |query| {
+            query.check_memory()?;
+            Ok(AStarWalks::new(query.graph, query.source, query.target, k))
+        })
     }
 
     /// Lists the simple paths, as [`Graph::paths`] does.

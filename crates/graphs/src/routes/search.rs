@@ -109,3 +109,11 @@ impl<W: Cost> RouteSearch<'_, W> for Listed {
         Stats::default()
     }
 }
+
+/// Returns the work of two searches that hold their memory at the same time.
+pub(super) fn together(one: Stats, other: Stats) -> Stats {
+    let mut total = one;
+    total += other;
+    total.peak_memory = one.peak_memory + other.peak_memory;
+    total
+}

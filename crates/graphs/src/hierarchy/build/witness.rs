@@ -5,11 +5,11 @@
 
 use search_core::internal::{BestFirstHooks, SkipOverflows};
 use search_core::parts::{HeapQueue, RankedStore};
-use search_core::{Budget, Cost, Limits, Problem, Ranked, Space, StopReason, Successors};
+use search_core::{Budget, Cost, Limits, Problem, Space, StopReason, Successors};
 
 use super::overlay::{Overlay, OverlayLink, Ways};
 use crate::hierarchy::links::Weight;
-use crate::model::ids::Vertex;
+use crate::model::ids::{Vertex, rank_by_number};
 
 /// A search may settle this many vertices for each link of the one to be contracted. Low in the hierarchy that
 /// keeps it from wandering over free edges. High up it needs more: each needless shortcut makes all later
@@ -49,21 +49,7 @@ impl Space for Detours<'_> {
     }
 }
 
-impl Ranked for Detours<'_> {
-    fn size(&self) -> usize {
-        self.overlay.vertex_count()
-    }
-
-    #[inline(always)]
-    fn rank(&self, &vertex: &Vertex) -> usize {
-        vertex as usize
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: usize) -> Vertex {
-        rank as Vertex
-    }
-}
+rank_by_number!(Detours<'_>, |space| space.overlay.vertex_count());
 
 /// What one search after another uses.
 pub(super) struct WitnessSearch {

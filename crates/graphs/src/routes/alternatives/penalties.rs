@@ -9,10 +9,10 @@ use std::cell::RefCell;
 use search_core::internal::memory::vec_bytes;
 use search_core::internal::{BudgetHooks, SkipOverflows};
 use search_core::parts::{HeapQueue, RankedStore};
-use search_core::{Budget, Cost, Error, Heuristic, Problem, Ranked, Space, Successors};
+use search_core::{Budget, Cost, Error, Heuristic, Problem, Space, Successors};
 
 use super::selection::Candidate;
-use crate::model::ids::{ArcId, Vertex};
+use crate::model::ids::{ArcId, Vertex, rank_by_number};
 use crate::model::subgraph::Subgraph;
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
@@ -51,21 +51,7 @@ impl<W: Cost> Space for PenalisedGraph<'_, W> {
     }
 }
 
-impl<W: Cost> Ranked for PenalisedGraph<'_, W> {
-    fn size(&self) -> usize {
-        self.graph.vertex_count()
-    }
-
-    #[inline(always)]
-    fn rank(&self, &vertex: &Vertex) -> usize {
-        vertex as usize
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: usize) -> Vertex {
-        rank as Vertex
-    }
-}
+rank_by_number!(PenalisedGraph<'_, W> where W: Cost, |space| space.graph.vertex_count());
 
 /// A heuristic is asked through a shared reference, yet a question may have a distance worked out.
 struct TrueDistance<'g, W: Cost> {

@@ -27,7 +27,7 @@ use super::spur_graph::SpurGraph;
 use super::sweep::Sweep;
 use super::waiting::{Bounded, FirstArcs, Waiting};
 use crate::model::ids::{ArcId, Vertex};
-use crate::routes::search::{FoundRoute, Overflows, RouteId, RouteSearch, work_since};
+use crate::routes::search::{FoundRoute, Overflows, RouteId, RouteSearch, together, work_since};
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
 /// Repairs go on while a path is marked, until they have taken a step for every so many of its
@@ -433,6 +433,6 @@ impl<'g, W: Cost> RouteSearch<'g, W> for Postponed<'g, W> {
     fn stats(&self) -> Stats {
         let mut stats = self.repair_stats;
         stats.peak_memory += self.own_bytes();
-        self.tree.stats_with(stats)
+        together(stats, self.tree.stats())
     }
 }

@@ -3,10 +3,10 @@
 //! Nothing is copied or removed. The view hides the vertices of the root path, and the arcs by
 //! which accepted paths leave the spur vertex.
 
-use search_core::{Cost, Ranked, Space, Successors};
+use search_core::{Cost, Space, Successors};
 
 use crate::model::adjacency::{Arc, lightest};
-use crate::model::ids::{ArcId, Vertex};
+use crate::model::ids::{ArcId, Vertex, rank_by_number};
 use crate::model::subgraph::Subgraph;
 
 /// Where each vertex lies on one path. That tells, for every spur on the path at once and in
@@ -118,18 +118,4 @@ impl<W: Cost> Space for SpurGraph<'_, W> {
     }
 }
 
-impl<W: Cost> Ranked for SpurGraph<'_, W> {
-    fn size(&self) -> usize {
-        self.graph.size()
-    }
-
-    #[inline(always)]
-    fn rank(&self, vertex: &Vertex) -> usize {
-        self.graph.rank(vertex)
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: usize) -> Vertex {
-        self.graph.unrank(rank)
-    }
-}
+rank_by_number!(SpurGraph<'_, W> where W: Cost, |space| space.graph.vertex_count());

@@ -5,6 +5,7 @@
 //! the routes (Silver's reverse resumable A*: "Cooperative Pathfinding", AIIDE 2005).
 
 use std::cell::RefCell;
+use std::marker::PhantomData;
 
 use search_core::internal::{BestFirstHooks, BudgetHooks, SkipOverflows};
 use search_core::parts::RankedStore;
@@ -12,7 +13,7 @@ use search_core::{
     BestFirst, Budget, Cost, Error, Goal, Heuristic, Outcome, Problem, Reversed, Stats, StopReason,
 };
 
-use super::prepared::PreparedDistances;
+use crate::hierarchy::distances::LazyDistances;
 use crate::model::ids::Vertex;
 use crate::model::subgraph::Subgraph;
 
@@ -28,7 +29,7 @@ impl Goal<Vertex> for Wanted {
 
 /// The distances from the source, or without a hierarchy no estimate at all. A heuristic is asked through
 /// a shared reference, yet a question may have a distance worked out.
-struct SourceDistances<'g, W>(Option<RefCell<PreparedDistances<'g, W>>>);
+struct SourceDistances<'g, W>(Option<RefCell<LazyDistances<'g>>>, PhantomData<W>);
 
 impl<W: Cost> Heuristic<Vertex, ()> for SourceDistances<'_, W> {
     type Cost = W;
@@ -45,35 +46,36 @@ impl<W: Cost> Heuristic<Vertex, ()> for SourceDistances<'_, W> {
     }
 }
 
-pub(super) struct BackwardSearch<'g, W: Cost> {
+pub(crate) struct BackwardSearch<'g, W: Cost> {
     /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
     search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, SourceDistances<'g, W>, RankedStore<W>>,
     /// The largest f so far, or infinity once the search is complete. For a vertex that is not settled, the
     /// distance plus the estimate is at least this.
     radius: W,
     /// The search counts as complete once its radius passes this.
-    pub(super) horizon: W,
+    pub(crate) horizon: W,
 }
 
 impl<'g, W: Cost> BackwardSearch<'g, W> {
-    pub(super) fn new(
+    pub(crate) fn new(
         graph: Subgraph<'g, W>,
         target: Vertex,
-        from_source: Option<PreparedDistances<'g, W>>,
+        from_source: Option<LazyDistances<'g>>,
     ) -> Self {
         let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
-        let problem = problem.with_heuristic(SourceDistances(from_source.map(RefCell::new)));
+        let problem =
+            problem.with_heuristic(SourceDistances(from_source.map(RefCell::new), PhantomData));
         let search = problem.astar().skipping_overflows().ranked();
         Self { search, radius: W::ZERO, horizon: W::INFINITE }
     }
 
     #[inline(always)]
-    pub(super) fn known_distance(&self, vertex: Vertex) -> Option<W> {
+    pub(crate) fn known_distance(&self, vertex: Vertex) -> Option<W> {
         self.search.settled(&vertex).map(|(_, distance)| distance)
     }
 
     #[inline(always)]
-    pub(super) fn lower_bound(&self, vertex: Vertex) -> W {
+    pub(crate) fn lower_bound(&self, vertex: Vertex) -> W {
         match self.known_distance(vertex) {
             Some(distance) => distance,
             None if self.is_complete() => W::INFINITE,
@@ -81,12 +83,12 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
         }
     }
 
-    pub(super) fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.radius == W::INFINITE
     }
 
     #[inline(always)]
-    pub(super) fn distance(
+    pub(crate) fn distance(
         &mut self,
         vertex: Vertex,
         budget: &mut Budget,
@@ -97,7 +99,7 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
         }
     }
 
-    pub(super) fn complete(&mut self, budget: &mut Budget) -> Result<(), Error> {
+    pub(crate) fn complete(&mut self, budget: &mut Budget) -> Result<(), Error> {
         const NO_SUCH_VERTEX: Vertex = Vertex::MAX;
         self.distance(NO_SUCH_VERTEX, budget)?;
         debug_assert!(self.is_complete());
@@ -128,24 +130,24 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
 
     /// Returns the next vertex on the way from a settled one, or `None` at the target.
     #[inline(always)]
-    pub(super) fn parent(&self, vertex: Vertex) -> Option<Vertex> {
+    pub(crate) fn parent(&self, vertex: Vertex) -> Option<Vertex> {
         self.search.trail(vertex).nth(1)
     }
 
-    pub(super) fn has_skipped_overflow(&self) -> bool {
+    pub(crate) fn has_skipped_overflow(&self) -> bool {
         let from_source = self.estimates().0.as_ref();
         self.search.has_skipped_overflow()
-            || from_source.is_some_and(|distances| distances.borrow().has_skipped_overflow())
+            || from_source.is_some_and(|distances| distances.borrow().has_skipped_overflow)
     }
 
     /// Returns its work, with its memory as that was when it last paused.
-    pub(super) fn stats(&self) -> Stats {
+    pub(crate) fn stats(&self) -> Stats {
         let mut stats = self.search.stats();
         stats.peak_memory += self.estimate_bytes();
         stats
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.search.bytes() + self.estimate_bytes()
     }
 

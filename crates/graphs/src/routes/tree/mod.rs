@@ -1,10 +1,9 @@
 //! Distances to a target, and the tree of shortest paths that gives them.
 //!
-//! Every method sees only `shortest_path_tree`. Its distances come from a `backward_search`, or are
-//! `prepared` by a hierarchy; `tight_arcs` then finds the tree that they imply.
+//! The fast methods use `shortest_path_tree`. Its distances come from a `backward_search` or from a
+//! hierarchy, in which case `tight_arcs` finds the tree that they imply.
 
-mod backward_search;
-mod prepared;
+pub(super) mod backward_search;
 pub(crate) mod reverse_dijkstra;
 pub(super) mod shortest_path_tree;
 mod tight_arcs;

@@ -11,7 +11,6 @@
 use search_core::{Budget, Cost, Error, Stats};
 
 use super::backward_search::BackwardSearch;
-use super::prepared::PreparedDistances;
 use super::tight_arcs::{TightArcs, TreeArcs};
 use crate::hierarchy::distances::LazyDistances;
 use crate::hierarchy::handle::Hierarchy;
@@ -22,7 +21,7 @@ use crate::model::subgraph::Subgraph;
 #[allow(clippy::large_enum_variant)]
 enum DistanceSource<'g, W: Cost> {
     Searched(BackwardSearch<'g, W>),
-    Prepared(PreparedDistances<'g, W>),
+    Prepared(LazyDistances<'g>),
 }
 
 /// The shortest-path tree towards one target. A vertex is *in* it once its distance is known.
@@ -48,7 +47,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
         hierarchy: &'g Hierarchy,
     ) -> Result<Self, Error> {
         debug_assert!(graph.avoided.is_none(), "a hierarchy knows only the whole graph");
-        let to_target = PreparedDistances::new(LazyDistances::to_target(hierarchy, target)?);
+        let to_target = LazyDistances::to_target(hierarchy, target)?;
         Ok(Self::new(graph, target, DistanceSource::Prepared(to_target)))
     }
 
@@ -60,7 +59,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
         target: Vertex,
         hierarchy: &'g Hierarchy,
     ) -> Result<Self, Error> {
-        let from_source = PreparedDistances::new(LazyDistances::from_source(hierarchy, source)?);
+        let from_source = LazyDistances::from_source(hierarchy, source)?;
         let search = BackwardSearch::new(graph, target, Some(from_source));
         Ok(Self::new(graph, target, DistanceSource::Searched(search)))
     }
@@ -91,7 +90,9 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     pub(crate) fn known_distance(&self, vertex: Vertex) -> Option<W> {
         match &self.distances {
             DistanceSource::Searched(search) => search.known_distance(vertex),
-            DistanceSource::Prepared(prepared) => prepared.known_distance(vertex),
+            DistanceSource::Prepared(prepared) => {
+                prepared.known(vertex).filter(|&distance| distance < W::INFINITE)
+            }
         }
     }
 
@@ -101,7 +102,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     pub(crate) fn lower_bound(&self, vertex: Vertex) -> W {
         match &self.distances {
             DistanceSource::Searched(search) => search.lower_bound(vertex),
-            DistanceSource::Prepared(prepared) => prepared.lower_bound(vertex),
+            DistanceSource::Prepared(prepared) => prepared.known(vertex).unwrap_or(W::ZERO),
         }
     }
 
@@ -129,29 +130,16 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
         }
     }
 
-    /// Returns whether every vertex that is no dead end is in the tree.
+    /// Returns whether the tree was searched to its end, so that any vertex outside it is a dead end.
     pub(crate) fn is_complete(&self) -> bool {
-        match &self.distances {
-            DistanceSource::Searched(search) => search.is_complete(),
-            DistanceSource::Prepared(prepared) => prepared.is_complete(),
-        }
-    }
-
-    /// Grows the tree until it is complete.
-    pub(crate) fn complete(&mut self, budget: &mut Budget) -> Result<(), Error> {
-        match &mut self.distances {
-            DistanceSource::Searched(search) => search.complete(budget),
-            DistanceSource::Prepared(prepared) => {
-                prepared.complete(self.graph.vertex_count(), budget)
-            }
-        }
+        matches!(&self.distances, DistanceSource::Searched(search) if search.is_complete())
     }
 
     /// Returns whether some vertex may be missing only because its distance overflows.
     pub(crate) fn has_skipped_overflow(&self) -> bool {
         match &self.distances {
             DistanceSource::Searched(search) => search.has_skipped_overflow(),
-            DistanceSource::Prepared(prepared) => prepared.has_skipped_overflow(),
+            DistanceSource::Prepared(prepared) => prepared.has_skipped_overflow,
         }
     }
 
@@ -188,7 +176,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     }
 
     /// Returns the work of finding distances. To look them up in a hierarchy counts as no expansion.
-    fn distance_stats(&self) -> Stats {
+    pub(crate) fn stats(&self) -> Stats {
         match &self.distances {
             DistanceSource::Searched(search) => search.stats(),
             DistanceSource::Prepared(prepared) => {
@@ -201,7 +189,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
 
     /// Returns the bytes of the distances, as they were when their search last paused.
     pub(crate) fn search_bytes(&self) -> usize {
-        self.distance_stats().peak_memory
+        self.stats().peak_memory
     }
 
     /// Returns the bytes of the distances and of the tree arcs.
@@ -211,14 +199,5 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
             DistanceSource::Prepared(prepared) => prepared.bytes(),
         };
         distance_bytes + self.tree_arcs.bytes()
-    }
-
-    /// Returns the work of a method that rests on this tree, given its `own`.
-    pub(crate) fn stats_with(&self, own: Stats) -> Stats {
-        let mut total = own;
-        total += self.distance_stats();
-        // Adding stats takes the larger peak, but these two are held at the same time.
-        total.peak_memory = own.peak_memory + self.search_bytes();
-        total
     }
 }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 use search_core::Cost;
 
-use super::prepared::PreparedDistances;
+use crate::hierarchy::distances::LazyDistances;
 use crate::model::ids::{ArcId, Vertex};
 use crate::model::subgraph::Subgraph;
 
@@ -40,14 +40,14 @@ impl TreeArcs {
 pub(super) struct TightArcs<'a, 'g, W> {
     pub(super) graph: Subgraph<'g, W>,
     pub(super) target: Vertex,
-    pub(super) distances: &'a mut PreparedDistances<'g, W>,
+    pub(super) distances: &'a mut LazyDistances<'g>,
     pub(super) tree_arcs: &'a mut TreeArcs,
 }
 
 impl<W: Cost> TightArcs<'_, '_, W> {
     /// Chooses the tree arc of a vertex whose distance is known, unless that is the target.
     pub(super) fn choose(&mut self, vertex: Vertex) {
-        let Some(distance) = self.distances.known_distance(vertex) else { return };
+        let Some(distance) = self.distances.distance::<W>(vertex) else { return };
         if !self.try_to_descend(vertex, distance) {
             self.cross_plateau(vertex, distance);
         }

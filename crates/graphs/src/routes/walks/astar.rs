@@ -11,8 +11,9 @@ use search_core::{
 };
 
 use crate::model::ids::{ArcId, Vertex};
-use crate::routes::search::{FoundRoute, RouteId, RouteSearch, route_of};
-use crate::routes::tree::shortest_path_tree::ShortestPathTree;
+use crate::model::subgraph::Subgraph;
+use crate::routes::search::{FoundRoute, RouteId, RouteSearch, route_of, together};
+use crate::routes::tree::backward_search::BackwardSearch;
 
 /// The last arc of the empty walk.
 const NO_ARC: ArcId = ArcId::MAX;
@@ -37,7 +38,8 @@ impl<W> Hash for WalkEnd<W> {
 
 /// The walks from the source that can still reach the target.
 struct PartialWalks<'g, W: Cost> {
-    tree: ShortestPathTree<'g, W>,
+    graph: Subgraph<'g, W>,
+    tree: BackwardSearch<'g, W>,
 }
 
 impl<W: Cost> Space for PartialWalks<'_, W> {
@@ -48,7 +50,7 @@ impl<W: Cost> Space for PartialWalks<'_, W> {
     #[inline(always)]
     fn successors(&self, end: &WalkEnd<W>, next: &mut impl Successors<Self>) {
         debug_assert!(self.tree.is_complete());
-        for (id, arc) in self.tree.graph().arcs(end.vertex) {
+        for (id, arc) in self.graph.arcs(end.vertex) {
             // A cycle that cannot reach the target would otherwise be walked k times.
             if let Some(distance) = self.tree.known_distance(arc.to) {
                 next.push((), WalkEnd { vertex: arc.to, last_arc: id, distance }, arc.weight);
@@ -89,7 +91,7 @@ struct KExpansionsStore<W> {
 impl<'g, W: Cost> Store<PartialWalks<'g, W>> for KExpansionsStore<W> {
     fn reset(&mut self, space: &PartialWalks<'g, W>) -> Result<(), Error> {
         self.vertex_of = Vec::new();
-        self.expansions = vec![0; space.tree.graph().vertex_count()];
+        self.expansions = vec![0; space.graph.vertex_count()];
         self.walks.reset(space)
     }
 
@@ -150,11 +152,12 @@ pub(crate) struct AStarWalks<'g, W: Cost> {
 }
 
 impl<'g, W: Cost> AStarWalks<'g, W> {
-    pub(crate) fn new(tree: ShortestPathTree<'g, W>, source: Vertex, k: usize) -> Self {
+    pub(crate) fn new(graph: Subgraph<'g, W>, source: Vertex, target: Vertex, k: usize) -> Self {
         // The source's distance is not known yet. Alone in the queue, it needs none.
         let empty_walk = WalkEnd { vertex: source, last_arc: NO_ARC, distance: W::ZERO };
-        let goal = EndsAt(tree.target());
-        let problem = Problem::new(PartialWalks { tree }, empty_walk).with_goal(goal);
+        let tree = BackwardSearch::new(graph, target, None);
+        let problem =
+            Problem::new(PartialWalks { graph, tree }, empty_walk).with_goal(EndsAt(target));
         let store = KExpansionsStore {
             walks: TreeStore::default(),
             vertex_of: Vec::new(),
@@ -195,7 +198,7 @@ impl<'g, W: Cost> RouteSearch<'g, W> for AStarWalks<'g, W> {
     }
 
     fn ignore_beyond(&mut self, max_cost: W) {
-        self.search.space_mut().tree.ignore_beyond(max_cost);
+        self.search.space_mut().tree.horizon = max_cost;
     }
 
     fn has_skipped_overflow(&self) -> bool {
@@ -205,6 +208,6 @@ impl<'g, W: Cost> RouteSearch<'g, W> for AStarWalks<'g, W> {
     }
 
     fn stats(&self) -> Stats {
-        self.search.space().tree.stats_with(self.search.stats())
+        together(self.search.stats(), self.search.space().tree.stats())
     }
 }

@@ -13,7 +13,7 @@ use search_core::{BestFirst, Blind, Budget, Cost, Error, Goal, Problem, Stats};
 use super::path_graph::{Change, PathGraph, Walk};
 use super::sidetracks::SidetrackHeaps;
 use crate::model::ids::{ArcId, Vertex};
-use crate::routes::search::{FoundRoute, RouteId, RouteSearch, route_of};
+use crate::routes::search::{FoundRoute, RouteId, RouteSearch, route_of, together};
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
 struct AnyWalk;
@@ -114,6 +114,6 @@ impl<'g, W: Cost> RouteSearch<'g, W> for Eppstein<'g, W> {
         let heaps = &self.search.space().heaps;
         let mut stats = self.search.stats();
         stats.peak_memory += heaps.own_bytes();
-        heaps.tree.stats_with(stats)
+        together(stats, heaps.tree.stats())
     }
 }
