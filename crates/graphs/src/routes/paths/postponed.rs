@@ -25,7 +25,7 @@ use super::hubs::{Hubs, is_hub};
 use super::repair::{Repair, RepairMemory, StoppedRepair, Verdict};
 use super::spur_graph::SpurGraph;
 use super::sweep::Sweep;
-use super::waiting::{Bounded, FirstArcs, Waiting};
+use super::waiting::{Bounded, FirstArcs, Waiting, WaitingHeaps};
 use crate::model::ids::{ArcId, Vertex};
 use crate::routes::search::{FoundRoute, Overflows, RouteId, RouteSearch, together, work_since};
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
@@ -43,28 +43,26 @@ const SHORT_REPAIR_STEPS: usize = 64;
 /// them, the next is tried once they have taken this many times as long.
 const SWEEP_GROWTH: usize = 4;
 
-/// What is left to do for one accepted path.
-struct PathWork<W> {
-    waiting: BinaryHeap<Bounded<W>>,
-    /// The steps of its long repairs, and the total at which a sweep is due.
+/// Decides when the deviations of one accepted path are swept.
+struct SweepSchedule {
     long_repair_steps: usize,
-    sweep_due_at: usize,
+    /// The value of `long_repair_steps` at which the next sweep is due.
+    due_at: usize,
 }
 
 pub(crate) struct Postponed<'g, W: Cost> {
     deviations: Deviations<'g, W>,
     tree: ShortestPathTree<'g, W>,
-    /// For each accepted path, its waiting deviations under their lower bounds. Those of the newest
-    /// path are listed only when the next is asked for.
-    work: Vec<PathWork<W>>,
-    /// The bytes of their heaps, as a running total.
-    waiting_bytes: usize,
+    /// The newest path gets its heap and its schedule only when the next path is asked for.
+    waiting: WaitingHeaps<W>,
+    /// By [`RouteId`].
+    sweeps: Vec<SweepSchedule>,
     /// The paths that have waiting deviations, each under its least bound.
     paths_by_bound: BinaryHeap<CheapestFirst<W, RouteId>>,
     hubs: Hubs<W>,
     repair_memory: RepairMemory<W>,
     /// The last repair, if a limit has stopped it, with the path and the deviation that it is of.
-    stopped: Option<(RouteId, Waiting, StoppedRepair<W>)>,
+    stopped: Option<((RouteId, Waiting), StoppedRepair<W>)>,
     repair_stats: Stats,
     overflows: Overflows,
 }
@@ -75,9 +73,9 @@ impl<'g, W: Cost> Postponed<'g, W> {
         Self {
             deviations: Deviations::new(graph, source),
             tree,
-            work: Vec::new(),
+            waiting: WaitingHeaps::new(),
+            sweeps: Vec::new(),
             hubs: Hubs::new(),
-            waiting_bytes: 0,
             paths_by_bound: BinaryHeap::new(),
             repair_memory: RepairMemory::new(graph.vertex_count()),
             stopped: None,
@@ -90,29 +88,28 @@ impl<'g, W: Cost> Postponed<'g, W> {
     /// arcs and `paths_by_bound`, which are a word a vertex and two a path.
     fn own_bytes(&self) -> usize {
         self.deviations.bytes()
-            + self.waiting_bytes
-            + vec_bytes(&self.work, 0)
+            + self.waiting.bytes()
+            + vec_bytes(&self.sweeps, 0)
             + self.hubs.bytes()
             + self.repair_memory.own_bytes()
     }
 
     fn is_newest_listed(&self) -> bool {
-        self.work.len() > self.deviations.newest() as usize
+        self.sweeps.len() > self.deviations.newest() as usize
     }
 
     /// Puts the deviations of the newest path to wait. After a stop it begins again.
     fn list_newest(&mut self, budget: &mut Budget) -> Result<(), Error> {
         let path = self.deviations.newest();
-        debug_assert_eq!(self.work.len(), path as usize, "all older paths are listed");
+        debug_assert_eq!(self.sweeps.len(), path as usize, "all older paths are listed");
         self.deviations.mark(path)?;
         // The repairs' store and queue keep their capacity, so their peak is still held.
         let held = self.own_bytes() + self.repair_stats.peak_memory;
-        let mut waiting = budget.with_held(held, |budget| self.bound_deviations(path, budget))?;
-        waiting.shrink_to_fit();
-        self.waiting_bytes += vec_bytes(&waiting, 0);
+        let waiting = budget.with_held(held, |budget| self.bound_deviations(path, budget))?;
+        self.waiting.push_path(waiting);
         // A sweep visits about every vertex, so repairs that have done less have not paid for one.
-        let sweep_due_at = self.tree.graph().vertex_count();
-        self.work.push(PathWork { waiting: waiting.into(), long_repair_steps: 0, sweep_due_at });
+        let due_at = self.tree.graph().vertex_count();
+        self.sweeps.push(SweepSchedule { long_repair_steps: 0, due_at });
         self.queue_path(path);
         Ok(())
     }
@@ -180,20 +177,16 @@ impl<'g, W: Cost> Postponed<'g, W> {
         let spur = least.item.spur as usize;
         let first = self.hubs.allowed_from(self.deviations.spur_graph(spur), rank).next();
         let rest = self.bound_rest_of_hub(spur, rank + 1);
-        let waiting = &mut self.work[path as usize].waiting;
-        self.waiting_bytes -= binary_heap_bytes(waiting, 0);
-        waiting.pop();
-        if let Some((_, arc)) = first {
-            waiting
-                .push(CheapestFirst { item: Waiting::new(spur, FirstArcs::Only(arc.id)), ..least });
-        }
-        waiting.extend(rest);
-        self.waiting_bytes += binary_heap_bytes(waiting, 0);
+        let first = first.map(|(_, arc)| CheapestFirst {
+            item: Waiting::new(spur, FirstArcs::Only(arc.id)),
+            ..least
+        });
+        self.waiting.replace_least(path, first.into_iter().chain(rest));
     }
 
     /// Queues `path` under the least bound of its waiting deviations, if it has any.
     fn queue_path(&mut self, path: RouteId) {
-        if let Some(least) = self.work[path as usize].waiting.peek() {
+        if let Some(least) = self.waiting.of(path).peek() {
             self.paths_by_bound.push(CheapestFirst { cost: least.cost, item: path });
         }
     }
@@ -215,7 +208,7 @@ impl<'g, W: Cost> Postponed<'g, W> {
     fn repair_some(&mut self, path: RouteId, budget: &mut Budget) -> Result<(), Error> {
         self.deviations.mark(path)?;
         let mut steps = 0;
-        while let Some(&least) = self.work[path as usize].waiting.peek() {
+        while let Some(&least) = self.waiting.of(path).peek() {
             if let FirstArcs::FromRank(rank) = least.item.first_arcs {
                 self.split_least(path, least, rank);
                 continue;
@@ -223,16 +216,16 @@ impl<'g, W: Cost> Postponed<'g, W> {
             let repair_steps = self.repair_least(path, least, budget)?;
             steps += repair_steps;
             if repair_steps > SHORT_REPAIR_STEPS {
-                self.work[path as usize].long_repair_steps += repair_steps;
+                self.sweeps[path as usize].long_repair_steps += repair_steps;
             }
             let marking_has_paid = steps * MARKED_VERTICES_PER_STEP >= self.deviations.marked_len();
             if marking_has_paid || self.has_candidate_within(least.cost) {
                 break;
             }
         }
-        let work = &mut self.work[path as usize];
-        if work.long_repair_steps >= work.sweep_due_at && work.waiting.len() > 1 {
-            work.sweep_due_at = work.long_repair_steps.saturating_mul(SWEEP_GROWTH);
+        let schedule = &mut self.sweeps[path as usize];
+        if schedule.long_repair_steps >= schedule.due_at && self.waiting.of(path).len() > 1 {
+            schedule.due_at = schedule.long_repair_steps.saturating_mul(SWEEP_GROWTH);
             self.sweep(path, budget)?;
         }
         Ok(())
@@ -242,16 +235,14 @@ impl<'g, W: Cost> Postponed<'g, W> {
     /// back for as long as the sweep's allowance lasts, and drops those that have no path.
     fn sweep(&mut self, path: RouteId, budget: &mut Budget) -> Result<(), Error> {
         let graph = self.tree.graph();
-        let work = &self.work[path as usize];
-        let allowance = work.long_repair_steps as u64;
+        let waiting = self.waiting.of(path);
+        let allowance = self.sweeps[path as usize].long_repair_steps as u64;
         let held = self.own_bytes() + self.tree.search_bytes() + self.repair_stats.peak_memory;
         // A sweep only saves time, so the search can do without one.
-        if !budget
-            .fits(held + Sweep::initial_bytes(graph) + 2 * binary_heap_bytes(&work.waiting, 0))
-        {
+        if !budget.fits(held + Sweep::initial_bytes(graph) + 2 * binary_heap_bytes(waiting, 0)) {
             return Ok(());
         }
-        let mut deviations = work.waiting.clone().into_vec();
+        let mut deviations = waiting.clone().into_vec();
         deviations.sort_unstable_by_key(|deviation| Reverse(deviation.item));
 
         let mut sweep = Sweep::new(graph, self.tree.target());
@@ -274,10 +265,7 @@ impl<'g, W: Cost> Postponed<'g, W> {
         });
 
         raised.extend_from_slice(unswept);
-        let waiting = &mut self.work[path as usize].waiting;
-        self.waiting_bytes -= binary_heap_bytes(waiting, 0);
-        *waiting = raised.into();
-        self.waiting_bytes += binary_heap_bytes(waiting, 0);
+        self.waiting.edit(path, |heap| *heap = raised.into());
         self.overflows.happened |= sweep.overflows.happened;
         // Its memory is given back, unlike that of the repairs.
         sweep.stats.peak_memory = 0;
@@ -338,21 +326,14 @@ impl<'g, W: Cost> Postponed<'g, W> {
         let own_bytes = self.own_bytes();
         let only_arc = deviation.only_arc();
         // One that was stopped out of turn is dropped, and made again when its turn comes.
-        let stopped = match self.stopped.take() {
-            Some((of_path, of_deviation, repair))
-                if of_path == path && of_deviation == deviation =>
-            {
-                Some(repair)
-            }
-            _ => None,
-        };
+        let stopped = self.stopped.take().filter(|(of, _)| *of == (path, deviation));
         let mut repair = Repair::new(
             SpurGraph { only_arc, ..self.deviations.spur_graph(spur) },
             self.deviations.root_cost(spur),
             &mut self.tree,
             &mut self.repair_memory,
             deviation.allowance(),
-            stopped,
+            stopped.map(|(_, repair)| repair),
         );
         let before = repair.counts();
         let verdict = budget.with_held(own_bytes, |budget| repair.run(bound, budget));
@@ -361,13 +342,11 @@ impl<'g, W: Cost> Postponed<'g, W> {
         self.overflows.happened |= repair.has_skipped_overflow();
         let repair = repair.into_stopped();
         if verdict.is_err() {
-            self.stopped = Some((path, deviation, repair));
+            self.stopped = Some(((path, deviation), repair));
         }
         let verdict = verdict?;
 
-        // The deviation leaves its queue only now, so that a stop does not lose it.
-        let waiting = &mut self.work[path as usize].waiting;
-        waiting.pop();
+        let mut still_waiting = None;
         match verdict {
             Verdict::Best { cost, spur_path } => {
                 let rest = if only_arc.is_some() {
@@ -380,9 +359,11 @@ impl<'g, W: Cost> Postponed<'g, W> {
             Verdict::NoPath => {}
             Verdict::AtLeast(cost) => {
                 let item = Waiting { tries: deviation.tries.saturating_add(1), ..deviation };
-                waiting.push(CheapestFirst { cost, item });
+                still_waiting = Some(CheapestFirst { cost, item });
             }
         }
+        // The deviation leaves its heap only now, so that a stop does not lose it.
+        self.waiting.replace_least(path, still_waiting);
         Ok(steps)
     }
 }

@@ -1,7 +1,13 @@
-//! A deviation whose best path is not known yet.
+//! The deviations whose best paths are not known yet.
+
+use std::collections::BinaryHeap;
+
+use search_core::Cost;
+use search_core::parts::memory::{binary_heap_bytes, vec_bytes};
 
 use super::deviation::CheapestFirst;
 use crate::model::ids::ArcId;
+use crate::routes::search::RouteId;
 
 /// The expansions that a deviation's first repair is allowed.
 const FIRST_ALLOWANCE: u64 = 32;
@@ -51,5 +57,53 @@ impl Waiting {
             FirstArcs::Only(arc) => Some(arc),
             FirstArcs::Any | FirstArcs::FromRank(_) => None,
         }
+    }
+}
+
+/// For each accepted path, a heap of its waiting deviations. It keeps count of its own memory.
+pub(super) struct WaitingHeaps<W> {
+    by_path: Vec<BinaryHeap<Bounded<W>>>,
+    heap_bytes: usize,
+}
+
+impl<W: Cost> WaitingHeaps<W> {
+    pub(super) fn new() -> Self {
+        Self { by_path: Vec::new(), heap_bytes: 0 }
+    }
+
+    /// Adds the heap of the next accepted path.
+    pub(super) fn push_path(&mut self, mut deviations: Vec<Bounded<W>>) {
+        deviations.shrink_to_fit();
+        self.heap_bytes += vec_bytes(&deviations, 0);
+        self.by_path.push(deviations.into());
+    }
+
+    pub(super) fn of(&self, path: RouteId) -> &BinaryHeap<Bounded<W>> {
+        &self.by_path[path as usize]
+    }
+
+    pub(super) fn edit(&mut self, path: RouteId, edit: impl FnOnce(&mut BinaryHeap<Bounded<W>>)) {
+        let heap = &mut self.by_path[path as usize];
+        self.heap_bytes -= binary_heap_bytes(heap, 0);
+        edit(heap);
+        self.heap_bytes += binary_heap_bytes(heap, 0);
+    }
+
+    /// Replaces the deviation of `path` that has the least bound by any number of others.
+    pub(super) fn replace_least(
+        &mut self,
+        path: RouteId,
+        others: impl IntoIterator<Item = Bounded<W>>,
+    ) {
+        self.edit(path, |heap| {
+            heap.pop();
+            for other in others {
+                heap.push(other);
+            }
+        });
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.heap_bytes + vec_bytes(&self.by_path, 0)
     }
 }
