@@ -39,6 +39,7 @@ mod classic;
 mod distances;
 mod hierarchy;
 mod model;
+#[cfg(feature = "read")]
 pub mod read;
 mod routes;
 

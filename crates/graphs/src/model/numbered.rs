@@ -1,9 +1,9 @@
 //! A finite state space as an explicit graph.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::RandomState;
-use indexmap::IndexSet;
+use hashbrown::HashTable;
 use search_core::internal::memory::vec_bytes;
 use search_core::{Cost, Limits, Space};
 
@@ -15,8 +15,36 @@ use super::ids::{EdgeId, MAX_COUNT, Vertex};
 #[derive(Clone, Debug)]
 pub struct Numbered<State, Action, W> {
     graph: Graph<W>,
-    states: IndexSet<State, RandomState>,
+    states: StateNumbers<State>,
     actions: Vec<Action>,
+}
+
+/// Numbers states in order of arrival, and stores each once.
+#[derive(Clone, Debug)]
+struct StateNumbers<State> {
+    list: Vec<State>,
+    /// Positions in `list`.
+    table: HashTable<Vertex>,
+    hasher: RandomState,
+}
+
+impl<State: Eq + Hash> StateNumbers<State> {
+    fn get(&self, state: &State) -> Option<Vertex> {
+        let is_same = |&vertex: &Vertex| self.list[vertex as usize] == *state;
+        self.table.find(self.hasher.hash_one(state), is_same).copied()
+    }
+
+    fn insert(&mut self, state: State) -> Vertex {
+        let Self { list, table, hasher } = self;
+        let is_same = |&vertex: &Vertex| list[vertex as usize] == state;
+        let rehash = |&vertex: &Vertex| hasher.hash_one(&list[vertex as usize]);
+        let next = list.len() as Vertex;
+        let vertex = *table.entry(hasher.hash_one(&state), is_same, rehash).or_insert(next).get();
+        if vertex == next {
+            list.push(state);
+        }
+        vertex
+    }
 }
 
 type NumberedSpace<S> = Numbered<<S as Space>::State, <S as Space>::Action, <S as Space>::Cost>;
@@ -49,34 +77,40 @@ impl<W: Cost> Graph<W> {
         limits: &Limits,
     ) -> Result<NumberedSpace<S>, Error> {
         let mut budget = limits.start();
-        let mut states: IndexSet<_, RandomState> = starts.into_iter().collect();
+        let mut states = StateNumbers {
+            list: Vec::new(),
+            table: HashTable::new(),
+            hasher: RandomState::default(),
+        };
+        for start in starts {
+            states.insert(start);
+        }
         let mut edges = Vec::new();
         let mut actions = Vec::new();
         let mut tail = 0;
-        while let Some(state) = states.get_index(tail).cloned() {
+        while let Some(state) = states.list.get(tail).cloned() {
             let bytes_after = |expansions: usize| {
                 // Each expansion is allowed twice the branching so far.
                 let extra = expansions.saturating_mul(2 * edges.len().div_ceil(tail.max(1)) + 1);
-                // The set keeps a hash and an index beside each state, in lists that double. The graph
+                // Each state has a slot in a list and in a hash table, which both double. The graph
                 // takes each edge three more times as it is built.
                 let per_state =
                     2 * (size_of::<S::State>() + 2 * size_of::<usize>()) + space.heap_bytes(&state);
-                (states.len() + extra) * per_state
+                (states.list.len() + extra) * per_state
                     + 4 * vec_bytes(&edges, extra)
                     + vec_bytes(&actions, extra)
             };
             budget.spend(W::ZERO, bytes_after)?;
             space.for_each_successor(&state, |action, child, cost| {
-                let (head, _) = states.insert_full(child);
-                edges.push((tail as Vertex, head as Vertex, cost));
+                edges.push((tail as Vertex, states.insert(child), cost));
                 actions.push(action);
             })?;
-            if states.len() > MAX_COUNT || edges.len() > MAX_COUNT {
+            if states.list.len() > MAX_COUNT || edges.len() > MAX_COUNT {
                 return Err(Error::TooLarge);
             }
             tail += 1;
         }
-        Ok(Numbered { graph: Graph::directed(states.len(), edges)?, states, actions })
+        Ok(Numbered { graph: Graph::directed(states.list.len(), edges)?, states, actions })
     }
 }
 
@@ -88,12 +122,12 @@ impl<State: Eq + Hash, Action, W> Numbered<State, Action, W> {
 
     /// Returns the vertex of `state`, if the starts reach it.
     pub fn vertex(&self, state: &State) -> Option<Vertex> {
-        self.states.get_index_of(state).map(|index| index as Vertex)
+        self.states.get(state)
     }
 
     /// Returns the state of a vertex.
     pub fn state(&self, vertex: Vertex) -> Option<&State> {
-        self.states.get_index(vertex as usize)
+        self.states.list.get(vertex as usize)
     }
 
     /// Returns the move of an edge.

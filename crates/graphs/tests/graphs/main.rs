@@ -3,16 +3,23 @@
 mod alternatives;
 mod case;
 mod classics;
+#[cfg(feature = "read")]
 mod cost_limits;
 mod distances;
 mod hierarchy;
 mod listings;
 mod queries;
+#[cfg(feature = "read")]
 mod reading;
+#[cfg(feature = "read")]
 mod reading_back;
+#[cfg(feature = "read")]
 mod reading_directions;
+#[cfg(feature = "read")]
 mod reading_headers;
+#[cfg(feature = "read")]
 mod reading_tools;
+#[cfg(feature = "read")]
 mod reading_weights;
 mod routes;
 mod zones;

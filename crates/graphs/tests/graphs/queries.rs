@@ -41,7 +41,10 @@ impl Narrowing {
         Avoided::new(graph, vertices, edges).unwrap()
     }
 
-    pub(crate) fn apply<'g, 'l>(&self, mut query: RouteQuery<'g, 'l, u32>) -> RouteQuery<'g, 'l, u32> {
+    pub(crate) fn apply<'g, 'l>(
+        &self,
+        mut query: RouteQuery<'g, 'l, u32>,
+    ) -> RouteQuery<'g, 'l, u32> {
         if let Some(cost) = self.max_cost {
             query = query.max_cost(cost);
         }
