@@ -15,7 +15,6 @@
 use search_core::internal::BudgetHooks;
 use search_core::internal::memory::HugeArray;
 use search_core::parts::AdaptiveQueue;
-use search_core::parts::memory::HugeArray;
 use search_core::{Budget, Heuristic, Problem, StopReason};
 
 use super::lines::{LINE_LEN, Line, MAX_ENTRY, bits_beyond_entry, largest_of};

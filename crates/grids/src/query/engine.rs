@@ -5,11 +5,10 @@
 
 use std::any::Any;
 
-use search_core::internal::{Pause, Paused, PausedBfs, PausedBidirectional};
+use search_core::internal::Pause;
 use search_core::parts::{RankedSet, Store};
 use search_core::{
-    BestFirst, Bfs, Bidirectional, Budget, Error, Heuristic, Observer, Outcome, Paused, PausedBfs,
-    PausedBidirectional, Searcher, Space,
+    BestFirst, Bfs, Bidirectional, Budget, Error, Heuristic, Observer, Outcome, Searcher, Space,
 };
 
 use crate::model::cell::Cell;
@@ -25,7 +24,7 @@ pub(super) type ExactOutcome = Outcome<Path, u64>;
 /// A* over the space `S` under the heuristic `H`, in a finder's store `St` and open list.
 pub(super) type AStar<'a, S, H, St> = BestFirst<S, &'a Goals, H, &'a mut St, &'a mut OpenList>;
 
-/// The [`Engine::Paused`] of whichever kind of search the query uses.
+/// The [`Pause::Paused`] of whichever kind of search the query uses.
 pub(super) type PausedEngine = Box<dyn Any + Send + Sync>;
 
 /// The arguments of one run of a search.
@@ -43,27 +42,23 @@ impl<O: Observer<Cell, u64>> Run<'_, O> {
     #[inline(never)]
     pub(super) fn of<E: Engine>(mut self, mut search: E) -> Result<ExactOutcome, Error> {
         if let Some(Ok(paused)) = self.paused.take().map(|paused| paused.downcast()) {
-            search = search.resume_from(*paused);
+            search = search.resuming(*paused);
         }
         let result = search.advance(&mut self);
         // A search that failed is kept too, so that running it again repeats the error.
         if matches!(result, Ok(Outcome::Stopped(_)) | Err(_)) {
-            *self.paused = Some(Box::new(search.into_paused()));
+            *self.paused = Some(Box::new(search.pause()));
         }
         result
     }
 }
 
-pub(super) trait Engine {
-    /// The state of a stopped search, apart from what it borrows.
-    type Paused: Any + Send + Sync;
-
+/// A search that can be run, and paused between runs.
+pub(super) trait Engine: Pause<Paused: Any + Send + Sync> {
     fn advance(
         &mut self,
         run: &mut Run<'_, impl Observer<Cell, u64>>,
     ) -> Result<ExactOutcome, Error>;
-    fn into_paused(self) -> Self::Paused;
-    fn resume_from(self, paused: Self::Paused) -> Self;
 }
 
 impl<S, H, St> Engine for AStar<'_, S, H, St>
@@ -72,8 +67,6 @@ where
     H: Heuristic<Cell, (), Cost = u64>,
     St: Store<S>,
 {
-    type Paused = Paused<u64>;
-
     fn advance(
         &mut self,
         run: &mut Run<'_, impl Observer<Cell, u64>>,
@@ -82,51 +75,23 @@ where
         let outcome = self.next_goal(run.budget, run.observer)?;
         Ok(outcome.map(|node| Path::from_trail(run.moves, self.trail(node)), |cost| cost))
     }
-
-    fn into_paused(self) -> Self::Paused {
-        self.pause()
-    }
-
-    fn resume_from(self, paused: Self::Paused) -> Self {
-        self.resuming(paused)
-    }
 }
 
 impl Engine for Bfs<Steps<'_>, &Goals, &mut RankedSet<Cell>> {
-    type Paused = PausedBfs<u64>;
-
     fn advance(
         &mut self,
         run: &mut Run<'_, impl Observer<Cell, u64>>,
     ) -> Result<ExactOutcome, Error> {
         Ok(through_cells(self.run_with(run.budget, run.observer)?, run.moves))
-    }
-
-    fn into_paused(self) -> Self::Paused {
-        self.pause()
-    }
-
-    fn resume_from(self, paused: Self::Paused) -> Self {
-        self.resuming(paused)
     }
 }
 
 impl Engine for Bidirectional<Steps<'_>, &mut RankedSet<Cell>> {
-    type Paused = PausedBidirectional<u64>;
-
     fn advance(
         &mut self,
         run: &mut Run<'_, impl Observer<Cell, u64>>,
     ) -> Result<ExactOutcome, Error> {
         Ok(through_cells(self.run_with(run.budget, run.observer)?, run.moves))
-    }
-
-    fn into_paused(self) -> Self::Paused {
-        self.pause()
-    }
-
-    fn resume_from(self, paused: Self::Paused) -> Self {
-        self.resuming(paused)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Limits, StopReason};
 
 use crate::distances::directed_landmarks::DirectedLandmarks;

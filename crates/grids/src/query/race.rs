@@ -115,24 +115,26 @@ pub(super) struct PausedRace {
     turn: Turn,
 }
 
-impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H> {
+impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Pause for Race<'_, J, H> {
     type Paused = PausedRace;
 
-    fn into_paused(self) -> PausedRace {
+    fn pause(self) -> PausedRace {
         let Self { jumps, steps, stuck_turn, bound, turn, .. } = self;
         let scanned = jumps.space().scanned().unwrap_or_default();
         let steps = steps.map(StepSearch::pause);
         PausedRace { jumps: jumps.pause(), scanned, steps, stuck_turn, bound, turn }
     }
 
-    fn resume_from(self, paused: PausedRace) -> Self {
+    fn resuming(self, paused: PausedRace) -> Self {
         let PausedRace { jumps, scanned, steps, stuck_turn, bound, turn } = paused;
         self.jumps.space().count(scanned);
         let jumps = self.jumps.resuming(jumps);
         let steps = self.steps.zip(steps).map(|(steps, paused)| steps.resuming(paused));
         Self { jumps, steps, stuck_turn, bound, turn, ..self }
     }
+}
 
+impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H> {
     fn advance(
         &mut self,
         run: &mut Run<'_, impl Observer<Cell, u64>>,

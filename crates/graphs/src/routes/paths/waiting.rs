@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use search_core::Cost;
-use search_core::parts::memory::{binary_heap_bytes, vec_bytes};
+use search_core::internal::memory::{binary_heap_bytes, vec_bytes};
 
 use super::deviation::CheapestFirst;
 use crate::model::ids::ArcId;
