@@ -134,12 +134,12 @@ fn check_weights<W: Cost>(graph: &Graph<W>) -> Result<(), PrepareError> {
         return Err(PrepareError::WeightsNotWhole);
     }
     // A simple path leaves each vertex once at most.
-    let mut dearest_path: Weight = 0;
+    let mut costliest_path: Weight = 0;
     for vertex in 0..graph.vertex_count() as u32 {
         let heaviest = graph.arcs(vertex).map(|(_, arc)| arc.weight.key()).max();
-        dearest_path = dearest_path.saturating_add(heaviest.unwrap_or(0));
+        costliest_path = costliest_path.saturating_add(heaviest.unwrap_or(0));
     }
-    if dearest_path >= Weight::MAX - 1 {
+    if costliest_path >= Weight::MAX - 1 {
         return Err(PrepareError::WeightsTooLarge);
     }
     Ok(())

@@ -17,7 +17,7 @@ use search_core::internal::memory::HugeArray;
 use search_core::parts::AdaptiveQueue;
 use search_core::{Budget, Heuristic, Problem, StopReason};
 
-use super::lines::{LINE_LEN, Line, MAX_ENTRY, bits_beyond_entry, largest_of};
+use super::lines::{CacheLine, LINE_LEN, MAX_ENTRY, bits_beyond_entry, largest_of};
 use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
@@ -41,13 +41,13 @@ const MAX_ESTIMATE: u64 = u64::MAX / 2;
 pub(crate) struct DirectedLandmarks {
     /// By [`Strips::index`]: the distance from each landmark, and then minus that to each. Outside
     /// the largest region they are zero, which gives a bound of zero.
-    potentials: HugeArray<Line>,
+    potentials: HugeArray<CacheLine>,
     /// The exact cost that a potential of 1 stands for.
     unit: u64,
 }
 
 impl DirectedLandmarks {
-    pub(crate) const CELL_BYTES: usize = size_of::<Line>();
+    pub(crate) const CELL_BYTES: usize = size_of::<CacheLine>();
 
     /// Places each landmark in the largest region, as far as can be from those before it.
     pub(crate) fn build(
@@ -55,7 +55,7 @@ impl DirectedLandmarks {
         regions: &Regions,
         budget: &mut Budget,
     ) -> Result<Self, Error> {
-        let mut potentials = HugeArray::<Line>::zeroed(Strips::table_len(grid))?;
+        let mut potentials = HugeArray::<CacheLine>::zeroed(Strips::table_len(grid))?;
         let largest = regions.largest();
         let region_cells = || largest.clone();
         let Some(mut landmark) = region_cells().next() else {
@@ -163,11 +163,11 @@ impl<'g> CoarseFlood<'g> {
 
 /// The best of the landmarks' bounds and the distance without walls or costs. It is consistent.
 pub(crate) struct DirectedHeuristic<'a> {
-    potentials: &'a [Line],
+    potentials: &'a [CacheLine],
     unit: u64,
     strips: Strips,
     goals: &'a Goals,
-    at_goals: Line,
+    at_goals: CacheLine,
 }
 
 impl Heuristic<Cell, ()> for DirectedHeuristic<'_> {

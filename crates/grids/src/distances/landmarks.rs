@@ -9,7 +9,7 @@ use search_core::internal::memory::HugeArray;
 use search_core::{Budget, Heuristic, prefetch};
 
 use super::flood::Flood;
-use super::lines::{LINE_LEN, Line, bits_beyond_entry, largest_of};
+use super::lines::{CacheLine, LINE_LEN, bits_beyond_entry, largest_of};
 use crate::model::cell::Cell;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
@@ -22,13 +22,13 @@ const LANDMARKS: usize = LINE_LEN;
 #[derive(Debug)]
 pub(crate) struct Landmarks {
     /// By [`Strips::index`]. Outside the largest region they are zero, which gives a bound of zero.
-    distances: HugeArray<Line>,
+    distances: HugeArray<CacheLine>,
     /// The low bits that each cost has lost to fit an entry.
     dropped_bits: u32,
 }
 
 impl Landmarks {
-    pub(crate) const CELL_BYTES: usize = size_of::<Line>();
+    pub(crate) const CELL_BYTES: usize = size_of::<CacheLine>();
 
     /// Places each landmark in the largest region, far from those before it. A landmark gives an
     /// exact bound for paths that lead straight away from it, so outlying ones serve most.
@@ -109,12 +109,12 @@ fn remoteness(distances: &[f32]) -> u32 {
 /// The best of the landmarks' bounds and the distance without walls. It is admissible, but the
 /// dropped bits make it slightly inconsistent.
 pub(crate) struct DifferentialHeuristic<'a> {
-    distances: &'a [Line],
+    distances: &'a [CacheLine],
     dropped_bits: u32,
     strips: Strips,
     moves: Moves,
     goal: Cell,
-    at_goal: &'a Line,
+    at_goal: &'a CacheLine,
 }
 
 impl Heuristic<Cell, ()> for DifferentialHeuristic<'_> {

@@ -10,7 +10,7 @@ use std::array::from_fn;
 /// As many as fill one cache line, so that an estimate costs one miss.
 pub(super) const LINE_LEN: usize = 16;
 
-pub(super) type Line = [f32; LINE_LEN];
+pub(super) type CacheLine = [f32; LINE_LEN];
 
 const ENTRY_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 
@@ -28,10 +28,14 @@ pub(super) fn bits_beyond_entry(largest: u64) -> u32 {
 /// It has the shape of the vector code that it compiles to. `f32::max` would not do that, since it
 /// must treat NaN apart.
 #[inline(always)]
-pub(super) fn largest_of(here: &Line, there: &Line, bound: impl Fn(f32, f32) -> f32) -> u32 {
+pub(super) fn largest_of(
+    here: &CacheLine,
+    there: &CacheLine,
+    bound: impl Fn(f32, f32) -> f32,
+) -> u32 {
     const OFFSET: f32 = MAX_ENTRY as f32;
     const OFFSET_BITS: i32 = OFFSET.to_bits() as i32;
-    let all: Line = from_fn(|i| bound(here[i], there[i]));
+    let all: CacheLine = from_fn(|i| bound(here[i], there[i]));
     let eight: [f32; 8] = from_fn(|i| max_cost(all[i], all[i + 8]));
     let four: [f32; 4] = from_fn(|i| max_cost(eight[i], eight[i + 4]));
     // With the offset, a float's bits count in whole numbers, which spares a conversion. And only

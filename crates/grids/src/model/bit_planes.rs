@@ -34,20 +34,20 @@ pub(crate) struct Jump {
 pub(crate) struct BitPlanes {
     /// The planes in the order of the headings: by rows, by columns, and each of those backwards.
     bits: BitVec<u8>,
-    layouts: [Layout; PLANES],
+    orders: [BitOrder; PLANES],
 }
 
 /// Where one plane keeps each cell: at bit `origin + x * per_x + y * per_y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Layout {
+struct BitOrder {
     origin: isize,
     per_x: isize,
     per_y: isize,
     line_bytes: usize,
 }
 
-impl Layout {
-    /// Returns the layout of the same plane written backwards, so that it ends at `last_bit`.
+impl BitOrder {
+    /// Returns the bit order of the same plane written backwards, so that it ends at `last_bit`.
     fn backwards(self, last_bit: usize) -> Self {
         Self { origin: last_bit as isize, per_x: -self.per_x, per_y: -self.per_y, ..self }
     }
@@ -106,8 +106,8 @@ impl BitPlanes {
         }
 
         let east =
-            Layout { origin: 0, per_x: 1, per_y: 8 * row_bytes as isize, line_bytes: row_bytes };
-        let south = Layout {
+            BitOrder { origin: 0, per_x: 1, per_y: 8 * row_bytes as isize, line_bytes: row_bytes };
+        let south = BitOrder {
             origin: 8 * stride as isize,
             per_x: 8 * column_bytes as isize,
             per_y: 1,
@@ -116,17 +116,17 @@ impl BitPlanes {
         let last_bit = |heading: Heading| 8 * (heading.index() * stride + plane_bytes) - 1;
         let west = east.backwards(last_bit(Heading::WEST));
         let north = south.backwards(last_bit(Heading::NORTH));
-        Ok(Self { bits: BitVec::from_vec(bytes), layouts: [east, south, west, north] })
+        Ok(Self { bits: BitVec::from_vec(bytes), orders: [east, south, west, north] })
     }
 
     #[inline(always)]
     fn row_bytes(&self) -> usize {
-        self.layouts[Heading::EAST.index()].line_bytes
+        self.orders[Heading::EAST.index()].line_bytes
     }
 
     #[inline(always)]
     fn position(&self, cell: Cell, plane: usize) -> usize {
-        let Layout { origin, per_x, per_y, .. } = self.layouts[plane];
+        let BitOrder { origin, per_x, per_y, .. } = self.orders[plane];
         (origin + cell.x() as isize * per_x + cell.y() as isize * per_y) as usize
     }
 
@@ -193,7 +193,7 @@ impl BitPlanes {
     pub(crate) fn scan(&self, cell: Cell, heading: Heading, cuts_corners: bool) -> Jump {
         debug_assert!(!heading.is_diagonal());
         let plane = heading.index() % PLANES;
-        let line_bytes = self.layouts[plane].line_bytes;
+        let line_bytes = self.orders[plane].line_bytes;
         let start = self.position(cell, plane);
         let mut position = start;
         // The border ends every line, so the loop needs no other bound.

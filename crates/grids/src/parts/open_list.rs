@@ -4,26 +4,26 @@
 //!
 //! Under single steps over equal cells towards one goal, f otherwise rises by one of five amounts:
 //! 2 - √2, 2√2 - 2, √2, 2 or 2√2. With no heuristic it rises by 1 or √2. Parents leave in order of
-//! f, so the nodes of one amount arrive in order too. A first-in first-out *lane* for each amount
-//! then replaces the heap altogether: the least f is at the front of some lane.
+//! f, so the nodes of one amount arrive in order too. A first-in first-out queue (*FIFO*) for each amount
+//! then replaces the heap altogether: the least f is at the front of some FIFO.
 
 use std::collections::VecDeque;
 
 use search_core::parts::{HeapQueue, NodeId, Queue};
 
-const LANES: usize = 16;
+const FIFOS: usize = 16;
 
-/// A rise without this many low bits is its lane. That counts it in about quarters of a step, which
+/// A rise without this many low bits is its FIFO. That counts it in about quarters of a step, which
 /// keeps all the amounts apart.
-const LANE_SHIFT: u32 = 27;
+const FIFO_SHIFT: u32 = 27;
 
-/// A set of lanes, with bit `i` for lane `i`.
-type LaneSet = u16;
+/// A set of FIFOs, with bit `i` for FIFO `i`.
+type FifoSet = u16;
 
 /// By how much f can rise from a node to its child.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Rises {
-    /// Only by the amounts that have a lane.
+    /// Only by the amounts that have a FIFO.
     Few,
     #[default]
     Any,
@@ -43,8 +43,8 @@ pub(crate) struct OpenList {
     /// To take the newest first goes deep among ties, and so reaches the goal soonest.
     stack: Vec<NodeId>,
     /// The nodes of a greater f, for [`Rises::Few`].
-    lanes: [VecDeque<Entry>; LANES],
-    occupied_lanes: LaneSet,
+    fifos: [VecDeque<Entry>; FIFOS],
+    occupied_fifos: FifoSet,
     /// The nodes of a greater f, for [`Rises::Any`].
     heap: HeapQueue<u64>,
 }
@@ -55,42 +55,42 @@ impl OpenList {
         self.rises = rises;
     }
 
-    /// Moves all the nodes of the least f from the lanes to the stack, and returns that f.
+    /// Moves all the nodes of the least f from the FIFOs to the stack, and returns that f.
     ///
-    /// Which lane wins cannot be predicted, so sets are multiplied by a condition instead of
+    /// Which FIFO wins cannot be predicted, so sets are multiplied by a condition instead of
     /// branching on it.
     #[inline(always)]
     fn refill_stack(&mut self) -> Option<u64> {
         let mut least = u64::MAX;
-        let mut lanes_with_least: LaneSet = 0;
-        let mut unseen = self.occupied_lanes;
+        let mut fifos_with_least: FifoSet = 0;
+        let mut unseen = self.occupied_fifos;
         while unseen != 0 {
-            let lane = &self.lanes[unseen.trailing_zeros() as usize];
-            let lane_bit = lowest_bit(unseen);
-            let f = lane.front().map_or(u64::MAX, |front| front.f);
-            let still_least = lanes_with_least * LaneSet::from(f >= least);
-            lanes_with_least = still_least | (lane_bit * LaneSet::from(f <= least));
+            let fifo = &self.fifos[unseen.trailing_zeros() as usize];
+            let fifo_bit = lowest_bit(unseen);
+            let f = fifo.front().map_or(u64::MAX, |front| front.f);
+            let still_least = fifos_with_least * FifoSet::from(f >= least);
+            fifos_with_least = still_least | (fifo_bit * FifoSet::from(f <= least));
             least = least.min(f);
-            unseen ^= lane_bit;
+            unseen ^= fifo_bit;
         }
-        while lanes_with_least != 0 {
-            let lane = &mut self.lanes[lanes_with_least.trailing_zeros() as usize];
-            let lane_bit = lowest_bit(lanes_with_least);
-            while let Some(front) = lane.front()
+        while fifos_with_least != 0 {
+            let fifo = &mut self.fifos[fifos_with_least.trailing_zeros() as usize];
+            let fifo_bit = lowest_bit(fifos_with_least);
+            while let Some(front) = fifo.front()
                 && front.f == least
             {
                 self.stack.push(front.node);
-                lane.pop_front();
+                fifo.pop_front();
             }
-            self.occupied_lanes ^= lane_bit * LaneSet::from(lane.is_empty());
-            lanes_with_least ^= lane_bit;
+            self.occupied_fifos ^= fifo_bit * FifoSet::from(fifo.is_empty());
+            fifos_with_least ^= fifo_bit;
         }
         if least == u64::MAX { None } else { Some(least) }
     }
 }
 
 #[inline(always)]
-fn lowest_bit(set: LaneSet) -> LaneSet {
+fn lowest_bit(set: FifoSet) -> FifoSet {
     set & set.wrapping_neg()
 }
 
@@ -98,9 +98,9 @@ impl Queue<u64> for OpenList {
     fn clear(&mut self) {
         self.least_f = None;
         self.stack.clear();
-        while self.occupied_lanes != 0 {
-            self.lanes[self.occupied_lanes.trailing_zeros() as usize].clear();
-            self.occupied_lanes ^= lowest_bit(self.occupied_lanes);
+        while self.occupied_fifos != 0 {
+            self.fifos[self.occupied_fifos.trailing_zeros() as usize].clear();
+            self.occupied_fifos ^= lowest_bit(self.occupied_fifos);
         }
         self.heap.clear();
     }
@@ -113,13 +113,13 @@ impl Queue<u64> for OpenList {
         if rise == 0 {
             self.stack.push(node);
         } else if self.rises == Rises::Few {
-            let lane = (rise >> LANE_SHIFT) as usize % LANES;
+            let fifo = (rise >> FIFO_SHIFT) as usize % FIFOS;
             debug_assert!(
-                self.lanes[lane].back().is_none_or(|last| last.f <= f),
-                "lanes are sorted"
+                self.fifos[fifo].back().is_none_or(|last| last.f <= f),
+                "fifos are sorted"
             );
-            self.lanes[lane].push_back(Entry { f, node });
-            self.occupied_lanes |= 1 << lane;
+            self.fifos[fifo].push_back(Entry { f, node });
+            self.occupied_fifos |= 1 << fifo;
         } else {
             self.heap.push(f, h, node);
         }
@@ -139,8 +139,8 @@ impl Queue<u64> for OpenList {
     }
 
     fn bytes(&self, extra: usize) -> usize {
-        let lane_entries: usize = self.lanes.iter().map(VecDeque::capacity).sum();
-        let now = lane_entries * size_of::<Entry>() + self.stack.capacity() * size_of::<NodeId>();
+        let fifo_entries: usize = self.fifos.iter().map(VecDeque::capacity).sum();
+        let now = fifo_entries * size_of::<Entry>() + self.stack.capacity() * size_of::<NodeId>();
         // There is no telling where further nodes will go, so any of the lists may double.
         let forecast = if extra == 0 { now } else { 2 * now };
         forecast + self.heap.bytes(extra)

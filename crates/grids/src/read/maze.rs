@@ -20,7 +20,7 @@ pub struct Maze {
 
 /// Takes cells row by row. The first row sets the width.
 #[derive(Default)]
-pub(super) struct Assembly {
+pub(super) struct MazeBuilder {
     builder: Option<GridBuilder>,
     /// The costs of the current row.
     row: Vec<u16>,
@@ -30,7 +30,7 @@ pub(super) struct Assembly {
     goals: Vec<Point>,
 }
 
-impl Assembly {
+impl MazeBuilder {
     /// Returns the place of the next cell.
     pub(super) fn point(&self) -> Point {
         Point::new(self.row.len() as u32, self.y)

@@ -9,7 +9,7 @@ use std::mem::{replace, take};
 use file_io::AtLine;
 
 use super::error::{Cause, ReadError};
-use super::maze::{Assembly, Maze};
+use super::maze::{Maze, MazeBuilder};
 use super::terrain::{BLANK, Meaning, OPEN, Terrain, WALL, number};
 use crate::model::grid::Grid;
 use crate::model::point::Point;
@@ -74,7 +74,7 @@ impl Symbol {
 pub(super) struct Cells<'t> {
     terrain: &'t Terrain,
     usual: fn(&str) -> Option<Meaning>,
-    assembly: Assembly,
+    builder: MazeBuilder,
     symbols: Vec<Symbol>,
     // Positions in `symbols`. Most cells are one byte, which needs no hashing.
     by_byte: [Option<usize>; ASCII],
@@ -87,7 +87,7 @@ impl<'t> Cells<'t> {
         Self {
             terrain,
             usual,
-            assembly: Assembly::default(),
+            builder: MazeBuilder::default(),
             symbols: Vec::new(),
             by_byte: [None; ASCII],
             by_text: HashMap::new(),
@@ -96,7 +96,7 @@ impl<'t> Cells<'t> {
 
     /// Returns the place of the next cell.
     pub(super) fn point(&self) -> Point {
-        self.assembly.point()
+        self.builder.point()
     }
 
     /// Adds a whole row in which each character is a cell.
@@ -120,11 +120,11 @@ impl<'t> Cells<'t> {
             }
             None => self.add_symbol(cell, line).map_err(|cause| cause.at(line))?,
         };
-        self.assembly.push(meaning.unwrap_or(Meaning::Ground(WALL))).map_err(|cause| cause.at(line))
+        self.builder.push(meaning.unwrap_or(Meaning::Ground(WALL))).map_err(|cause| cause.at(line))
     }
 
     pub(super) fn end_row(&mut self, line: u64) -> Result<(), ReadError> {
-        self.assembly.end_row().map_err(|cause| cause.at(line))
+        self.builder.end_row().map_err(|cause| cause.at(line))
     }
 
     #[cold]
@@ -169,17 +169,17 @@ impl<'t> Cells<'t> {
 
     /// Ends a format in which every symbol must be a usual or a listed one.
     pub(super) fn finish_as_listed(mut self) -> Result<Maze, ReadError> {
-        let maze = take(&mut self.assembly).finish()?;
+        let maze = take(&mut self.builder).finish()?;
         self.refuse_unknown(maze)
     }
 
     /// Settles the marks and the wall, or refuses.
     pub(super) fn finish(mut self) -> Result<Maze, ReadError> {
         self.check_thousands()?;
-        let mut maze = take(&mut self.assembly).finish()?;
+        let mut maze = take(&mut self.builder).finish()?;
         self.find_marks(&mut maze);
         self.find_wall();
-        self.doubt_mixed_alphabets();
+        self.unset_ambiguous_meanings();
         self.check_walled_in_start(&maze)?;
         self.refuse_unknown(maze)
     }
@@ -252,16 +252,16 @@ impl<'t> Cells<'t> {
     /// Takes its usual meaning from a symbol whose role another has: beside `#`, a `1` is more
     /// likely a waypoint than a wall, and beside `0`, an empty cell is a missing value. Dots
     /// among blanks may be the walls of a map that has no others.
-    fn doubt_mixed_alphabets(&mut self) {
+    fn unset_ambiguous_meanings(&mut self) {
         let could_be_wall = |symbol: &Symbol| symbol.is_wall() || symbol.meaning.is_none();
-        let doubts = [
+        let ambiguous = [
             ("1", self.get("#").is_some() || self.get("0").is_some_and(Symbol::is_wall)),
             ("0", self.get(".").is_some() || self.get("1").is_some_and(Symbol::is_ground)),
             (BLANK, self.get("0").is_some()),
             (".", self.get(BLANK).is_some() && !self.symbols.iter().any(could_be_wall)),
         ];
         for symbol in &mut self.symbols {
-            if !symbol.is_given && doubts.contains(&(&symbol.name, true)) {
+            if !symbol.is_given && ambiguous.contains(&(&symbol.name, true)) {
                 symbol.meaning = None;
             }
         }

@@ -8,7 +8,7 @@
 //! tells how it was reached.
 //!
 //! Between scattered obstacles, major lines from many jump points can run along each other for the
-//! whole width of the map. So a long one is cut where it enters another *band* of rows, and its
+//! whole width of the map. So a long one is split where it enters another *band* of rows, and its
 //! cell there is queued. Lines that meet then go on as one, and those that lead away from the goal
 //! wait. Sturtevant and Rabin bound jumps likewise, by their length.
 //!
@@ -25,7 +25,7 @@ use crate::model::moves::Moves;
 const BAND_ROWS: usize = 64;
 
 /// A major line that has branched fewer times than this costs too little to be worth a node.
-const MIN_BRANCHINGS_TO_CUT: u32 = 16;
+const MIN_BRANCHINGS_TO_SPLIT: u32 = 16;
 
 /// The jump points of a grid whose cells cost the same, from either the grid or a table.
 pub(crate) trait JumpSpace: Space<State = Cell, Action = (), Cost = u64> {
@@ -79,8 +79,8 @@ pub(super) fn is_major_jump_point(
     moves == Moves::EightCuttingCorners && is_jump_point(moves, major, around())
 }
 
-/// Returns whether a major line that has gone on from `previous` is cut at `cell`.
+/// Returns whether a major line that has gone on from `previous` is split at `cell`.
 #[inline(always)]
-pub(super) fn is_cut(branchings: u32, previous: Cell, cell: Cell) -> bool {
-    branchings >= MIN_BRANCHINGS_TO_CUT && cell.y() / BAND_ROWS != previous.y() / BAND_ROWS
+pub(super) fn is_split(branchings: u32, previous: Cell, cell: Cell) -> bool {
+    branchings >= MIN_BRANCHINGS_TO_SPLIT && cell.y() / BAND_ROWS != previous.y() / BAND_ROWS
 }

@@ -2,7 +2,7 @@
 
 use search_core::{Goal, Space, Successors};
 
-use super::jump_points::{JumpSpace, Scanned, headings_at, is_cut, is_major_jump_point};
+use super::jump_points::{JumpSpace, Scanned, headings_at, is_major_jump_point, is_split};
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
 use crate::model::heading::Heading;
@@ -91,7 +91,7 @@ impl<'a> ScannedJumps<'a> {
             let previous = cell;
             cell = cell.moved(heading, 1);
             cost += heading.cost();
-            if is_cut(branchings, previous, cell)
+            if is_split(branchings, previous, cell)
                 || self.goals.is_goal(&cell)
                 || is_major_jump_point(moves, heading, || self.grid.planes.around(cell))
             {

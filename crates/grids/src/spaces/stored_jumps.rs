@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 
 use search_core::{Space, Successors, prefetch};
 
-use super::jump_points::{JumpSpace, headings_at, is_cut, is_major_jump_point};
+use super::jump_points::{JumpSpace, headings_at, is_major_jump_point, is_split};
 use super::jump_table::{Entry, JumpTable, MAX_HOP, Words};
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
@@ -147,7 +147,7 @@ impl<'a, P: Fn(usize)> StoredJumps<'a, P> {
             let previous = cell;
             cell = cell.moved(heading, entry.steps_to_stop(heading));
             entry = self.entry(cell);
-            if is_cut(branchings, previous, cell)
+            if is_split(branchings, previous, cell)
                 || is_major_jump_point(moves, heading, || entry.around())
             {
                 // The rest of the line is followed if that cell is expanded.

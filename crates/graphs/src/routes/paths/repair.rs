@@ -130,12 +130,12 @@ enum Pause<W> {
 /// A repair that a limit has stopped. Its [`RepairMemory`] must not be used until it is resumed.
 pub(super) struct StoppedRepair<W> {
     search: Paused<W>,
-    place: Place,
+    state: RepairState,
 }
 
 /// How far a repair has come, beside its search.
 #[derive(Clone, Copy)]
-struct Place {
+struct RepairState {
     /// The expansions after which it may give up.
     allowance: u64,
     /// The vertex whose neighbours the tree has still to reach.
@@ -149,7 +149,7 @@ pub(super) struct Repair<'a, 'g, W: Cost> {
     spur_graph: SpurGraph<'a, W>,
     root_cost: W,
     classifier: &'a mut NodeClassifier,
-    place: Place,
+    state: RepairState,
     overflows: Overflows,
 }
 
@@ -168,30 +168,30 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
         let problem = Problem::new(spur_graph, spur_graph.spur_vertex);
         let search = problem.with_heuristic(TreeDistance { tree }).astar().skipping_overflows();
         let mut search = search.with_store(store).with_queue(queue);
-        let mut place = Place { allowance, needs_tree: None, steps: 0 };
+        let mut state = RepairState { allowance, needs_tree: None, steps: 0 };
         match stopped {
             Some(stopped) => {
                 search = search.resuming(stopped.search);
-                place = stopped.place;
+                state = stopped.state;
             }
             None => classifier.begin_repair(),
         }
-        Self { search, spur_graph, root_cost, classifier, place, overflows: Overflows::default() }
+        Self { search, spur_graph, root_cost, classifier, state, overflows: Overflows::default() }
     }
 
     /// Searches for the best path, which is known to cost at least `bound`. It gives up after
     /// its allowance of expansions, provided that it has raised that bound.
     pub(super) fn run(&mut self, bound: W, budget: &mut Budget) -> Result<Verdict<W>, Error> {
         loop {
-            if let Some(vertex) = self.place.needs_tree {
+            if let Some(vertex) = self.state.needs_tree {
                 self.grow_tree_around(vertex, budget)?;
-                self.place.needs_tree = None;
+                self.state.needs_tree = None;
             }
             let expanded_before = self.search.stats().expanded;
-            match self.search_within(self.place.allowance - expanded_before, budget) {
+            match self.search_within(self.state.allowance - expanded_before, budget) {
                 Ok(Pause::Clear { node, vertex, g }) => return Ok(self.best_path(node, vertex, g)),
                 Ok(Pause::Exhausted) => return Ok(Verdict::NoPath),
-                Ok(Pause::NeedsTree(vertex)) => self.place.needs_tree = Some(vertex),
+                Ok(Pause::NeedsTree(vertex)) => self.state.needs_tree = Some(vertex),
                 // The budget has nodes left, so it is the allowance that ran out.
                 Err(Error::Stopped(StopReason::Nodes)) if budget.nodes_left() > 0 => {
                     let Some(proven) =
@@ -203,10 +203,10 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
                         return Ok(Verdict::AtLeast(proven));
                     }
                     // Under the same bound it would come straight back, and begin again.
-                    self.place.allowance = self.place.allowance.saturating_mul(2);
+                    self.state.allowance = self.state.allowance.saturating_mul(2);
                     // Resuming takes up the node in hand a second time, as long as settling it took.
                     if self.search.stats().expanded > expanded_before {
-                        self.place.steps += 1;
+                        self.state.steps += 1;
                     }
                 }
                 Err(error) => return Err(error),
@@ -226,14 +226,14 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
 
     fn search_until_pause(&mut self, budget: &mut Budget) -> Result<Pause<W>, Error> {
         while let Some(settled) = self.search.settle_next(budget)? {
-            self.place.steps += 1;
+            self.state.steps += 1;
             let vertex = settled.state;
             let tree = &mut *self.search.heuristic_mut().tree;
             if self.classifier.is_clear(
                 vertex,
                 tree,
                 self.spur_graph.root_path,
-                &mut self.place.steps,
+                &mut self.state.steps,
             ) {
                 return Ok(Pause::Clear { node: settled.node, vertex, g: settled.cost });
             }
@@ -272,7 +272,7 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
 
     /// Keeps what is needed to go on after a stop.
     pub(super) fn into_stopped(self) -> StoppedRepair<W> {
-        StoppedRepair { search: self.search.pause(), place: self.place }
+        StoppedRepair { search: self.search.pause(), state: self.state }
     }
 
     pub(super) fn has_skipped_overflow(&self) -> bool {
@@ -285,7 +285,7 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
 
     /// Returns a measure of the time taken, in the unit of marking one vertex.
     pub(super) fn steps(&self) -> usize {
-        self.place.steps
+        self.state.steps
     }
 
     /// Returns the nodes of A* so far, without working out its memory.

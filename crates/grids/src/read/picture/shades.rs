@@ -5,7 +5,7 @@ use std::io::BufRead;
 use super::decode::{Picture, bad};
 use crate::model::point::Point;
 use crate::read::error::Cause;
-use crate::read::maze::{Assembly, Maze};
+use crate::read::maze::{Maze, MazeBuilder};
 use crate::read::signature::Binary;
 use crate::read::terrain::{Key, Meaning, OPEN, Terrain, WALL};
 
@@ -107,7 +107,10 @@ fn for_each_run(
 
 /// Returns the shades that the legend does not give, darkest first and each with its first pixel,
 /// and whether the legend gives any ground. Of each kind it keeps just enough to judge them.
-fn census(picture: &Picture, terrain: &Terrain) -> Result<(Vec<(Shade, Point)>, bool), Cause> {
+fn unlisted_shades(
+    picture: &Picture,
+    terrain: &Terrain,
+) -> Result<(Vec<(Shade, Point)>, bool), Cause> {
     let kind = |shade: Shade| (shade.usual_cost(picture.white), shade.is_transparent);
     let mut shades: Vec<(Shade, Point)> = Vec::new();
     let mut has_given_ground = false;
@@ -126,9 +129,9 @@ fn census(picture: &Picture, terrain: &Terrain) -> Result<(Vec<(Shade, Point)>, 
 }
 
 /// Returns the darker of exactly two shades, or else checks that every shade is clear.
-fn settle(picture: &Picture, terrain: &Terrain) -> Result<Option<Shade>, Cause> {
+fn wall_shade(picture: &Picture, terrain: &Terrain) -> Result<Option<Shade>, Cause> {
     let white = picture.white;
-    let (mut shades, has_given_ground) = census(picture, terrain)?;
+    let (mut shades, has_given_ground) = unlisted_shades(picture, terrain)?;
     // White walls on a transparent ground would vanish on white paper.
     let is_opaque_light =
         |shade: Shade| !shade.is_transparent && shade.usual_cost(white) == Some(OPEN);
@@ -167,8 +170,8 @@ pub(in crate::read) fn read(
 ) -> Result<Maze, Cause> {
     let is_png = matches!(format, Binary::Png);
     let picture = if is_png { Picture::from_png(source)? } else { Picture::from_pnm(source)? };
-    let darker_of_two = settle(&picture, terrain)?;
-    let mut assembly = Assembly::default();
+    let darker_of_two = wall_shade(&picture, terrain)?;
+    let mut builder = MazeBuilder::default();
     for_each_run(&picture, |shade, point, run| {
         let is_wall = match darker_of_two {
             Some(darker) => shade == darker,
@@ -177,9 +180,9 @@ pub(in crate::read) fn read(
         let usual = Meaning::Ground(if is_wall { WALL } else { OPEN });
         let meaning = shade.given_meaning(terrain).unwrap_or(usual);
         if point.x == 0 {
-            assembly.end_row()?;
+            builder.end_row()?;
         }
-        (0..run).try_for_each(|_| assembly.push(meaning))
+        (0..run).try_for_each(|_| builder.push(meaning))
     })?;
-    assembly.finish()
+    builder.finish()
 }

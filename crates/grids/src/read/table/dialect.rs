@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use file_io::AtLine;
 
-use super::layout::{Extent, Layout, are_alternating, is_ground};
 use super::margins::{self, Margins, are_headings, first_column};
+use super::row_format::{Extent, RowFormat, are_alternating, is_ground};
 use crate::model::grid::MAX_SIDE;
 use crate::read::error::{Cause, ReadError};
 use crate::read::reader::Reader;
@@ -16,7 +16,7 @@ use crate::read::text::{Line, has_word};
 /// All that the parser needs to know before the first row.
 pub(in crate::read) struct Dialect<'r> {
     pub(super) reader: &'r Reader,
-    pub(super) layout: Layout,
+    pub(super) format: RowFormat,
     pub(super) margins: Margins,
     /// The number of the first row's line.
     pub(super) first_line: u64,
@@ -47,14 +47,14 @@ pub(in crate::read) fn sniff<'r>(
         .iter()
         .rposition(|row| !has_word(&row.text, terrain))
         .map_or(rows, |last| &rows[..=last]);
-    let layout = Layout::of(rows, reader);
-    let extents = Vec::from_iter(rows.iter().map(|row| layout.measure(&row.text)));
+    let format = RowFormat::of(rows, reader);
+    let extents = Vec::from_iter(rows.iter().map(|row| format.measure(&row.text)));
     let left = extents.iter().map(|row| row.filled.start).min().unwrap_or(0);
     let right = extents.iter().map(|row| row.filled.end).max().unwrap_or(0);
     let has_blank = |row: &Extent| left + row.symbols < row.len.min(right);
-    let has_ground = |row: &&Line| layout.cells(&row.text).any(|cell| is_ground(cell, terrain));
-    let blanks_are_cells =
-        layout != Layout::Spaced && (extents.iter().any(has_blank) || !rows.iter().any(has_ground));
+    let has_ground = |row: &&Line| format.cells(&row.text).any(|cell| is_ground(cell, terrain));
+    let blanks_are_cells = format != RowFormat::Spaced
+        && (extents.iter().any(has_blank) || !rows.iter().any(has_ground));
 
     // Without blank cells the first row sets the width, so that one longer row gets the blame.
     let mut columns = left + usize::from(margins.has_index)..if blanks_are_cells {
@@ -70,12 +70,12 @@ pub(in crate::read) fn sniff<'r>(
     }
     let first_line = rows[0].number;
     let mut dialect =
-        Dialect { reader, layout, margins, first_line, columns, has_given_end, blanks_are_cells };
+        Dialect { reader, format, margins, first_line, columns, has_given_end, blanks_are_cells };
     dialect.check(rows, &extents).map_err(|cause| cause.at(first_line))?;
 
     // Blank rows just above the first are cells if the caller has included them, or else unclear.
     let above = sample.iter().rev().skip_while(|line| line.number >= first_line);
-    match above.take_while(|line| dialect.is_blank_row(&layout.measure(&line.text))).last() {
+    match above.take_while(|line| dialect.is_blank_row(&format.measure(&line.text))).last() {
         Some(top) if reader.lines.is_some() => dialect.first_line = top.number,
         Some(top) => {
             let from = |line| format!("--lines {line}-");
@@ -107,7 +107,7 @@ impl Dialect<'_> {
             return Err(Cause::TooLarge);
         }
         // A field of pillars looks like a maze whose cells were joined with spaces.
-        let could_be_spaced = self.layout == Layout::Characters && rows.len() > 1 && end > 2;
+        let could_be_spaced = self.format == RowFormat::Characters && rows.len() > 1 && end > 2;
         if self.reader.spaced.is_none() && could_be_spaced && are_alternating(rows) {
             let readings =
                 [("as separators", "--spaced yes".into()), ("as open cells", "--spaced no".into())];
@@ -124,7 +124,7 @@ impl Dialect<'_> {
             let reading = ("to skip it", format!("--lines {}-", rows[1].number));
             return Err(Cause::unclear("this line is not as wide as the rows", &[reading]));
         }
-        if !self.layout.is_drawing() && end > 1 && are_headings(&first_column(rows, self.layout)) {
+        if !self.format.is_drawing() && end > 1 && are_headings(&first_column(rows, self.format)) {
             let readings =
                 [("to skip it", "--columns 2-".into()), ("as cells", "--columns 1-".into())];
             return Err(Cause::unclear("the first column counts the rows", &readings));
@@ -132,7 +132,7 @@ impl Dialect<'_> {
         // Blanks to the right of a closed wall cannot be reached, so it is no matter what they are.
         let all_trail = extents.iter().all(|row| row.len > end && row.len == extents[0].len);
         let last_cell = |row: &&Line| {
-            self.layout.cells(&row.text).take(end).last().is_some_and(|cell| self.is_wall(cell))
+            self.format.cells(&row.text).take(end).last().is_some_and(|cell| self.is_wall(cell))
         };
         if self.blanks_are_cells && (start > 0 || (all_trail && !rows.iter().all(last_cell))) {
             let widest = if all_trail { extents[0].len } else { end };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use file_io::{AtLine, excerpt};
 
-use super::layout::Layout;
+use super::row_format::RowFormat;
 use crate::model::grid::MAX_SIDE;
 use crate::read::error::{Cause, ReadError};
 use crate::read::reader::Reader;
@@ -70,7 +70,7 @@ pub(super) fn find(lines: &[&Line], reader: &Reader) -> Result<Margins, ReadErro
 /// What the lines that are certainly rows have in common. The lines above are compared with it.
 struct RowShape<'a> {
     terrain: &'a Terrain,
-    layout: Layout,
+    format: RowFormat,
     width: usize,
     /// The cells that occur in those rows, other than blanks.
     symbols: HashSet<&'a str>,
@@ -78,20 +78,20 @@ struct RowShape<'a> {
 
 impl<'a> RowShape<'a> {
     fn of(rows: &[&'a Line], reader: &'a Reader) -> Self {
-        let layout = Layout::of(rows, reader);
-        let width = rows.iter().map(|row| layout.measure(&row.text).filled.end).max().unwrap_or(0);
-        let cells = rows.iter().flat_map(|row| layout.cells(&row.text));
+        let format = RowFormat::of(rows, reader);
+        let width = rows.iter().map(|row| format.measure(&row.text).filled.end).max().unwrap_or(0);
+        let cells = rows.iter().flat_map(|row| format.cells(&row.text));
         let symbols = cells.filter(|&cell| cell != BLANK).collect();
-        Self { terrain: &reader.terrain, layout, width, symbols }
+        Self { terrain: &reader.terrain, format, width, symbols }
     }
 
     /// Returns the cells of a line, without trailing blanks.
     fn cells<'l>(&self, line: &'l Line) -> impl Iterator<Item = &'l str> + use<'l> {
-        self.layout.cells(&line.text).take(self.layout.measure(&line.text).filled.end)
+        self.format.cells(&line.text).take(self.format.measure(&line.text).filled.end)
     }
 
     fn has_row_width(&self, line: &Line) -> bool {
-        self.layout.measure(&line.text).fits(self.width)
+        self.format.measure(&line.text).fits(self.width)
     }
 
     /// Returns whether a line is as wide as the rows, and each of its cells has a meaning.
@@ -103,9 +103,9 @@ impl<'a> RowShape<'a> {
     /// Classifies a line, given how many sides of a size the lines above it have left to declare.
     fn classify(&self, line: &Line, below: &[&Line], sides_left: usize) -> LineKind {
         let has_row_width = self.has_row_width(line);
-        if !self.layout.is_drawing() {
+        if !self.format.is_drawing() {
             let headings = Vec::from_iter(self.cells(line).take(MAX_HEADINGS));
-            if heads_index(&headings, below, self.layout, self.terrain) {
+            if heads_index(&headings, below, self.format, self.terrain) {
                 return LineKind::HeadingsWithIndex;
             }
             if has_row_width && are_headings(&headings) {
@@ -131,7 +131,7 @@ impl<'a> RowShape<'a> {
     /// the width or the line is not a valid row of a drawing.
     fn is_size_despite_row_width(&self, line: &Line, sides: &[u32]) -> bool {
         let names_width = sides.contains(&(self.width as u32));
-        let is_invalid_drawing = self.layout.is_drawing() && !self.is_valid_row(line);
+        let is_invalid_drawing = self.format.is_drawing() && !self.is_valid_row(line);
         sides.len() == SIDES && (names_width || is_invalid_drawing)
     }
 
@@ -142,7 +142,7 @@ impl<'a> RowShape<'a> {
             LineKind::Size(_) => true,
             LineKind::Headings => self.cells(line).all(|cell| cell.parse::<u32>().is_ok()),
             // A spreadsheet pads a title in one cell to the width of the rows.
-            LineKind::Title => self.layout.measure(&line.text).symbols > 1,
+            LineKind::Title => self.format.measure(&line.text).symbols > 1,
         };
         could_be_cells && self.is_valid_row(line)
     }
@@ -189,14 +189,14 @@ pub(super) fn are_headings(cells: &[&str]) -> bool {
     cells.len() >= least && count_up(cells)
 }
 
-pub(super) fn first_column<'l>(rows: &[&'l Line], layout: Layout) -> Vec<&'l str> {
-    rows.iter().filter_map(|row| layout.cells(&row.text).next()).collect()
+pub(super) fn first_column<'l>(rows: &[&'l Line], format: RowFormat) -> Vec<&'l str> {
+    rows.iter().filter_map(|row| format.cells(&row.text).next()).collect()
 }
 
 /// Detects a data frame as pandas and R write it: counted columns, above counted rows whose numbers
 /// have no heading of their own.
-fn heads_index(headings: &[&str], below: &[&Line], layout: Layout, terrain: &Terrain) -> bool {
-    let width = layout.measure(&below[0].text).len;
+fn heads_index(headings: &[&str], below: &[&Line], format: RowFormat, terrain: &Terrain) -> bool {
+    let width = format.measure(&below[0].text).len;
     let counted = match headings {
         [corner, rest @ ..] if *corner == BLANK || has_word(corner, terrain) => rest,
         all => all,
@@ -205,5 +205,5 @@ fn heads_index(headings: &[&str], below: &[&Line], layout: Layout, terrain: &Ter
         return false;
     }
     let rows = Vec::from_iter(below.iter().copied().filter(|row| !has_word(&row.text, terrain)));
-    count_up(&first_column(&rows, layout))
+    count_up(&first_column(&rows, format))
 }

@@ -5,7 +5,7 @@ use std::iter::repeat;
 use file_io::AtLine;
 
 use super::dialect::Dialect;
-use super::layout::{Extent, Layout};
+use super::row_format::{Extent, RowFormat};
 use crate::read::error::{Cause, ReadError};
 use crate::read::maze::Maze;
 use crate::read::symbols::{Cells, plain_text_meaning};
@@ -25,7 +25,7 @@ impl Dialect<'_> {
             if line.number < self.first_line {
                 continue;
             }
-            let extent = self.layout.measure(&line.text);
+            let extent = self.format.measure(&line.text);
             if line.is_blank() {
                 if footer.is_none() && self.is_blank_row(&extent) {
                     blank_rows += 1;
@@ -81,7 +81,7 @@ impl Dialect<'_> {
 
     /// Returns the cells of a line that are within the columns, filled up with blanks.
     fn row<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        let cells = self.layout.cells(text).skip(self.columns.start);
+        let cells = self.format.cells(text).skip(self.columns.start);
         cells.chain(repeat(BLANK)).take(self.columns.len())
     }
 
@@ -109,7 +109,7 @@ impl Dialect<'_> {
     ) -> Result<(), ReadError> {
         let has_empty_line = below.number - above.number - 1 > blank_rows;
         let open_row_is_white_space =
-            self.layout.is_drawing() || self.layout == Layout::Delimited('\t');
+            self.format.is_drawing() || self.format == RowFormat::Delimited('\t');
         if has_empty_line && self.blanks_are_cells && open_row_is_white_space {
             let question = "an empty line above this row may be a row of open cells whose blanks an editor stripped; fill it with blanks to the full width, or delete it";
             return Err(Cause::unclear(question, &[]).at(below.number));

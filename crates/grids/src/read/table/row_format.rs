@@ -9,7 +9,7 @@ use crate::read::terrain::{BLANK, Meaning, OPEN, Terrain, number};
 use crate::read::text::{Line, is_value_word};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum RowFormat {
     /// Each character is a cell.
     Characters,
     /// Every second character is a cell, as `' '.join(row)` prints a drawing.
@@ -36,7 +36,7 @@ impl Extent {
     }
 }
 
-impl Layout {
+impl RowFormat {
     pub(super) fn of(rows: &[&Line], reader: &Reader) -> Self {
         let terrain = &reader.terrain;
         match reader.spaced {
@@ -141,7 +141,7 @@ fn are_spaced(rows: &[&Line], terrain: &Terrain) -> bool {
     }
     let words = |row: &Line| row.text.split_ascii_whitespace().count();
     let is_rectangle = rows.iter().all(|row| words(row) == words(rows[0]));
-    let cells = rows.iter().flat_map(|row| Layout::Spaced.cells(&row.text));
+    let cells = rows.iter().flat_map(|row| RowFormat::Spaced.cells(&row.text));
     let symbols: HashSet<&str> = cells.filter(|cell| !is_mark(cell)).collect();
     let is_cell = |cell: &&str| {
         cell.chars().count() == 1 || number(cell).is_some() || is_value_word(cell, terrain)
