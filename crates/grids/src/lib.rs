@@ -26,11 +26,11 @@ pub mod read;
 mod spaces;
 
 pub use distances::field::DistanceField;
+pub use model::cell::Point;
 pub use model::error::Error;
 pub use model::grid::Grid;
 pub use model::moves::Moves;
 pub use model::path::Path;
-pub use model::point::Point;
 pub use model::regions::Regions;
 pub use query::algorithm::Algorithm;
 pub use query::finder::Finder;

@@ -5,10 +5,10 @@ use search_core::internal::BudgetHooks;
 
 use super::flood::Flood;
 use crate::model::allocation::try_with_capacity;
+use crate::model::cell::Point;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::length::to_length;
-use crate::model::point::Point;
 
 const UNREACHED: u64 = u64::MAX;
 

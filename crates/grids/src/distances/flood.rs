@@ -2,11 +2,10 @@
 
 use search_core::{Budget, Limits, Problem, Space};
 
-use crate::model::cell::Cell;
+use crate::model::cell::{Cell, Point};
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::length::with_fixed_point_limit;
-use crate::model::point::Point;
 use crate::parts::goals::Goals;
 use crate::parts::open_list::{OpenList, Rises};
 use crate::parts::tiled_store::TiledStore;

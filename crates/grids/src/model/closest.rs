@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use search_core::StopReason;
 
 use super::allocation::try_push;
-use super::point::Point;
+use super::cell::Point;
 use super::regions::Regions;
 
 /// Returns the cells that `start` can reach which tie for the least distance to any goal.

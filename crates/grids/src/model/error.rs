@@ -1,6 +1,6 @@
 //! What can be wrong with a grid or a query.
 
-use super::point::Point;
+use super::cell::Point;
 
 /// Why a grid cannot be made, changed or searched.
 #[derive(Debug, thiserror::Error)]

@@ -4,10 +4,9 @@ use search_core::StopReason;
 
 use super::allocation::try_filled;
 use super::bit_planes::{BitPlanes, line_bytes};
-use super::cell::Cell;
+use super::cell::{Cell, Point};
 use super::error::Error;
 use super::moves::Moves;
-use super::point::Point;
 
 /// A jump across so many cells fits the 14 bits that a table has for it.
 pub(crate) const MAX_SIDE: u32 = 16_384;

@@ -12,6 +12,5 @@ pub(crate) mod heading;
 pub(crate) mod length;
 pub(crate) mod moves;
 pub(crate) mod path;
-pub(crate) mod point;
 pub(crate) mod regions;
 pub(crate) mod strips;

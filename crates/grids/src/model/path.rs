@@ -2,10 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::cell::Cell;
+use super::cell::{Cell, Point};
 use super::heading::{Offset, neighbour_index};
 use super::moves::Moves;
-use super::point::Point;
 
 /// A path starts with room for this many points. To grow up to it would be much of a short query.
 const USUAL_TURNS: usize = 32;

@@ -10,10 +10,9 @@ use bitvec::view::BitView;
 use search_core::{Budget, StopReason};
 
 use super::allocation::{try_push, try_with_capacity};
-use super::cell::Cell;
+use super::cell::{Cell, Point};
 use super::error::Error;
 use super::grid::Grid;
-use super::point::Point;
 
 /// Which open cells of a grid can reach each other, as of when this was made.
 ///

@@ -3,9 +3,8 @@
 //! With whole rows, every step up or down would land on another page of memory, and the processor
 //! remembers where only a few thousand pages are. In strips, the cells of a page are near each other.
 
-use super::cell::Cell;
+use super::cell::{Cell, Point};
 use super::grid::Grid;
-use super::point::Point;
 
 const STRIP_ROWS: usize = 8;
 

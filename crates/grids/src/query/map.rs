@@ -8,9 +8,9 @@ use search_core::{Budget, Limits, StopReason};
 
 use crate::distances::directed_landmarks::DirectedLandmarks;
 use crate::distances::landmarks::Landmarks;
+use crate::model::cell::Point;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
-use crate::model::point::Point;
 use crate::model::regions::Regions;
 use crate::model::strips::Strips;
 use crate::spaces::jump_table::JumpTable;

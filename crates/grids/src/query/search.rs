@@ -8,8 +8,8 @@ use search_core::{Budget, Limits, Observer};
 use super::finder::Finder;
 use super::map::AsMap;
 use super::state::{Outcome, QueryState};
+use crate::model::cell::Point;
 use crate::model::error::Error;
-use crate::model::point::Point;
 
 impl Finder {
     /// Finds a shortest path from `start` to `goal`. To set limits, use [`search`](Self::search).

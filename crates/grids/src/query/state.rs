@@ -8,12 +8,11 @@ use super::algorithm::Method;
 use super::engine::{ExactOutcome, PausedEngine, Run};
 use super::finder::Finder;
 use super::map::{Map, MapView};
-use crate::model::cell::Cell;
+use crate::model::cell::{Cell, Point};
 use crate::model::closest::closest_cells;
 use crate::model::error::Error;
 use crate::model::length::{to_length, with_fixed_point_limit};
 use crate::model::path::Path;
-use crate::model::point::Point;
 use crate::model::regions::Regions;
 
 /// How a search for a path ended. A straight step costs 1 and a diagonal one √2. Paths are compared

@@ -3,8 +3,8 @@
 use super::error::Cause;
 use super::terrain::Meaning;
 use crate::model::allocation::try_push;
+use crate::model::cell::Point;
 use crate::model::grid::{Grid, GridBuilder, MAX_SIDE};
-use crate::model::point::Point;
 
 /// A grid, with the points that its file marks.
 #[derive(Clone, Debug, PartialEq, Eq)]

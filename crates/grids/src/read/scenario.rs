@@ -6,7 +6,7 @@ use file_io::{AtLine, Lines};
 
 use super::error::{Cause, ReadError};
 use super::text::is_padding;
-use crate::model::point::Point;
+use crate::model::cell::Point;
 
 const EXPECTED_QUERY: &str = "bucket, map, width, height, start x and y, goal x and y, and length";
 

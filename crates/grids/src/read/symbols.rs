@@ -11,8 +11,8 @@ use file_io::AtLine;
 use super::error::{Cause, ReadError};
 use super::maze::{Maze, MazeBuilder};
 use super::terrain::{BLANK, Meaning, OPEN, Terrain, WALL, number};
+use crate::model::cell::Point;
 use crate::model::grid::Grid;
-use crate::model::point::Point;
 
 /// Room for every cost in two spellings. Further symbols are not remembered.
 const MAX_SYMBOLS: usize = 1 << 17;

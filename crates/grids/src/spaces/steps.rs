@@ -2,11 +2,10 @@
 
 use search_core::{Ranked, Reversible, Space, Successors};
 
-use crate::model::cell::Cell;
+use crate::model::cell::{Cell, Point};
 use crate::model::grid::Grid;
 use crate::model::heading::{Heading, HeadingSet};
 use crate::model::moves::Moves;
-use crate::model::point::Point;
 
 /// Every legal step, at the cost of the cell that it enters.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use super::decode::{Picture, bad};
-use crate::model::point::Point;
+use crate::model::cell::Point;
 use crate::read::error::Cause;
 use crate::read::maze::{Maze, MazeBuilder};
 use crate::read::signature::Binary;
