@@ -14,6 +14,31 @@ pub(crate) type ArcId = u32;
 /// The most vertices, or arcs, that a graph may have. It leaves `u32::MAX` free to mean none.
 pub(crate) const MAX_COUNT: usize = u32::MAX as usize - 1;
 
+/// An optional id for each vertex, stored so that `None` is zero. The system supplies zeroed pages only
+/// when they are touched, so a short query pays for few of them. Any id but `u32::MAX - 1` fits.
+pub(crate) struct IdTable(Vec<u32>);
+
+impl IdTable {
+    pub(crate) fn new(vertices: usize) -> Self {
+        Self(vec![0; vertices])
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, vertex: Vertex) -> Option<u32> {
+        let stored = self.0[vertex as usize];
+        if stored == 0 { None } else { Some(stored.wrapping_sub(2)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, vertex: Vertex, id: Option<u32>) {
+        self.0[vertex as usize] = id.map_or(0, |id| id.wrapping_add(2));
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+}
+
 /// Implements [`Ranked`](search_core::Ranked) for a space whose states are the numbers `0..size`.
 macro_rules! rank_by_number {
     ($space:ty $(where $cost:ident: Cost)?, |$this:ident| $size:expr) => {

@@ -101,7 +101,7 @@ pub struct TerrainError {
 impl Terrain {
     /// Reads each number, or each digit where nothing separates the cells, as the cost of entering that
     /// cell. 0 is a wall.
-    pub fn numbers() -> Self {
+    pub(super) fn numbers() -> Self {
         Self { numbers_are_costs: true, written: vec!["numbers".to_owned()], ..Self::default() }
     }
 

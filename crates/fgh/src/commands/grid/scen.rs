@@ -66,8 +66,7 @@ impl Scen {
         let entries = queries.map(|query| match query {
             Err(error) if matches!(error.cause, Cause::Io(_)) => Err(in_file(name, &error)),
             Err(error) => Ok(Err(error)),
-            Ok(query) if map_names.is_for_this_map(&query.map) => Ok(Ok((query, Belonging::Here))),
-            Ok(query) => Ok(Ok((query, Belonging::Elsewhere))),
+            Ok(query) => Ok(Ok((map_names.is_for_this_map(&query.map), query))),
         });
         let answer_all = || {
             batch::run_with_state(
@@ -94,12 +93,6 @@ impl Scen {
     }
 }
 
-/// Which map a query names.
-enum Belonging {
-    Here,
-    Elsewhere,
-}
-
 #[derive(Default)]
 struct Tally {
     queries: AtomicU64,
@@ -122,19 +115,19 @@ impl ScenarioRun<'_> {
     fn answer(
         &self,
         finder: &mut Finder,
-        entry: Result<(Query, Belonging), ReadError>,
+        entry: Result<(bool, Query), ReadError>,
         output: &mut EntryOutput<'_>,
     ) -> Result<Status> {
         self.tally.queries.fetch_add(1, Relaxed);
         let format = self.setup.format;
-        let (query, belonging) = match entry {
+        let (is_for_this_map, query) = match entry {
             Ok(entry) => entry,
             Err(error) => {
                 let id = EntryId::Line(error.line);
                 return report::bad_entry(output, format, id, in_file(self.name, &error));
             }
         };
-        let searched = self.search(finder, &query, &belonging);
+        let searched = self.search(finder, &query, is_for_this_map);
         let answer = match searched.with_context(|| format!("{}, line {}", self.name, query.line)) {
             Ok(answer) => answer,
             Err(error) => {
@@ -146,8 +139,8 @@ impl ScenarioRun<'_> {
         Ok(if matches == Some(false) { Status::Negative } else { Status::of(&answer.outcome) })
     }
 
-    fn search(&self, finder: &mut Finder, query: &Query, belonging: &Belonging) -> Result<Answer> {
-        if let Belonging::Elsewhere = belonging {
+    fn search(&self, finder: &mut Finder, query: &Query, is_for_this_map: bool) -> Result<Answer> {
+        if !is_for_this_map {
             let map = &query.map;
             bail!("the query is for the map {map:?}, not {}", input::name(&self.setup.map));
         }

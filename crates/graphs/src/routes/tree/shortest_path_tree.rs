@@ -11,10 +11,10 @@
 use search_core::{Budget, Cost, Error, Stats};
 
 use super::backward_search::BackwardSearch;
-use super::tight_arcs::{TightArcs, TreeArcs};
+use super::tight_arcs::TightArcs;
 use crate::hierarchy::distances::LazyDistances;
 use crate::hierarchy::handle::Hierarchy;
-use crate::model::ids::{ArcId, Vertex};
+use crate::model::ids::{ArcId, IdTable, Vertex};
 use crate::model::subgraph::Subgraph;
 
 // There is one for each query, and the larger is the more common.
@@ -31,7 +31,7 @@ pub(crate) struct ShortestPathTree<'g, W: Cost> {
     distances: DistanceSource<'g, W>,
     /// Those that have been asked for. To find one reads the vertex's whole row, and most routes share
     /// most of their way.
-    tree_arcs: TreeArcs,
+    tree_arcs: IdTable,
 }
 
 impl<'g, W: Cost> ShortestPathTree<'g, W> {
@@ -65,7 +65,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     }
 
     fn new(graph: Subgraph<'g, W>, target: Vertex, distances: DistanceSource<'g, W>) -> Self {
-        Self { graph, target, distances, tree_arcs: TreeArcs::new(graph.vertex_count()) }
+        Self { graph, target, distances, tree_arcs: IdTable::new(graph.vertex_count()) }
     }
 
     #[inline(always)]

@@ -10,38 +10,14 @@ use foldhash::HashSet;
 use search_core::Cost;
 
 use crate::hierarchy::distances::LazyDistances;
-use crate::model::ids::{ArcId, Vertex};
+use crate::model::ids::{IdTable, Vertex};
 use crate::model::subgraph::Subgraph;
-
-/// An `Option<ArcId>` for each vertex, stored so that `None` is zero. The system supplies zeroed pages only
-/// when they are touched, so a short query pays for few of them.
-pub(super) struct TreeArcs(Vec<ArcId>);
-
-impl TreeArcs {
-    pub(super) fn new(vertices: usize) -> Self {
-        Self(vec![0; vertices])
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, vertex: Vertex) -> Option<ArcId> {
-        self.0[vertex as usize].checked_sub(1)
-    }
-
-    #[inline(always)]
-    pub(super) fn set(&mut self, vertex: Vertex, arc: Option<ArcId>) {
-        self.0[vertex as usize] = arc.map_or(0, |arc| arc + 1);
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
-    }
-}
 
 pub(super) struct TightArcs<'a, 'g, W> {
     pub(super) graph: Subgraph<'g, W>,
     pub(super) target: Vertex,
     pub(super) distances: &'a mut LazyDistances<'g>,
-    pub(super) tree_arcs: &'a mut TreeArcs,
+    pub(super) tree_arcs: &'a mut IdTable,
 }
 
 impl<W: Cost> TightArcs<'_, '_, W> {

@@ -13,7 +13,7 @@ use search_core::internal::memory::vec_bytes;
 use search_core::{Budget, Cost, Error};
 
 use super::leftist_heap::{EMPTY, HeapId, HeapNode, LeftistHeaps};
-use crate::model::ids::{ArcId, Vertex};
+use crate::model::ids::{ArcId, IdTable, Vertex};
 use crate::routes::search::Overflows;
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
@@ -31,34 +31,13 @@ pub(super) struct Sidetrack<W> {
     pub(super) has_next: bool,
 }
 
-/// An `Option<HeapId>` for each vertex, stored so that `None` is zero. The system supplies zeroed
-/// pages only when they are touched, so a short query pays for few of them.
-struct HeapTable(Vec<u32>);
-
-impl HeapTable {
-    /// Added to each id. [`EMPTY`] wraps round to 1, and none to 0.
-    const OFFSET: u32 = 2;
-
-    #[inline(always)]
-    fn get(&self, vertex: Vertex) -> Option<HeapId> {
-        match self.0[vertex as usize] {
-            0 => None,
-            stored => Some(stored.wrapping_sub(Self::OFFSET)),
-        }
-    }
-
-    fn set(&mut self, vertex: Vertex, heap: HeapId) {
-        self.0[vertex as usize] = heap.wrapping_add(Self::OFFSET);
-    }
-}
-
 pub(super) struct SidetrackHeaps<'g, W: Cost> {
     pub(super) tree: ShortestPathTree<'g, W>,
     /// Those of one vertex are together, in order of delta.
     sidetracks: Vec<Sidetrack<W>>,
     /// Each key is a delta, and each item a [`SidetrackId`].
     heaps: LeftistHeaps<W>,
-    heap_of: HeapTable,
+    heap_of: IdTable,
     /// A stack of vertices that wait for their heaps, each parent above its child. It outlasts a
     /// stop, so that resuming does not go down the tree again.
     unbuilt: Vec<Vertex>,
@@ -67,7 +46,7 @@ pub(super) struct SidetrackHeaps<'g, W: Cost> {
 
 impl<'g, W: Cost> SidetrackHeaps<'g, W> {
     pub(super) fn new(tree: ShortestPathTree<'g, W>) -> Self {
-        let heap_of = HeapTable(vec![0; tree.graph().vertex_count()]);
+        let heap_of = IdTable::new(tree.graph().vertex_count());
         Self {
             tree,
             sidetracks: Vec::new(),
@@ -98,7 +77,7 @@ impl<'g, W: Cost> SidetrackHeaps<'g, W> {
     pub(super) fn own_bytes(&self) -> usize {
         vec_bytes(&self.sidetracks, 0)
             + self.heaps.bytes()
-            + vec_bytes(&self.heap_of.0, 0)
+            + self.heap_of.bytes()
             + vec_bytes(&self.unbuilt, 0)
     }
 
@@ -148,7 +127,7 @@ impl<'g, W: Cost> SidetrackHeaps<'g, W> {
         if self.heaps.node_count() >= MAX_HEAP_NODES {
             return Err(Error::TooManyStates { states: self.heaps.node_count() });
         }
-        self.heap_of.set(vertex, heap);
+        self.heap_of.set(vertex, Some(heap));
         Ok(())
     }
 
