@@ -68,7 +68,7 @@ impl<W: Cost> Graph<W> {
 }
 
 impl<W: Cost> Distances<'_, W> {
-    /// Goes on under these limits, also after a stop. Nodes and time count from this call.
+    /// Continues under these limits, also after a stop. Nodes and time count from this call.
     ///
     /// A cost limit is no stop, but says what is wanted: the vertices at that cost or less come, and
     /// the list then ends. Any other limit gives [`Error::Stopped`].
@@ -89,7 +89,7 @@ impl<W: Cost> Distances<'_, W> {
         stats
     }
 
-    /// Says why the search has run out of vertices, if not because all have been listed.
+    /// Returns an error if the list has ended only because the remaining distances overflow.
     fn explain_end(&self, max_cost: W) -> Option<Error> {
         // A distance that overflows is beyond any cost limit, and so was not asked for.
         let wants_all = max_cost == W::INFINITE;
@@ -99,8 +99,8 @@ impl<W: Cost> Distances<'_, W> {
         None
     }
 
-    /// Returns whether an edge leaves the listed vertices. Those that an overflowing way leads to
-    /// may well have been reached by another.
+    /// Returns whether an edge leaves the listed vertices. An overflow alone proves nothing, since
+    /// a cheaper path may have reached the same vertex.
     fn has_unlisted_neighbour(&self) -> bool {
         let graph = self.search.space();
         let is_listed = |vertex: &Vertex| self.search.settled(vertex).is_some();

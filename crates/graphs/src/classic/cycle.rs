@@ -21,7 +21,8 @@ pub(super) struct Parent {
 /// Finds a cycle among the parents of the vertices, in linear time.
 ///
 /// It goes from each vertex in turn to its parent, to that one's and so on, and marks them with
-/// where it started. To meet its own mark is to have gone round. An older mark leads to no cycle.
+/// where it started. Meeting its own mark means that it has followed a cycle. An older mark leads
+/// to no cycle.
 pub(super) fn find_parent_cycle(parents: &[Option<Parent>]) -> Option<Vec<EdgeId>> {
     const UNMARKED: usize = usize::MAX;
     let mut marks = vec![UNMARKED; parents.len()];

@@ -121,7 +121,7 @@ fn distances_from(
                 queue.push_back(head);
             }
         }
-        // Any cycle of parents is negative. Looking takes O(V) time, so to look once in V
+        // Any cycle of parents is negative. Looking takes O(V) time, so looking once in V
         // improvements adds a constant to each.
         if improvements_since_check >= vertices {
             improvements_since_check = 0;

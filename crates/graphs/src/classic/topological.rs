@@ -46,7 +46,8 @@ pub fn topological_order<W: Cost>(graph: &Graph<W>) -> OrCycle<Vec<Vertex>> {
         }
     }
 
-    // Each vertex that is left has an edge from another, so going back along those must go round.
+    // Each vertex that is left has an edge from another, so following those backwards must close a
+    // cycle.
     let parent_left_over = |head| {
         let mut edges = graph.edges_into(head);
         let (edge, tail, _) = edges.find(|&(_, tail, _)| in_degrees[tail as usize] > 0)?;

@@ -48,7 +48,7 @@ pub(super) type Climb<'a> = BestFirst<
     &'a mut HeapQueue<Weight>,
 >;
 
-/// The memory of one climb. To allocate it would take far longer than the climb does.
+/// The memory of one climb. It is reused, since allocating it takes far longer than the climb.
 #[derive(Default)]
 pub(super) struct Scratch {
     store: RankedStore<Weight>,

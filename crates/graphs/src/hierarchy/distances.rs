@@ -1,8 +1,9 @@
-//! Exact distances between one end and any vertex, each worked out when it is first asked for (Strasser
-//! and Zeitz, "A Fast and Tight Heuristic for A* in Road Networks", SEA 2021).
+//! Exact distances between one end and any vertex, each computed when it is first asked for
+//! (Strasser and Zeitz, "A Fast and Tight Heuristic for A* in Road Networks", SEA 2021).
 //!
-//! Take the end for a target. One climb from it gives b(v), the cost of the best way that only descends
-//! from v. A shortest path from v either is that way, or begins with a link up to some u, so
+//! Suppose that the end is a target. One climb from it gives b(v), the cost of the best way that
+//! only descends from v. A shortest path from v either is that way, or begins with a link up to
+//! some u, so
 //!
 //! ```text
 //! d(v) = min(b(v), weight(v, u) + d(u) for each such u)
@@ -29,17 +30,18 @@ const NO_ROUTE: Memo = Memo::MAX;
 
 pub(crate) struct LazyDistances<'h> {
     links: &'h Links,
-    /// That of the links by which a vertex asks the higher ones.
+    /// The direction of the links that the recurrence follows to higher ranks.
     direction: Direction,
     /// By rank.
     memos: Vec<Memo>,
-    /// The vertices that wait for higher ones. A hierarchy may be too deep for recursion.
+    /// The vertices whose distances depend on higher ones not yet computed. A hierarchy may be too
+    /// deep for recursion.
     stack: Vec<Frame>,
     /// Whether a distance was asked for that the graph's type of cost cannot hold.
     pub(crate) has_skipped_overflow: bool,
 }
 
-/// A vertex whose distance is being worked out.
+/// A vertex whose distance is being computed.
 struct Frame {
     rank: Rank,
     /// How many of its links have been looked at, and the best that they and b(v) give.
@@ -67,8 +69,8 @@ impl<'h> LazyDistances<'h> {
             }
             Ok::<(), Error>(())
         })?;
-        // Only these have a b(v). A vertex asks only higher ones, so if they are finished now, from the
-        // top down, no table of b need be kept.
+        // Only these have a b(v). A distance depends only on higher vertices, so computing these
+        // now, from the top down, avoids a table of b.
         above_end.sort_unstable_by_key(|settled| Reverse(settled.state));
         let memos = vec![UNKNOWN; links.vertex_count()];
         let mut distances =

@@ -2,7 +2,7 @@
 //! arrays of [`Links`] in little-endian words of 32 bits, and a checksum of all that.
 //!
 //! Every later version keeps the magic number, the version and the header's own checksum where they
-//! are. That tells a newer file from a damaged one.
+//! are. That distinguishes a newer file from a damaged one.
 
 use std::io::{self, BufWriter, Read, Write};
 
@@ -41,7 +41,7 @@ impl Header {
     fn read(from: impl Read) -> Result<Self, StoredHierarchyError> {
         let mut bytes = Vec::new();
         from.take(size_of::<Self>() as u64).read_to_end(&mut bytes)?;
-        // A file that ends within the magic number is taken for one of ours that was cut off.
+        // A file that ends within the magic number is reported as a truncated hierarchy.
         if !bytes.starts_with(&MAGIC) && !MAGIC.starts_with(&bytes) {
             return Err(StoredHierarchyError::NotAHierarchy);
         }

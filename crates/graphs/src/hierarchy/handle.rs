@@ -1,4 +1,4 @@
-//! The public face of a hierarchy: making, storing and checking one.
+//! The public type [`Hierarchy`]: making, storing and checking one.
 
 use std::fmt;
 use std::io::{self, Read, Write};
@@ -34,7 +34,7 @@ use crate::model::graph::Graph;
 #[doc(alias("CH", "contraction hierarchy", "Prepared", "FastGraph"))]
 pub struct Hierarchy {
     pub(super) links: Links,
-    /// That of the graph which it was made for.
+    /// The fingerprint of the graph that it was made for.
     fingerprint: u64,
     pub(super) has_zero_weight: bool,
     pub(super) scratch: ScratchPool,

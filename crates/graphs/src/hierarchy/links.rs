@@ -15,7 +15,8 @@ pub(super) type Weight = u64;
 /// A vertex's place in the order, from 0 for the least important.
 pub(super) type Rank = u32;
 
-/// The most links, and arcs of the graph, that a hierarchy can number. The top bit tells the two apart.
+/// The most links, and arcs of the graph, that a hierarchy can number. The top bit of an id
+/// distinguishes the two.
 pub(super) const MAX_LINKS: usize = i32::MAX as usize;
 
 /// Which way a link is taken.
@@ -39,7 +40,7 @@ impl Direction {
 /// A link's position among all.
 pub(super) type LinkId = u32;
 
-/// What a search reads of a link. Without packing, a quarter of it would be padding.
+/// What a search reads of a link. It is packed, or a quarter of it would be padding.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub(super) struct Link {

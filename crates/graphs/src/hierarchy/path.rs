@@ -8,7 +8,7 @@ use super::handle::Hierarchy;
 use super::links::{Direction, LinkId, Links, Meaning, Rank, Weight};
 use crate::model::ids::{ArcId, Vertex};
 
-/// The cheapest way over the top that the two climbs have found.
+/// The cheapest path that the two climbs have found, before its shortcuts are unpacked.
 pub(crate) struct Crossing {
     pub(crate) cost: Weight,
     /// The links from the source to the target, each with the way in which it is taken.
@@ -61,7 +61,7 @@ impl Hierarchy {
                 // Either way, a shortcut goes down to its via vertex and then up again.
                 (Meaning::Shortcut { to_lower: first, to_higher: second }, Direction::Up)
                 | (Meaning::Shortcut { to_lower: second, to_higher: first }, Direction::Down) => {
-                    // They arrive while the first half is unpacked.
+                    // The second half's links load into the cache while the first half is unpacked.
                     self.links.prefetch_halves(second);
                     pending.push((second, Direction::Up));
                     pending.push((first, Direction::Down));

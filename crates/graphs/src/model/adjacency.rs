@@ -17,8 +17,8 @@ pub(crate) struct Arc<W> {
     pub(crate) weight: W,
 }
 
-/// Returns the first of the lightest arcs. A search remembers vertices only, so this tells which of
-/// several parallel arcs it took.
+/// Returns the first of the lightest arcs. A search remembers vertices only, so this recovers which
+/// of several parallel arcs it took.
 pub(crate) fn lightest<W: Cost>(mut arcs: impl Iterator<Item = (ArcId, Arc<W>)>) -> Option<ArcId> {
     let (mut best_id, mut best) = arcs.next()?;
     for (id, arc) in arcs {

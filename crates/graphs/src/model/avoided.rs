@@ -14,7 +14,7 @@ use super::ids::{EdgeId, Vertex};
 pub struct Avoided {
     vertices: IdSet,
     edges: IdSet,
-    /// Those of its graph, to notice most uses with another.
+    /// The size of the graph that it was made for, to detect most uses with another graph.
     vertex_count: usize,
     edge_count: usize,
 }

@@ -37,7 +37,7 @@ pub struct Graph<W> {
     /// The arcs by head, or `None` if the graph is undirected and they would be the same.
     backward: Option<Adjacency<W>>,
     edge_count: usize,
-    /// Worked out on first use, since every prepared query compares it.
+    /// Computed on first use, since every prepared query compares it.
     fingerprint: OnceLock<u64>,
     pub(super) zones: Zones<W>,
 }
@@ -240,7 +240,7 @@ fn push_row<W: Cost>(
         return next.fail("a graph with zones is no state space; use `between` or `distances`");
     }
     for &Arc { to, edge, weight } in arcs.row(vertex) {
-        // By the time that this neighbour is expanded, its row has arrived.
+        // Prefetched now, the neighbour's row is in the cache by the time that it is expanded.
         arcs.prefetch_row(to);
         next.push(edge, to, weight);
     }

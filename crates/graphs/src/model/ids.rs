@@ -8,7 +8,7 @@ pub type Vertex = u32;
 pub type EdgeId = u32;
 
 /// One direction of an edge, by its position among the arcs sorted by tail. Unlike the [`EdgeId`]
-/// of an undirected edge, it tells which way the edge is taken.
+/// of an undirected edge, it identifies the direction in which the edge is taken.
 pub(crate) type ArcId = u32;
 
 /// The most vertices, or arcs, that a graph may have. It leaves `u32::MAX` free to mean none.

@@ -20,11 +20,11 @@ use crate::model::error::Error;
 pub struct Routes<'g, W> {
     shared: sync::Arc<SharedSearch<'g, W>>,
     overflow_check: OverflowCheck<'g, W>,
-    /// From the first route on, its greatest cost includes its stretch.
+    /// Once the first route is found, `max_cost` is lowered to what the stretch allows.
     cutoff: Cutoff<W>,
     /// How many routes have been found.
     count: usize,
-    /// The cost of the route before.
+    /// The cost of the previous route.
     last_cost: W,
     /// The iterator's budget, or `None` after an error or a stop.
     budget: Option<Budget>,
@@ -56,7 +56,8 @@ impl<'g, W: Cost> Routes<'g, W> {
 
     /// Finds the next route on a budget from [`Limits::start`], which may serve many calls.
     ///
-    /// A stop gives a cost that the next route is not below, and calling again goes on from there.
+    /// A stop gives a cost that the next route is not below, and calling again continues from
+    /// there.
     ///
     /// # Errors
     ///

@@ -1,8 +1,9 @@
 //! Whether a list of routes is complete, once some costs have overflowed.
 //!
-//! A search leaves out whatever overflows, since that is dearer than any route it can report. If its
-//! list then ends, what was left out may have been a further route, or a way that leads nowhere. The
-//! number of routes does not depend on the weights, so listing them again without any settles it.
+//! A search leaves out whatever overflows, since that is more expensive than any route it can
+//! report. If its list then ends, what was left out may have been a further route, or a way that
+//! leads nowhere. The number of routes does not depend on the weights, so listing them again
+//! without any settles it.
 
 use search_core::internal::BudgetHooks;
 use search_core::{Budget, Cost, Error, StopReason};
@@ -20,7 +21,7 @@ pub(super) enum RouteKind {
     SimplePath,
 }
 
-/// What a list of routes is a list of.
+/// The query behind a list of routes, kept so that the routes can be counted again without weights.
 pub(super) struct OverflowCheck<'g, W> {
     pub(super) graph: Subgraph<'g, W>,
     pub(super) source: Vertex,
@@ -50,7 +51,8 @@ impl<W: Cost> OverflowCheck<'_, W> {
             RouteKind::Walk => Box::new(Eppstein::new(tree, self.source)),
             RouteKind::SimplePath => Box::new(Postponed::new(tree, self.source)),
         };
-        // This is not resumed after a stop, so it must not be held to a slice of a few nodes.
+        // This is not resumed after a stop, so it ignores the node limit, which could otherwise
+        // keep it from ever finishing.
         let budget = &mut budget.for_preparation().start();
         for _ in 0..=count {
             if search.next_route(budget)?.is_none() {

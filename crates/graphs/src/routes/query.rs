@@ -23,9 +23,9 @@ use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 use crate::model::subgraph::Subgraph;
 
-/// The most that a method allocates for each vertex as it is made, before a budget can stop it.
+/// The most bytes a vertex that a method allocates in its constructor, before a budget can stop it.
 const BYTES_PER_VERTEX: usize = 24;
-/// A small query is not worth a system call.
+/// Up to this size, the system is not asked whether it has the memory.
 const UNASKED_BYTES: usize = 1 << 20;
 
 /// A request for routes between two vertices; see [`Graph::between`].
@@ -202,8 +202,8 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
         self.max_routes(1).paths()?.next().transpose()
     }
 
-    /// Lists the walks, as [`Graph::walks`] does. Round a cycle of zero cost, there are endlessly many within
-    /// any greatest cost.
+    /// Lists the walks, as [`Graph::walks`] does. With a cycle of zero cost, there are infinitely
+    /// many even under [`max_cost`](Self::max_cost).
     ///
     /// # Errors
     ///
@@ -275,7 +275,7 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
         })
     }
 
-    /// Makes the tree from the best source of distances at hand.
+    /// Makes the shortest-path tree, from the hierarchy if the query has one.
     pub(super) fn tree(self) -> Result<ShortestPathTree<'g, W>, search_core::Error> {
         self.check_memory()?;
         let Self { graph, source, target, .. } = self;
@@ -290,7 +290,7 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
         Ok(tree)
     }
 
-    /// Checks the request, and only then sets up the search, which may take it for granted.
+    /// Checks the request, and only then sets up the search, which assumes that it is valid.
     fn list<S: RouteSearch<'g, W> + 'g>(
         self,
         kind: RouteKind,

@@ -39,7 +39,7 @@ impl<'g, W: Cost> SharedSearch<'g, W> {
 
 /// A walk or a path. It keeps the memory of its [`Routes`](crate::Routes) alive.
 ///
-/// Its cost is at hand, and its vertices and edges are worked out each time that they are read.
+/// Its cost is at hand, and its vertices and edges are computed each time that they are read.
 #[derive(Clone)]
 #[doc(alias("Path", "Walk"))]
 pub struct Route<'g, W> {

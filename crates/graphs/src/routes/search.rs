@@ -1,4 +1,4 @@
-//! What every method of listing routes offers.
+//! The trait that every method of listing routes implements, and helpers that the methods share.
 
 use search_core::internal::max_cost;
 use search_core::parts::NodeId;
@@ -10,7 +10,7 @@ use crate::model::ids::ArcId;
 /// The number by which a method knows one of the routes that it has found.
 pub(super) type RouteId = u32;
 
-/// A route that has just been found. Its arcs are worked out only if somebody reads them.
+/// A route that has just been found. Its arcs are computed only if somebody reads them.
 #[derive(Clone, Copy)]
 pub(super) struct FoundRoute<W> {
     pub(super) id: RouteId,
@@ -36,7 +36,7 @@ impl Overflows {
 /// A method that lists the routes of one query in order of cost.
 pub(super) trait RouteSearch<'g, W: Cost>: Send {
     /// Returns the next route, or `None` if there are no more. After [`Error::Stopped`], calling
-    /// again goes on where it was.
+    /// again continues where it was.
     fn next_route(&mut self, budget: &mut Budget) -> Result<Option<FoundRoute<W>>, Error>;
 
     /// Returns a cost that the next route is not below.
@@ -46,7 +46,7 @@ pub(super) trait RouteSearch<'g, W: Cost>: Send {
     /// [`completing_tree`](Self::completing_tree) leaves out those that follow it.
     fn listed_arcs(&self, route: RouteId) -> Vec<ArcId>;
 
-    /// Lets the method lose or misplace the routes that cost more than this, from now on.
+    /// From now on, allows the method to omit or misorder the routes that cost more than this.
     fn ignore_beyond(&mut self, _max_cost: W) {}
 
     /// Returns the tree that routes follow wherever they take none of their listed arcs.
@@ -55,7 +55,7 @@ pub(super) trait RouteSearch<'g, W: Cost>: Send {
     }
 
     /// Returns whether something was left out because its cost overflows. The routes found are
-    /// right all the same, but their end no longer proves that there are no more.
+    /// still right, but the end of the list no longer proves that there are no more.
     fn has_skipped_overflow(&self) -> bool;
 
     /// Returns the work done for all routes so far.

@@ -1,9 +1,9 @@
 //! Landmarks for cells with costs: ALT in its directed form (Goldberg and Harrelson, "Computing the
 //! shortest path: A* search meets graph theory", SODA 2005).
 //!
-//! A step costs what the cell that it enters does, so a way and the way back differ, and the
-//! absolute difference of the [plain landmarks](super::landmarks) could overestimate. The triangle
-//! inequality still gives two bounds for each landmark L:
+//! A step costs what the cell that it enters does, so the cost of a path depends on its direction,
+//! and the absolute difference of the [plain landmarks](super::landmarks) could overestimate. The
+//! triangle inequality still gives two bounds for each landmark L:
 //!
 //! ```text
 //!   d(cell, goal) >= d(L, goal) - d(L, cell)
@@ -27,14 +27,15 @@ use crate::parts::distance_store::DistanceStore;
 use crate::parts::goals::Goals;
 use crate::spaces::coarse_steps::{CoarseSteps, Direction, Scale};
 
-/// Each has two potentials in a line.
+/// Each landmark has two potentials in a cell's cache line.
 const LANDMARKS: usize = LINE_LEN / 2;
 
-/// No landmark after the first is placed on a cell that costs more than this many times the mean. The cells of a
-/// dear patch are far from everything, each other included, and would draw all landmarks in.
+/// No landmark after the first is placed on a cell that costs more than this many times the mean.
+/// The cells of an expensive patch are far from everything, even each other, and would attract
+/// every landmark.
 const MAX_COST_OVER_MEAN: u64 = 4;
 
-/// No estimate is above this, so that none passes for the engine's infinite one.
+/// No estimate is above this, so that the engine never mistakes one for infinity.
 const MAX_ESTIMATE: u64 = u64::MAX / 2;
 
 #[derive(Debug)]
@@ -49,7 +50,7 @@ pub(crate) struct DirectedLandmarks {
 impl DirectedLandmarks {
     pub(crate) const CELL_BYTES: usize = size_of::<CacheLine>();
 
-    /// Places each landmark in the largest region, as far as can be from those before it.
+    /// Places each landmark in the largest region, as far as possible from the earlier ones.
     pub(crate) fn build(
         grid: &Grid,
         regions: &Regions,
@@ -77,7 +78,8 @@ impl DirectedLandmarks {
         let table = &mut *potentials;
         let strips = Strips::of(grid);
         for number in 0..LANDMARKS {
-            // The flood that measured the map serves the first landmark, if its scale has stayed.
+            // The first landmark reuses the flood that measured the radius, unless the scale has
+            // changed.
             if number > 0 || dropped_bits > 0 {
                 flood.run(landmark, Direction::FromSource, budget)?;
             }
@@ -139,7 +141,7 @@ impl<'g> CoarseFlood<'g> {
         let space = CoarseSteps { grid: self.grid, scale: self.scale, direction };
         let problem = Problem::new(space, source);
         let mut search = problem.dijkstra().with_store(&mut self.store).with_queue(&mut self.open);
-        // A limit on the cost is about paths, and these costs are in other units.
+        // The caller's cost limit is for paths and is in other units, so it does not apply here.
         budget
             .with_max_cost(u64::MAX, |budget| search.next_goal(budget, &mut ()))?
             .into_result()?;

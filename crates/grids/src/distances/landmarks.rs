@@ -1,8 +1,8 @@
 //! Landmarks: two cells are at least as far apart as their distances from any third cell differ.
 //!
-//! Unlike octile distance, that bound knows of walls. It is ALT (Goldberg and Harrelson, "Computing
-//! the shortest path: A* search meets graph theory", SODA 2005), which on maps is called the
-//! differential heuristic (Sturtevant, Felner, Barrer, Schaeffer and Burch, "Memory-based
+//! Unlike octile distance, that bound accounts for walls. It is ALT (Goldberg and Harrelson,
+//! "Computing the shortest path: A* search meets graph theory", SODA 2005), which on maps is called
+//! the differential heuristic (Sturtevant, Felner, Barrer, Schaeffer and Burch, "Memory-based
 //! heuristics for explicit state spaces", IJCAI 2009).
 
 use search_core::internal::memory::HugeArray;
@@ -31,7 +31,8 @@ impl Landmarks {
     pub(crate) const CELL_BYTES: usize = size_of::<CacheLine>();
 
     /// Places each landmark in the largest region, far from those before it. A landmark gives an
-    /// exact bound for paths that lead straight away from it, so outlying ones serve most.
+    /// exact bound for paths that lead straight away from it, so landmarks near the edge are the
+    /// most useful.
     pub(crate) fn build(
         grid: &Grid,
         regions: &Regions,
@@ -56,7 +57,7 @@ impl Landmarks {
     }
 
     /// Stores the distances from landmark `number`, which `flood` has just found. Returns the cell
-    /// that is most remote from all landmarks, unless there is only the one.
+    /// that is most remote from all landmarks, or `None` if the region has only one cell.
     fn record(&mut self, number: usize, flood: &Flood, grid: &Grid) -> Option<Cell> {
         let table = &mut *self.distances;
         let strips = Strips::of(grid);
@@ -66,7 +67,8 @@ impl Landmarks {
             let Some(cost) = flood.cost(cell) else { return };
             let distances = &mut table[strips.index(cell)];
             let distance = (cost >> self.dropped_bits) as f32;
-            // Summed before the store: to read a vector just after writing a part of it is slow.
+            // Summed before the write below, since a vector load right after a partial write
+            // stalls.
             let remoteness = remoteness(distances) + remoteness(&[distance]);
             distances[number] = distance;
             if remoteness > farthest {
@@ -102,7 +104,8 @@ impl Landmarks {
 /// would put many landmarks in the middle.
 #[inline(always)]
 fn remoteness(distances: &[f32]) -> u32 {
-    // A float's bits are nearly its logarithm. Those of zero, as for a landmark to come, add nothing.
+    // A float's bits are nearly its logarithm. Landmarks not yet placed have distance zero, and add
+    // nothing.
     distances.iter().map(|distance| distance.to_bits() / LANDMARKS as u32).sum()
 }
 

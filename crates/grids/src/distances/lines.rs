@@ -1,13 +1,13 @@
 //! The distances that a table of landmarks keeps for one cell.
 //!
-//! They are whole numbers, held as floats because the vector instructions that every processor has
-//! can take the larger of those.
+//! They are whole numbers, held as floats because baseline x86-64 has a vector maximum for floats
+//! but not for 32-bit integers.
 
 use search_core::internal::max_cost;
 
 use std::array::from_fn;
 
-/// As many as fill one cache line, so that an estimate costs one miss.
+/// The entries that fill one cache line, so that an estimate costs one cache miss.
 pub(super) const LINE_LEN: usize = 16;
 
 pub(super) type CacheLine = [f32; LINE_LEN];
@@ -23,10 +23,10 @@ pub(super) fn bits_beyond_entry(largest: u64) -> u32 {
     bits.saturating_sub(ENTRY_BITS)
 }
 
-/// Returns the largest `bound` that an entry of one line gives with the same of the other, or zero.
+/// Returns the largest of `bound(here[i], there[i])`, or zero if all are negative.
 ///
-/// It has the shape of the vector code that it compiles to. `f32::max` would not do that, since it
-/// must treat NaN apart.
+/// It is written as a tree of maxima so that it compiles to vector instructions. `f32::max` would
+/// prevent that, since it must handle NaN.
 #[inline(always)]
 pub(super) fn largest_of(
     here: &CacheLine,
@@ -38,8 +38,8 @@ pub(super) fn largest_of(
     let all: CacheLine = from_fn(|i| bound(here[i], there[i]));
     let eight: [f32; 8] = from_fn(|i| max_cost(all[i], all[i + 8]));
     let four: [f32; 4] = from_fn(|i| max_cost(eight[i], eight[i + 4]));
-    // With the offset, a float's bits count in whole numbers, which spares a conversion. And only
-    // if the last four are compared as integers does the compiler keep to full vectors above.
+    // Adding the offset puts the whole number in the float's low bits, which saves a conversion.
+    // Comparing the last four as integers also keeps the compiler from narrowing the vectors above.
     let bits = four.map(|largest| (largest + OFFSET).to_bits() as i32);
     (bits.into_iter().fold(OFFSET_BITS, i32::max) - OFFSET_BITS) as u32
 }

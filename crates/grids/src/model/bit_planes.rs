@@ -1,9 +1,9 @@
 //! A grid's bits, 1 for open, kept once for each straight heading.
 //!
-//! In the plane of a heading, to go that way is to go up through the bits of a *line*, which is a
-//! row or a column. So one routine scans in all four, and reads a word where it would read 55
-//! cells: the block-based scanning of Harabor and Grastien ("Improving jump point search", ICAPS
-//! 2014).
+//! Each copy is a *plane*. In the plane of a heading, a step that way moves to the next bit of a
+//! *line*, which is a row or a column. So one routine scans in all four headings, and reads 55
+//! cells as one word: the block-based scanning of Harabor and Grastien ("Improving jump point
+//! search", ICAPS 2014).
 
 use bitvec::vec::BitVec;
 use search_core::StopReason;
@@ -53,7 +53,7 @@ impl BitOrder {
     }
 }
 
-/// Returns the bytes of a line of so many cells, with a wall at each end.
+/// Returns the bytes of a line of this many cells, with a wall at each end.
 pub(super) fn line_bytes(cells: usize) -> usize {
     (cells + 2).div_ceil(8)
 }
@@ -64,7 +64,7 @@ fn transpose_square(mut square: u64) -> u64 {
     const SWAPS: [(u32, u64); 3] =
         [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
     for (distance, upper_blocks) in SWAPS {
-        // To flip both bits of each pair that differs is to swap them.
+        // Flipping both bits of a pair that differs swaps them.
         let differing = (square ^ (square >> distance)) & upper_blocks;
         square ^= differing ^ (differing << distance);
     }
@@ -85,7 +85,8 @@ fn transpose_plane(rows: &[u8], row_bytes: usize, columns: &mut [u8], column_byt
 }
 
 impl BitPlanes {
-    /// Takes the first plane as far as its last row, with the border above and beside it.
+    /// Builds all planes from the bytes of the east plane, which has every border but the bottom
+    /// one.
     pub(super) fn new(mut bytes: Vec<u8>, width: usize, height: usize) -> Result<Self, StopReason> {
         let row_bytes = line_bytes(width);
         let column_bytes = line_bytes(height);
@@ -130,8 +131,8 @@ impl BitPlanes {
         (origin + cell.x() as isize * per_x + cell.y() as isize * per_y) as usize
     }
 
-    /// Returns at least 57 cells from a position on: in the line before its own, in that, and in
-    /// the one after.
+    /// Returns three words of at least 57 cells each: those from `position` on, and those beside
+    /// them in the previous and the next line.
     #[inline(always)]
     fn three_lines(&self, position: usize, line_bytes: usize) -> [u64; 3] {
         let word = |at: usize| {

@@ -99,7 +99,7 @@ impl Moves {
             let other_side = self.forced_to_side(around, (dx, dy), (-dy, -dx));
             return one_side | other_side;
         }
-        // Only a diagonal that has cut a corner has a wall beside it, which it may now go round.
+        // Only a diagonal that has cut a corner has a wall beside it, which it may now turn around.
         let mut turns = 0;
         if matches!(self, Self::EightCuttingCorners) {
             if !is_open(around, -dx, 0) {
@@ -149,7 +149,8 @@ impl Moves {
         if matches!(self, Self::Four) { [Heading::EAST, Heading::WEST] } else { major.components() }
     }
 
-    /// Returns the last step of the canonical way over an offset: minor, unless it has none such.
+    /// Returns the last step of the canonical path over an offset. That is a minor step if the path
+    /// has any.
     #[inline(always)]
     pub(crate) fn arrival(self, (dx, dy): Offset) -> Heading {
         let goes_across = self == Self::Four || dx.abs() >= dy.abs();
@@ -157,7 +158,7 @@ impl Moves {
         Heading::towards(dx * i32::from(goes_across), dy * i32::from(goes_down))
     }
 
-    /// Returns how far the major steps go on the canonical way over an offset.
+    /// Returns how far the major steps continue the canonical way over an offset.
     #[inline(always)]
     pub(crate) fn major_part(self, (dx, dy): Offset) -> Offset {
         if self == Self::Four {

@@ -50,7 +50,7 @@ pub(crate) fn closest_cells(
 
 /// Returns all rows, those near `middle` first. A close cell found early rules out most others.
 fn rows_outwards(middle: u32, height: u32) -> impl Iterator<Item = u32> {
-    // Above the top, y wraps round and is dropped like one below the bottom.
+    // Above the top, y wraps around and is dropped like one below the bottom.
     let pairs = (0..height).flat_map(move |dy| [middle + dy, middle.wrapping_sub(dy + 1)]);
     pairs.filter(move |&y| y < height)
 }

@@ -8,7 +8,8 @@ use super::cell::{Cell, Point};
 use super::error::Error;
 use super::moves::Moves;
 
-/// A jump across so many cells fits the 14 bits that a table has for it.
+/// The longest side of a grid. A jump of this length fits the 14 bits that the jump table has for
+/// it.
 pub(crate) const MAX_SIDE: u32 = 16_384;
 
 /// With fewer open cells than this to each corner, jumps are hardly longer than steps.
@@ -38,8 +39,8 @@ pub struct Grid {
     pub(crate) planes: BitPlanes,
     /// The cost of entering each cell, less one; empty until one is set.
     surcharges: Vec<u16>,
-    /// The [water](Self::is_water), as the open cells of a second grid. No path that is answered
-    /// has both water and land, so a search needs only one of the two grids.
+    /// The [water](Self::is_water), as the open cells of a second grid. No returned path has both
+    /// water and land, so a search needs only one of the two grids.
     water: Option<Box<Grid>>,
     // Every edit keeps these counts right, so that a query can choose its method in constant time.
     open_cells: usize,
@@ -51,7 +52,7 @@ pub struct Grid {
 /// Packs a grid's rows as they come, so that a reader need not keep its file.
 pub(crate) struct GridBuilder {
     bytes: Vec<u8>,
-    /// As in a [`Grid`], but only as far as the last row that has any.
+    /// The cost of each cell less one, up to the last row that has a cost above 1.
     surcharges: Vec<u16>,
     width: u32,
     height: u32,
@@ -63,7 +64,7 @@ impl GridBuilder {
         Self { bytes: top_border, surcharges: Vec::new(), width, height: 0 }
     }
 
-    /// Adds a row, asking for each x in turn.
+    /// Adds a row, calling `is_open` for each x in turn.
     pub(crate) fn push_row(
         &mut self,
         mut is_open: impl FnMut(u32) -> bool,
@@ -234,8 +235,8 @@ impl Grid {
 
     /// Returns the grid on which paths from `start` lie: that of the water, or else this one.
     ///
-    /// The format does not say whether water can be left for land, so from water, all `others`
-    /// must be water too.
+    /// The Moving AI format does not say whether water can be left for land, so from water, all
+    /// `others` must be water too.
     pub(crate) fn layer_for(&self, start: Point, others: &[Point]) -> Result<&Self, Error> {
         let Some(water) = self.water_at(start) else { return Ok(self) };
         match others.iter().find(|&&point| !water.is_open(point)) {
@@ -339,8 +340,8 @@ impl Grid {
         surcharge + 1
     }
 
-    /// Returns whether the 3 by 3 cells around one all cost the same. On the rim of the grid it
-    /// says no.
+    /// Returns whether the 3 by 3 cells around one all cost the same. It is false for a cell on the
+    /// edge of the grid.
     #[inline(always)]
     pub(crate) fn is_level_around(&self, cell: Cell) -> bool {
         let width = self.width as usize;
@@ -368,12 +369,12 @@ impl Grid {
         self.surcharged_cells == 0
     }
 
-    /// Returns the number of corners, which is about that of the jump points.
+    /// Returns the number of wall corners, which is roughly the number of jump points.
     pub(crate) fn corners(&self) -> usize {
         self.corners
     }
 
-    /// Returns whether corners are so dense that jumping does not pay.
+    /// Returns whether corners are so dense that jumps are slower than steps.
     pub(crate) fn is_noisy(&self) -> bool {
         self.corners * MIN_OPEN_CELLS_PER_CORNER > self.open_cells
     }

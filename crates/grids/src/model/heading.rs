@@ -40,7 +40,8 @@ impl Heading {
     pub(crate) const VERTICALS: HeadingSet = Self::SOUTH.bit() | Self::NORTH.bit();
     pub(crate) const DIAGONALS: HeadingSet = 0b1111_0000;
 
-    /// The remainder changes nothing, but spares each table a check of its bounds.
+    /// Returns the heading as an index. The remainder lets the compiler drop each table's bounds
+    /// check.
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         self.0 as usize % Self::COUNT

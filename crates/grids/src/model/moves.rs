@@ -41,7 +41,8 @@ impl Moves {
         }
     }
 
-    /// Returns the area of the parallelogram that the shortest ways over an offset fill.
+    /// Returns how many cells lie on some shortest path over an offset without walls. They fill a
+    /// parallelogram.
     pub(crate) fn tied_cells(self, (dx, dy): Offset) -> u64 {
         let longer = u64::from(dx.unsigned_abs().max(dy.unsigned_abs()));
         let shorter = u64::from(dx.unsigned_abs().min(dy.unsigned_abs()));

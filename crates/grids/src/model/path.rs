@@ -6,10 +6,11 @@ use super::cell::{Cell, Point};
 use super::heading::{Offset, neighbour_index};
 use super::moves::Moves;
 
-/// A path starts with room for this many points. To grow up to it would be much of a short query.
+/// A path starts with room for this many points. Growing to that size would take much of a short
+/// query's time.
 const USUAL_TURNS: usize = 32;
 
-/// A way over a grid. It keeps only its turning points, however far apart they are.
+/// A path over a grid. It keeps only its turning points, however far apart they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Path(Vec<Point>);
 
@@ -43,8 +44,8 @@ fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
 }
 
 impl Path {
-    /// Joins the nodes of a search, given from the last to the first. A jump leaves out the cell at
-    /// which its major steps give way to its minor ones, so that is put back here.
+    /// Joins the nodes of a search, given from the last to the first. A jump omits the cell where
+    /// it turns from major steps to minor ones, so that cell is restored here.
     pub(crate) fn from_trail(moves: Moves, mut trail: impl Iterator<Item = Cell>) -> Self {
         let Some(mut later) = trail.next() else { return Self(Vec::new()) };
         let mut points = Vec::with_capacity(USUAL_TURNS);

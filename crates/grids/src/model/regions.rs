@@ -100,7 +100,7 @@ fn union(runs: &mut [Run], one: usize, other: usize) {
 
 fn find_root(runs: &mut [Run], mut run: usize) -> usize {
     while runs[run].label as usize != run {
-        // Path halving: to skip to the grandparent shortens the way for the next time.
+        // Path halving: linking to the grandparent shortens the next search.
         let parent = runs[run].label as usize;
         runs[run].label = runs[parent].label;
         run = runs[run].label as usize;
@@ -114,7 +114,7 @@ fn number_regions(runs: &mut [Run]) -> Result<Vec<u32>, StopReason> {
     for run in 0..runs.len() {
         let Run { start, end, label } = runs[run];
         let parent = label as usize;
-        debug_assert!(parent <= run, "a parent has its region before its children ask");
+        debug_assert!(parent <= run, "a parent is numbered before its children");
         let region = if parent == run {
             try_push(&mut sizes, 0)?;
             sizes.len() as u32 - 1

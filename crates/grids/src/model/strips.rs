@@ -1,7 +1,7 @@
 //! The order of the cells in a prepared table: in strips of a few rows, each column by column.
 //!
-//! With whole rows, every step up or down would land on another page of memory, and the processor
-//! remembers where only a few thousand pages are. In strips, the cells of a page are near each other.
+//! With whole rows, every step up or down would land on another page of memory, and the processor's
+//! TLB holds only a few thousand pages. In strips, the cells of a page are near each other.
 
 use super::cell::{Cell, Point};
 use super::grid::Grid;
@@ -23,8 +23,8 @@ impl Strips {
         grid.width() as usize * (grid.height() as usize).next_multiple_of(STRIP_ROWS)
     }
 
-    /// Calls `visit` for each cell of `grid`, in the order of a table. That is far quicker to fill
-    /// one than row by row.
+    /// Calls `visit` for each cell of `grid`, in the order of a table. Filling a table in that
+    /// order is far faster than row by row.
     #[inline(always)]
     pub(crate) fn for_each_cell(grid: &Grid, mut visit: impl FnMut(Cell)) {
         for top in (0..grid.height()).step_by(STRIP_ROWS) {

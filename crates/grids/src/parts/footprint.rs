@@ -1,4 +1,4 @@
-//! Roughly how much of the grid a search has been to.
+//! A rough measure of the area that a search has visited.
 
 use search_core::StopReason;
 
@@ -11,7 +11,8 @@ const SQUARE_SIDE: usize = 64;
 /// The squares of 64 by 64 cells in which a node has been expanded.
 #[derive(Debug, Default)]
 pub(crate) struct Footprint {
-    /// For each square, row by row, the last search that was there. So none need be cleared.
+    /// For each square, row by row, the number of the last search that visited it, so that a new
+    /// search clears nothing.
     visitors: Vec<u64>,
     columns: usize,
     search: u64,
@@ -19,7 +20,7 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    /// Turns to a new search of `grid`.
+    /// Resets the footprint for a new search of `grid`.
     pub(crate) fn restart(&mut self, grid: &Grid) -> Result<(), StopReason> {
         // Cells count from 1, because of the border.
         self.columns = grid.width() as usize / SQUARE_SIDE + 1;

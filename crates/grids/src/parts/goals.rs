@@ -10,7 +10,7 @@ use crate::model::moves::Moves;
 /// than the least distance to any, but takes constant time.
 const MAX_GOALS_MEASURED: usize = 16;
 
-/// Cells sorted row by row. Transposed cells make it one of columns.
+/// Cells sorted row by row. With transposed cells, the rows are the grid's columns.
 #[derive(Debug, Default)]
 struct SortedCells {
     cells: Vec<Cell>,
@@ -29,14 +29,14 @@ impl SortedCells {
         self.last_row = self.cells.last().map_or(0, |cell| cell.y());
     }
 
-    /// A quick test that spares most cells a binary search.
+    /// A quick test that saves most cells a binary search.
     #[inline(always)]
     fn spans_row_of(&self, cell: Cell) -> bool {
-        // A row above the first wraps round, which saves a second comparison.
+        // A row above the first wraps around, which saves a second comparison.
         cell.y().wrapping_sub(self.first_row) <= self.last_row - self.first_row
     }
 
-    /// Returns how many rows `cell` is outside those that these span.
+    /// Returns how many rows `cell` is above the first row or below the last.
     fn rows_away(&self, cell: Cell) -> i32 {
         cell.y().abs_diff(cell.y().clamp(self.first_row, self.last_row)) as i32
     }
@@ -54,7 +54,7 @@ pub(crate) struct Goals {
 }
 
 impl Goals {
-    /// Turns to another query, and keeps the memory.
+    /// Replaces the goals, reusing the memory.
     pub(crate) fn set(&mut self, moves: Moves, goals: impl Iterator<Item = Cell>) {
         self.moves = moves;
         let [by_row, by_column] = &mut self.sorted;

@@ -1,4 +1,4 @@
-//! What the grids give the engine beside a space: goals, an open list and stores.
+//! The parts that a grid search gives the engine besides its space: goals, an open list and stores.
 
 pub(crate) mod distance_store;
 pub(crate) mod footprint;

@@ -1,6 +1,6 @@
 //! The open list of a grid search.
 //!
-//! Many nodes have the f of their parent. Those go on a stack, and never meet a heap.
+//! Many nodes have the f of their parent. Those continue a stack, and never meet a heap.
 //!
 //! Under single steps over equal cells towards one goal, f otherwise rises by one of five amounts:
 //! 2 - √2, 2√2 - 2, √2, 2 or 2√2. With no heuristic it rises by 1 or √2. Parents leave in order of
@@ -13,8 +13,8 @@ use search_core::parts::{HeapQueue, NodeId, Queue};
 
 const FIFOS: usize = 16;
 
-/// A rise without this many low bits is its FIFO. That counts it in about quarters of a step, which
-/// keeps all the amounts apart.
+/// A rise in f, shifted right by this, is the index of its FIFO. The unit is about a quarter of a
+/// step, so each possible rise gets its own.
 const FIFO_SHIFT: u32 = 27;
 
 /// A set of FIFOs, with bit `i` for FIFO `i`.
@@ -40,7 +40,7 @@ pub(crate) struct OpenList {
     rises: Rises,
     /// The least f, which is that of all nodes on the stack; `None` until the first push.
     least_f: Option<u64>,
-    /// To take the newest first goes deep among ties, and so reaches the goal soonest.
+    /// Taking the newest node first breaks ties depth first, and so reaches the goal soonest.
     stack: Vec<NodeId>,
     /// The nodes of a greater f, for [`Rises::Few`].
     fifos: [VecDeque<Entry>; FIFOS],
@@ -50,7 +50,7 @@ pub(crate) struct OpenList {
 }
 
 impl OpenList {
-    /// Says what the next search will push.
+    /// Declares by how much f can rise in the next search.
     pub(crate) fn set_rises(&mut self, rises: Rises) {
         self.rises = rises;
     }
@@ -141,7 +141,7 @@ impl Queue<u64> for OpenList {
     fn bytes(&self, extra: usize) -> usize {
         let fifo_entries: usize = self.fifos.iter().map(VecDeque::capacity).sum();
         let now = fifo_entries * size_of::<Entry>() + self.stack.capacity() * size_of::<NodeId>();
-        // There is no telling where further nodes will go, so any of the lists may double.
+        // Further nodes could go to any list, so any of the lists may double.
         let forecast = if extra == 0 { now } else { 2 * now };
         forecast + self.heap.bytes(extra)
     }

@@ -35,7 +35,8 @@ struct Node {
 #[derive(Debug, Default)]
 pub(crate) struct SparseStore {
     nodes: Vec<Node>,
-    /// Each is a node plus `base`, or is free if it is less. So to raise the base frees them all.
+    /// Each slot holds a node plus `base`, or is free if it is below `base`. So raising the base
+    /// frees every slot.
     slots: Vec<u32>,
     base: u32,
     /// The nodes that the slots in use have room for: a power of two. Further slots are left from
@@ -76,7 +77,7 @@ impl SparseStore {
                 .map_err(|_| StopReason::Memory)?;
             self.slots.resize(slots, 0);
         }
-        // The one more keeps the first base above the zeros of new slots.
+        // Adding one keeps the first base above the zeros in new slots.
         self.base += self.capacity as u32 + 1;
         if self.base >= LAST_BASE {
             self.slots.fill(0);

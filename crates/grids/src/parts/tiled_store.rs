@@ -1,5 +1,6 @@
 //! A store with a slot for each cell, in tiles of 8 by 8 that are handed out as a search reaches
-//! them. Memory follows the search rather than the map, and the next one finds it in the cache.
+//! them. Memory grows with the area searched rather than with the map, and the next search reuses
+//! it while it is still cached.
 //!
 //! A node is the number of its slot: 64 for each tile handed out before its own, 8 for each row
 //! within the tile, and 1 for each column.
@@ -18,7 +19,7 @@ const TILE_SLOTS: usize = TILE_SIDE * TILE_SIDE;
 const COLUMN_BITS: u32 = 0b000_111;
 const ROW_BITS: u32 = 0b111_000;
 
-/// From [`ROW_BITS`] to the same three bits of a [`Cell`]. Its column's are in place already.
+/// From [`ROW_BITS`] to the same three bits of a [`Cell`]. The column bits need no shift.
 const ROW_SHIFT: u32 = Cell::X_BITS - ROW_BITS.trailing_zeros();
 
 /// The first tile is never handed out, and its slots are never stamped. So zero can mean none, and
@@ -59,13 +60,14 @@ fn slot_within_tile(cell: Cell) -> NodeId {
     ((cell.0 >> ROW_SHIFT) & ROW_BITS) | (cell.0 & COLUMN_BITS)
 }
 
-/// Returns the capacity that follows `slots`. To double it would overshoot a large search by far.
+/// Returns the capacity that follows `slots`. Doubling would waste too much memory in a large
+/// search.
 fn next_capacity(slots: usize) -> usize {
     (slots + slots / 4).next_multiple_of(GROWTH_SLOTS)
 }
 
 impl TiledStore {
-    /// Readies it for a search of `grid`. That is free if the last one was of the same size.
+    /// Sizes the store for a search of `grid`. That is free if the previous grid had the same size.
     pub(crate) fn fit(&mut self, grid: &Grid) -> Result<(), StopReason> {
         // Cells count from 1, because of the border.
         let columns = grid.width() as usize / TILE_SIDE + 1;

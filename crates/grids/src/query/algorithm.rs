@@ -1,4 +1,4 @@
-//! What a caller can ask for, and the method that this comes to on a given map.
+//! The algorithms that a caller can choose, and the method that each resolves to on a given grid.
 
 use crate::model::error::Error;
 use crate::model::grid::Grid;
@@ -23,22 +23,23 @@ use crate::model::moves::Moves;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Jump points, or A* where cells have costs or obstacles are like noise. A* also takes over a
-    /// query on which jumping turns out not to pay. It suits every grid.
+    /// Jump points, or A* where cells have costs or obstacles are densely scattered. A* also takes
+    /// over a query on which jumping turns out to be slower. It suits every grid.
     #[default]
     Auto,
     /// Breadth-first search, for 4-way moves over cells of equal cost. It visits every cell that is
     /// nearer than the goal, and keeps a bit for each cell of the map.
     #[doc(alias("lee", "wavefront"))]
     Bfs,
-    /// Breadth-first search from both ends, for the same. In the open it visits about half as much.
+    /// Breadth-first search from both ends, also for 4-way moves over cells of equal cost. On open
+    /// ground it visits about half as many cells.
     Bidirectional,
     /// A* under Manhattan or octile distance, cell by cell. It suits every grid, and takes 16 bytes
     /// for each cell in the area that it visits.
     #[doc(alias("A*", "canonical_astar"))]
     AStar,
     /// Jump point search, for cells of equal cost. It is A* that queues only the cells at which a
-    /// shortest path may turn round a wall, so it gains most on maps with large open areas.
+    /// shortest path may turn around a wall, so it gains most on maps with large open areas.
     #[doc(alias = "JPS")]
     JumpPoints,
 }
@@ -55,7 +56,7 @@ pub(super) enum Method {
 }
 
 impl Algorithm {
-    /// Returns the method for `grid`. `has_tables` tells whether stored jumps serve the query.
+    /// Returns the method for `grid`. `has_tables` is true if the query can use stored jumps.
     pub(super) fn method(self, grid: &Grid, has_tables: bool) -> Result<Method, Error> {
         let steps_are_equal = grid.moves() == Moves::Four && grid.is_uniform();
         match self {
@@ -66,7 +67,8 @@ impl Algorithm {
             Self::AStar if !grid.is_uniform() => Ok(Method::AllSteps),
             Self::Auto if !grid.is_uniform() => Ok(Method::TerrainSteps),
             Self::AStar => Ok(Method::CanonicalSteps),
-            // A short scan costs more than the steps that it saves, but a look-up does not.
+            // Among dense obstacles, scanned jumps are too short to beat steps. Stored jumps still
+            // do.
             Self::Auto if grid.is_noisy() && !has_tables => Ok(Method::CanonicalSteps),
             Self::Auto | Self::JumpPoints => Ok(Method::JumpPoints),
         }

@@ -40,7 +40,7 @@ impl Reader {
         Self::default()
     }
 
-    /// Says what the cells mean.
+    /// Sets what the cells mean.
     #[must_use]
     pub fn terrain(self, terrain: Terrain) -> Self {
         Self { terrain, ..self }
@@ -113,7 +113,7 @@ impl Reader {
         self.lines.as_ref().is_some_and(|lines| *lines.end() < u32::MAX)
     }
 
-    /// A setting that a format cannot obey is an error.
+    /// Refuses the settings for drawings and tables, in a format that cannot apply them.
     fn refuse_table_settings(&self, has_other: bool) -> Result<(), Cause> {
         if has_other || self.columns.is_some() || self.spaced.is_some() {
             let remedy = "--lines, --columns and --spaced are for drawings and tables";

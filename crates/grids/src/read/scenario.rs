@@ -10,7 +10,7 @@ use crate::model::cell::Point;
 
 const EXPECTED_QUERY: &str = "bucket, map, width, height, start x and y, goal x and y, and length";
 
-/// Between the nine fields of a query in CSV.
+/// The commas between the nine fields of a query in CSV.
 const COMMAS: usize = 8;
 
 /// Far more than nine numbers and a path take. Only a comment may be longer.
@@ -19,7 +19,7 @@ const MAX_QUERY_BYTES: usize = 1 << 16;
 /// A little over the error of a length that is rounded to two decimals.
 const ABSOLUTE_TOLERANCE: f64 = 0.0051;
 
-/// Added in proportion, for the error that a long sum of floats gathers.
+/// Further tolerance per unit of length, for the rounding error in a long sum of floats.
 const RELATIVE_TOLERANCE: f64 = 1e-6;
 
 /// One line of a scenario.
@@ -104,7 +104,7 @@ fn parse_line(
     }
 }
 
-/// Counts from the end, since a map's name may have spaces.
+/// Parses the fields from the end of the line, since a map's name may have spaces.
 fn parse_query(line: u64, words: &[&str]) -> Option<Query> {
     let [_bucket, map @ .., width, height, start_x, start_y, goal_x, goal_y, length] = words else {
         return None;

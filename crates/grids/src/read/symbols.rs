@@ -173,7 +173,7 @@ impl<'t> Cells<'t> {
         self.refuse_unknown(maze)
     }
 
-    /// Settles the marks and the wall, or refuses.
+    /// Decides which symbols are the start, the goal and the wall, or refuses an unclear map.
     pub(super) fn finish(mut self) -> Result<Maze, ReadError> {
         self.check_thousands()?;
         let mut maze = take(&mut self.builder).finish()?;
@@ -215,8 +215,9 @@ impl<'t> Cells<'t> {
         }
     }
 
-    /// Makes a mark of the first of these letters that occurs once, unless the legend names that
-    /// mark. A legend may give `S` and `G` a cost, but any other letter that it lists is ground.
+    /// Takes the first of `letters` that occurs exactly once as the start or goal, unless the
+    /// legend already names that mark. A legend may give `S` and `G` a cost, but any other letter
+    /// that it lists is ground.
     fn take_mark(&mut self, letters: &str, mark: Meaning, grid: &mut Grid) -> Option<Point> {
         if self.terrain.gives(mark) {
             return None;
@@ -249,9 +250,9 @@ impl<'t> Cells<'t> {
         }
     }
 
-    /// Takes its usual meaning from a symbol whose role another has: beside `#`, a `1` is more
-    /// likely a waypoint than a wall, and beside `0`, an empty cell is a missing value. Dots
-    /// among blanks may be the walls of a map that has no others.
+    /// Removes the usual meaning of a symbol if another symbol already has that role. Beside `#`, a
+    /// `1` is more likely a waypoint than a wall, and beside `0`, an empty cell is a missing value.
+    /// Dots among blanks may be the walls of a map that has no others.
     fn unset_ambiguous_meanings(&mut self) {
         let could_be_wall = |symbol: &Symbol| symbol.is_wall() || symbol.meaning.is_none();
         let ambiguous = [
@@ -267,7 +268,7 @@ impl<'t> Cells<'t> {
         }
     }
 
-    /// Some programs write 1 for open ground, which a start between ones suggests.
+    /// Refuses a start that is surrounded by ones, since some programs write 1 for open ground.
     fn check_walled_in_start(&self, maze: &Maze) -> Result<(), Cause> {
         let is_usual = |name| self.get(name).is_some_and(|s| !s.is_given && s.meaning.is_some());
         let &[Point { x, y }] = &maze.starts[..] else { return Ok(()) };

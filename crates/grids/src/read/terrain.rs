@@ -31,7 +31,7 @@ impl Meaning {
 
 /// Returns the value of a cell such as `7`, `-1`, `1.0`, `1,0` or `1.0e+00`.
 pub(super) fn number(cell: &str) -> Option<f64> {
-    // In a cell that has one, commas are not what separates the cells.
+    // A comma inside a cell cannot be the separator, so it is a decimal mark.
     let value = if cell.contains(',') { cell.replace(',', ".").parse() } else { cell.parse() };
     value.ok().filter(|value: &f64| !value.is_nan())
 }
@@ -39,7 +39,7 @@ pub(super) fn number(cell: &str) -> Option<f64> {
 /// What an entry of a legend applies to.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Key {
-    /// However they are spelled. One number is a range of one.
+    /// A range of numbers, in any spelling. A single number is a range with equal ends.
     Numbers(RangeInclusive<f64>),
     Colour([u8; 3]),
     Text(String),
@@ -123,7 +123,7 @@ impl Terrain {
         self.entries.iter().any(|entry| entry.1 == meaning)
     }
 
-    /// Returns what it says of a cell, apart from `*`. An empty cell is a space.
+    /// Returns the meaning that the legend gives a cell, ignoring `*`. An empty cell is a space.
     pub(super) fn meaning(&self, cell: &str) -> Option<Meaning> {
         if let Some(value) = number(cell) {
             return self.meaning_of_number(value);

@@ -1,9 +1,9 @@
-//! Single steps, either way round, at costs that are rounded down to small whole numbers.
+//! Single steps, forwards or backwards, at costs that are rounded down to small whole numbers.
 //!
-//! Exact lengths are too long for a table. To round each *distance* would leave a heuristic
-//! admissible, but not consistent. To round each *step* down leaves it both: the distances are
-//! exact on a map on which no step costs more than on the real one. Small costs also let a flood
-//! use buckets in place of a heap.
+//! Exact lengths are too long for a table. Rounding each *distance* would leave a heuristic
+//! admissible, but not consistent. Rounding each *step* down keeps it both: the distances are exact
+//! on a map on which no step costs more than on the real one. Small costs also let a flood use
+//! buckets in place of a heap.
 
 use search_core::{Space, Successors};
 

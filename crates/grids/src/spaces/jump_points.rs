@@ -5,12 +5,12 @@
 //! The cells at which a minor line branches off a major one are not queued either; the same authors
 //! prune these intermediate jump points in "Improving jump point search" (ICAPS 2014). So a
 //! successor lies some major steps and then some minor ones away, and its offset from its parent
-//! tells how it was reached.
+//! determines its last step.
 //!
 //! Between scattered obstacles, major lines from many jump points can run along each other for the
 //! whole width of the map. So a long one is split where it enters another *band* of rows, and its
-//! cell there is queued. Lines that meet then go on as one, and those that lead away from the goal
-//! wait. Sturtevant and Rabin bound jumps likewise, by their length.
+//! cell there is queued. Lines that meet then continue as one, and those that lead away from the
+//! goal wait. Sturtevant and Rabin bound jumps likewise, by their length.
 //!
 //! The rule of moves is passed to every function, though the grid knows it. That makes it a
 //! constant in each of three inlined copies of an expansion.
@@ -38,7 +38,7 @@ pub(crate) trait JumpSpace: Space<State = Cell, Action = (), Cost = u64> {
     fn count(&self, _more: Scanned) {}
 }
 
-/// Minor lines that were read from the grid. A cell counts each time that it is passed.
+/// Minor lines that were read from the grid. A cell counts each time that it is scanned.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scanned {
     /// Only those that branch off a major line. A node has few others.
@@ -79,7 +79,8 @@ pub(super) fn is_major_jump_point(
     moves == Moves::EightCuttingCorners && is_jump_point(moves, major, around())
 }
 
-/// Returns whether a major line that has gone on from `previous` is split at `cell`.
+/// Returns whether a major line ends at `cell`, which follows `previous`, because it is long and
+/// has entered another band.
 #[inline(always)]
 pub(super) fn is_split(branchings: u32, previous: Cell, cell: Cell) -> bool {
     branchings >= MIN_BRANCHINGS_TO_SPLIT && cell.y() / BAND_ROWS != previous.y() / BAND_ROWS

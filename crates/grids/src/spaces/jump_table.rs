@@ -21,7 +21,7 @@ use crate::model::strips::Strips;
 ///
 /// A stop is a jump point, or a cell with a live minor line. Only the steps to a wall mean anything
 /// on a line that is not live. Major steps are capped at [`MAX_HOP`], and the entry of the cell
-/// that they lead to goes on from there.
+/// that they lead to continues from there.
 #[derive(Clone, Copy)]
 pub(super) struct Entry(pub(super) Words);
 
@@ -30,7 +30,8 @@ pub(super) type Words = [u64; 2];
 const MINOR: usize = 0;
 const MAJOR: usize = 1;
 
-/// The minor headings of a rule differ in their remainders by this, and so do the major ones.
+/// A heading's field is its index modulo this. No two minor headings share a field, nor do two
+/// major ones.
 const FIELDS: usize = 4;
 const FIELD_BITS: usize = 14;
 const TOP_BYTE_SHIFT: usize = FIELDS * FIELD_BITS;

@@ -1,7 +1,6 @@
-//! The grid as the engine sees it. Each space does less work than the one before: all `steps`,
-//! only the canonical ones, `jump_points` found by a `scanner`, and `stored_jumps` from
-//! a `jump_table`.
-//! `coarse_steps` serve only to measure distances for landmarks.
+//! The grid as a search space, from slowest to fastest: all `steps`, only the canonical steps,
+//! `jump_points` found by a `scanner`, and `stored_jumps` from a `jump_table`. `coarse_steps` serve
+//! only to measure distances for landmarks.
 
 pub(crate) mod coarse_steps;
 pub(crate) mod jump_points;

@@ -13,7 +13,7 @@ use crate::parts::goals::Goals;
 /// Scans minor lines a word at a time, and goes along major ones step by step.
 pub(crate) struct ScannedJumps<'a> {
     grid: &'a Grid,
-    /// A jump must not pass over one.
+    /// A jump must stop at any goal on its line.
     goals: &'a Goals,
     scanned: std::cell::Cell<Scanned>,
 }
@@ -23,8 +23,8 @@ impl<'a> ScannedJumps<'a> {
         Self { grid, goals, scanned: Default::default() }
     }
 
-    /// Returns whether a major step from `cell` is legal. Each of `minor_steps` is zero just if that
-    /// minor line from `cell` is blocked at once.
+    /// Returns whether a major step from `cell` is legal. `minor_steps` has the lengths of the two
+    /// minor lines from `cell`, where zero means that a wall is next to it.
     #[inline(always)]
     fn may_step(&self, moves: Moves, cell: Cell, heading: Heading, minor_steps: [u32; 2]) -> bool {
         // The two cells beside a diagonal step are the first of the minor lines just scanned.
@@ -82,7 +82,7 @@ impl<'a> ScannedJumps<'a> {
         next: &mut impl Successors<Self>,
     ) {
         let [first, second] = moves.minors(heading);
-        // The first step is known to be legal, so the cells beside it pass for open.
+        // The first step is known to be legal, so the cells beside it count as open.
         let mut minor_steps = [1, 1];
         let mut cost = 0;
         let mut branchings = 0;

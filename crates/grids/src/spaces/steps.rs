@@ -88,7 +88,8 @@ impl Space for TerrainSteps<'_> {
 
     #[inline(always)]
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
-        // Under 4-way moves, to look at the costs takes as long as the two steps that it may save.
+        // Under 4-way moves, checking the costs takes as long as the two steps that pruning may
+        // save.
         let may_prune = self.grid.moves() != Moves::Four && self.grid.is_level_around(cell);
         let parent = if may_prune { next.parent() } else { None };
         for heading in Heading::each(canonical_headings(self.grid, parent, cell)) {
@@ -98,7 +99,8 @@ impl Space for TerrainSteps<'_> {
     }
 }
 
-/// Returns the canonical steps after that from `parent` to `cell`. With no parent, all legal ones are.
+/// Returns the canonical steps that follow the step from `parent` to `cell`. With no parent,
+/// returns all legal steps.
 #[inline(always)]
 fn canonical_headings(grid: &Grid, parent: Option<Cell>, cell: Cell) -> HeadingSet {
     let tables = grid.moves().tables();

@@ -1,14 +1,14 @@
 //! [Jump points](super::jump_points) read from a table, for a query with one goal.
 //!
-//! The table knows no goal. Rather than watch for it along every line, an expansion first asks
-//! whether the canonical way from its cell to the goal is open. If so, no other way can be shorter,
-//! and the goal is the only successor. If not, no line from the cell meets the goal. That way ends
-//! along the goal's row or column, so its bend must be on the goal's *cross*: the open cells in a
-//! straight line from it. Most cells fail that test at once.
+//! The table does not depend on the goal. Rather than watch for it along every line, an expansion
+//! first asks whether the canonical way from its cell to the goal is open. If so, no other way can
+//! be shorter, and the goal is the only successor. If not, no line from the cell meets the goal.
+//! That way ends along the goal's row or column, so its bend must be on the goal's *cross*: the
+//! open cells in a straight line from it. Most cells fail that test at once.
 //!
 //! What is left of an expansion is mostly waiting for memory: for the entries along its lines, and
-//! for each successor's landmarks. So it lists its successors before it pushes any, and asks for
-//! all that they need as it goes. The waits then overlap.
+//! for each successor's landmarks. So it lists its successors before it pushes any, and prefetches
+//! their data as it goes. The waits then overlap.
 
 use std::ops::RangeInclusive;
 
@@ -104,7 +104,8 @@ impl<'a, P: Fn(usize)> StoredJumps<'a, P> {
         let (dx, dy) = cell.offset_to(self.goal);
         let major = moves.major_part((dx, dy));
         let [row, column] = &self.cross;
-        // One of the two holds by the nature of a bend, and `&` spares a branch on which.
+        // A bend is always in the goal's row or column, so one test is trivially true. `&` avoids a
+        // branch on which.
         let bends_on_cross = row.contains(&(dx - major.0)) & column.contains(&(dy - major.1));
         bends_on_cross && self.is_major_line_open(cell, major)
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::json::OutcomeJson;
 use crate::report::Effort;
 
-/// Of a length in words that is not whole.
+/// The decimals with which a length that is not whole is printed as text.
 const DECIMALS: usize = 5;
 
 pub(super) struct Answer {
@@ -61,8 +61,8 @@ impl Answer {
         Self { outcome, nearest: None, effort }
     }
 
-    /// Restates the answer of a search that turned to the closest cell: the query is unsolvable. A
-    /// stop stays one, since the path that was asked for is still missing.
+    /// Marks the query unsolvable, with the found path as the one to the closest cell. A stopped
+    /// search stays stopped.
     pub(super) fn falling_short(self) -> Self {
         let Outcome::Found(nearest) = self.outcome else { return self };
         Self { outcome: Outcome::Exhausted(nearest.stats()), nearest: Some(nearest), ..self }

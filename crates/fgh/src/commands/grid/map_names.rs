@@ -12,7 +12,7 @@ pub(super) struct MapNames<'a> {
     scenario: &'a Path,
     /// The stem of the map's file.
     own: String,
-    /// The first line's stem, and whether no line is known to have another.
+    /// The stem of the first line's map name, and whether lines with that stem count as this map's.
     first: Option<(String, bool)>,
 }
 

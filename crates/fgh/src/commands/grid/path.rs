@@ -19,7 +19,7 @@ use crate::status::Status;
 
 /// The widest map that is drawn in text where the output is no terminal.
 const DEFAULT_COLUMNS: u16 = 80;
-/// A terminal scrolls, so a map of this height is drawn even in a lower one.
+/// A terminal scrolls, so a map of this height is drawn even in a terminal with fewer rows.
 const MIN_ROWS: u16 = 50;
 
 #[derive(Args)]

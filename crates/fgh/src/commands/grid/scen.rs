@@ -103,7 +103,7 @@ struct Tally {
 /// What all queries of a scenario share.
 struct ScenarioRun<'a> {
     setup: &'a Setup,
-    /// The scenario's, for messages.
+    /// The scenario's file name, for messages.
     name: &'a str,
     grid: &'a Grid,
     preparation: Preparation,
@@ -161,7 +161,8 @@ impl ScenarioRun<'_> {
         self.grid.moves() == Moves::Eight && self.grid.is_uniform()
     }
 
-    /// Returns whether the outcome agrees with the file, if that can be told, and tallies it.
+    /// Returns whether the outcome agrees with the file, if the two can be compared, and counts the
+    /// result.
     fn compare_length(&self, query: &Query, outcome: &Outcome) -> Option<bool> {
         if !self.lengths_apply() {
             return None;

@@ -33,8 +33,9 @@ pub(super) struct Allowance {
 impl Allowance {
     pub(super) fn for_graph<W: Cost>(graph: &Graph<W>) -> Result<Self, PrepareError> {
         let max_scans = MIN_SCANS.max(SCANS_PER_ARC * graph.arc_count() as u64);
-        // A vertex with d arcs out is the start of a witness search for each of their heads, and each of those
-        // searches reads all d arcs. A hub counts no more than any vertex, or one would condemn a whole network.
+        // A vertex with d arcs out is the start of a witness search for each of their heads, and
+        // each of those searches reads all d arcs. A hub counts no more than any vertex, or a
+        // single hub would make the whole network count as too dense.
         let mut first_scans: u64 = 0;
         let mut heads = Vec::new();
         for vertex in 0..graph.vertex_count() as Vertex {
@@ -60,8 +61,9 @@ impl Allowance {
         self.scans_at_last_forecast = scans;
     }
 
-    /// Gives up early if the vertices that are left would pass the allowance at the rate of the latest
-    /// ones. The rate rises as the graph grows denser, so that errs on the side of going on.
+    /// Gives up early if the vertices that are left would pass the allowance at the rate of the
+    /// latest ones. The rate rises as the graph grows denser, so that errs on the side of
+    /// continuing.
     pub(super) fn check_forecast(
         &mut self,
         scans: u64,

@@ -91,7 +91,7 @@ fn weigh_shortcut(
     direction: Direction,
 ) -> Option<(Meaning, Weight)> {
     let via = links.rank(link.via);
-    // To go up from the lower end is to go down to the via vertex first.
+    // Taken from its lower end, a shortcut first goes down to the via vertex.
     let to_lower = links.between(via, links.rank(lower), direction.opposite())?;
     let to_higher = links.between(via, links.rank(link.higher), direction)?;
     let weight = links.links[to_lower as usize].weight + links.links[to_higher as usize].weight;

@@ -1,8 +1,9 @@
 //! Contraction: which vertex is next, and when to give up.
 //!
-//! The next vertex is the one of least *priority*, which is low if contracting it adds few and short
-//! shortcuts, and high if much has been contracted beneath it. Contracting a vertex changes the priorities
-//! of its neighbours, but they are worked out anew only when they come up (*lazy update*).
+//! The next vertex is the one of least *priority*, which is low if contracting it adds few and
+//! short shortcuts, and high if much has been contracted beneath it. Contracting a vertex changes
+//! the priorities of its neighbours, but each is recomputed only when it reaches the top of the
+//! queue (*lazy update*).
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -24,7 +25,8 @@ use crate::model::ids::Vertex;
 const PRIORITY_UNIT: u64 = 1000;
 /// What each level beneath a vertex adds. It spreads the contraction evenly, which keeps climbs short.
 const PRIORITY_PER_LEVEL: u64 = 200;
-/// What each of a vertex's arcs adds. One with many is dear to look at, so it should seldom come up.
+/// What each of a vertex's arcs adds. A vertex with many arcs is expensive to evaluate, so it
+/// should be taken from the queue seldom.
 const PRIORITY_PER_ARC: u64 = 20;
 
 /// Priorities are rounded down to a multiple of this. Ties go by number, so the many vertices of one step are
@@ -35,7 +37,7 @@ const PRIORITY_STEP: u64 = 250;
 /// that it goes back its witnesses are searched for again, and high in the hierarchy that is most of the work.
 const SLACK_STEPS: u32 = 2;
 
-/// The priority of a hub. It waits for its neighbours to go.
+/// The priority of a hub, which delays it until its neighbours are contracted.
 const HUB_PRIORITY: u32 = u32::MAX;
 
 /// The clock and the memory are looked at once in this many priorities.
@@ -86,13 +88,13 @@ fn check_room(bytes: usize, budget: &Budget) -> Result<(), StopReason> {
 struct Contraction {
     overlay: Overlay,
     witnesses: WitnessSearch,
-    /// Those needed by the vertex whose priority was worked out last.
+    /// The shortcuts needed by the vertex whose priority was computed last.
     shortcuts: Vec<Shortcut>,
     /// The vertices that are left, each under its priority as it last was.
     queue: BinaryHeap<Reverse<(u32, Vertex)>>,
     skeleton: Skeleton,
     allowance: Allowance,
-    /// How many priorities have been worked out.
+    /// How many priorities have been computed.
     priorities: u64,
 }
 
@@ -169,7 +171,7 @@ impl Contraction {
         Ok(priority.min(u64::from(HUB_PRIORITY - 1)) as u32)
     }
 
-    /// Takes out the vertex whose priority was worked out last.
+    /// Takes out the vertex whose priority was computed last.
     fn contract(&mut self, vertex: Vertex) -> Result<(), PrepareError> {
         let mut links = self.overlay.remove(vertex);
         for shortcut in &self.shortcuts {

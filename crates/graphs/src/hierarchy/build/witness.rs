@@ -1,5 +1,6 @@
-//! Which shortcuts a vertex needs. The way u -> v -> w needs none if there is a *witness*: a way from u
-//! to w round v that is no dearer. One run of Dijkstra's algorithm from u looks for all of its witnesses.
+//! Which shortcuts a vertex needs. The way u -> v -> w needs none if there is a *witness*: a way
+//! from u to w that avoids v and is no more expensive. One run of Dijkstra's algorithm from u
+//! looks for all of its witnesses.
 //!
 //! The search is cut short. A witness that it misses costs a needless shortcut, never a wrong distance.
 
@@ -11,9 +12,10 @@ use super::overlay::{Overlay, OverlayLink, Ways};
 use crate::hierarchy::links::Weight;
 use crate::model::ids::{Vertex, rank_by_number};
 
-/// A search may settle this many vertices for each link of the one to be contracted. Low in the hierarchy that
-/// keeps it from wandering over free edges. High up it needs more: each needless shortcut makes all later
-/// searches dearer, and with a fixed limit of 40 a large network is never finished.
+/// A search may settle this many vertices for each link of the one to be contracted. Low in the
+/// hierarchy that keeps it from wandering over free edges. High up it needs more: each needless
+/// shortcut makes all later searches more expensive, and with a fixed limit of 40 a large network
+/// is never finished.
 const SETTLED_PER_LINK: usize = 20;
 
 pub(super) struct Shortcut {
@@ -25,8 +27,8 @@ pub(super) struct Shortcut {
 struct Detours<'a> {
     overlay: &'a Overlay,
     hidden: Vertex,
-    /// No dearer move can be part of a witness. It is set for each vertex between the call of
-    /// `settle_next` that returns it and the one that expands it.
+    /// No more expensive move can be part of a witness. It is set for each vertex between the call
+    /// of `settle_next` that returns it and the one that expands it.
     max_step: Weight,
 }
 
@@ -57,7 +59,7 @@ pub(super) struct WitnessSearch {
     queue: HeapQueue<Weight>,
     /// The shortcuts from one neighbour that have no witness yet, lightest first.
     unwitnessed: Vec<OverlayLink>,
-    /// The caller looks at its own limits between searches.
+    /// Witness searches are short, so the caller checks its own limits between them.
     unlimited: Budget,
     scans: u64,
 }
@@ -122,7 +124,7 @@ impl WitnessSearch {
         Ok(())
     }
 
-    /// Searches from `start` round `via`, and drops each shortcut for which it finds a witness.
+    /// Searches from `start`, avoiding `via`, and drops each shortcut for which it finds a witness.
     fn drop_witnessed(
         &mut self,
         overlay: &Overlay,
@@ -157,7 +159,7 @@ impl WitnessSearch {
                     self.unwitnessed.retain(|wanted| wanted.to != link.to || wanted.weight < cost);
                 }
             }
-            // The heaviest may be gone now.
+            // The heaviest shortcut may just have been dropped, which tightens the limit.
             let Some(max_step) = heaviest_step(&self.unwitnessed, settled.cost) else { break };
             search.space_mut().max_step = max_step;
         }
@@ -165,7 +167,8 @@ impl WitnessSearch {
     }
 }
 
-/// Returns a vertex's bit in a Bloom filter of one word. That spares most links a look at the whole list.
+/// Returns a vertex's bit in a Bloom filter of one word. That saves most links a look at the whole
+/// list.
 #[inline(always)]
 fn filter_bit(vertex: Vertex) -> u64 {
     1 << (vertex % u64::BITS)

@@ -24,7 +24,8 @@ struct PenalisedGraph<'g, W> {
     graph: Subgraph<'g, W>,
     /// For each edge, how many rounds have taken it or one parallel to it. It saturates.
     uses: Vec<u8>,
-    /// What an edge of zero weight is penalised as, since no factor would ever make it dearer.
+    /// What an edge of zero weight is penalised as, since no factor would ever make it more
+    /// expensive.
     typical_weight: f64,
     /// No route that qualifies has a heavier edge.
     max_cost: W,
@@ -53,7 +54,7 @@ impl<W: Cost> Space for PenalisedGraph<'_, W> {
 
 rank_by_number!(PenalisedGraph<'_, W> where W: Cost, |space| space.graph.vertex_count());
 
-/// A heuristic is asked through a shared reference, yet a question may have a distance worked out.
+/// The `RefCell` is needed because `evaluate` takes `&self`, but may compute a distance.
 struct TrueDistance<'g, W: Cost> {
     tree: RefCell<ShortestPathTree<'g, W>>,
     /// No route that qualifies has a vertex that is further from the target.
@@ -104,7 +105,8 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
         }
     }
 
-    /// Makes a route dearer. Parallel edges go with it, or the next round would only change lanes.
+    /// Makes a route more expensive. Parallel edges are penalised too, or the next round would just
+    /// switch to one of them.
     pub(super) fn penalise(&mut self, route: &[ArcId]) {
         let PenalisedGraph { graph, uses, .. } = &mut self.space;
         let mut tail = self.source;

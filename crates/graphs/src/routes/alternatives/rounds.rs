@@ -15,10 +15,11 @@ use crate::routes::route::{Route, SharedSearch};
 use crate::routes::search::{Listed, RouteId};
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
-/// People seldom take a detour of more than a quarter.
+/// The stretch of a query that sets none. People seldom take a detour of more than a quarter.
 const DEFAULT_STRETCH: f64 = 1.25;
 
-/// By then the edges that every candidate takes cost nearly seven times their weight.
+/// The search ends after this many rounds in a row keep no route. By then, edges that every
+/// candidate takes cost nearly seven times their weight.
 const MAX_FRUITLESS_ROUNDS: usize = 20;
 
 /// The result of [`RouteQuery::alternatives`].
@@ -55,10 +56,10 @@ pub struct Alternative<'g, W> {
 impl<'g, W: Cost> RouteQuery<'g, '_, W> {
     /// Finds up to `k` simple paths that differ from each other, of which the first is a shortest.
     ///
-    /// The *overlap* of two routes is the cost of the edges that they share, over the cost of the cheaper.
-    /// No two overlap by more than `max_overlap`, and none passes the query's greatest cost or
-    /// [stretch](Self::max_stretch), which here is 1.25 unless it is set. Two vertices are always joined
-    /// by their lightest edge, so a parallel one does not pass for a difference.
+    /// The *overlap* of two routes is the cost of the edges that they share, over the cost of the
+    /// cheaper. No two overlap by more than `max_overlap`, and none passes the query's greatest
+    /// cost or [stretch](Self::max_stretch), which here is 1.25 unless it is set. Two vertices are
+    /// always joined by their lightest edge, so a parallel edge does not count as a difference.
     ///
     /// The method is a heuristic one. It may miss routes that qualify, and those after the first need not
     /// be the cheapest that do. Each takes at most 20 runs of A*. `limits` replace any from
@@ -133,7 +134,8 @@ impl<'g, W: Cost> Rounds<'g, '_, W> {
         let mut tree = self.query.tree()?;
         let Some(shortest) = self.find_shortest(&mut tree, budget)? else { return Ok(()) };
 
-        // The rounds stray far from the shortest route, where a tree that has grown along it knows little.
+        // The rounds stray far from the shortest route, where a tree that was grown along it gives
+        // poor estimates.
         if let Some(hierarchy) = hierarchy
             && graph.avoided.is_some()
         {
@@ -147,7 +149,8 @@ impl<'g, W: Cost> Rounds<'g, '_, W> {
         let max_cost = search_core::internal::min_cost(max_cost, budget.max_cost());
         let mut fruitless_rounds = 0;
         while self.selection.len() < cutoff.max_routes && fruitless_rounds < MAX_FRUITLESS_ROUNDS {
-            // A search looks at the limits once in many nodes, and to compare routes takes none.
+            // A search checks the limits only once in many nodes, and comparing routes counts no
+            // nodes.
             budget.check()?;
             let held = self.selection.bytes();
             let round = budget.with_held(held, |budget| search.shortest(budget));

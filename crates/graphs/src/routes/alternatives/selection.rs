@@ -41,7 +41,7 @@ pub(super) struct Selection<'g, W> {
     max_overlap: f64,
     /// In the order in which they were found. The first is a shortest route.
     kept: Vec<Kept<W>>,
-    /// What they hold, as a running total.
+    /// The bytes that the kept routes own, as a running total.
     bytes: usize,
 }
 

@@ -1,4 +1,4 @@
-//! The books that Yen's method and its postponed form share.
+//! The bookkeeping that Yen's method and its postponed form share.
 //!
 //! The paths not yet found are split into *deviations*. One deviation is all the paths that follow
 //! an accepted path as far as its *spur vertex*, and leave there by an arc that no accepted path
@@ -29,8 +29,8 @@ use crate::model::ids::{ArcId, Vertex};
 use crate::model::subgraph::Subgraph;
 use crate::routes::search::{FoundRoute, RouteId};
 
-/// Stands first among the accepted paths, though it is no route and has no arcs. Its one deviation,
-/// at the source, holds every path; so the shortest is found like any other.
+/// A dummy first accepted path, which has no arcs. Its one deviation, at the source, holds every
+/// path; so the shortest is found like any other.
 pub(super) const SEED: RouteId = 0;
 
 /// An entry of a [`BinaryHeap`](std::collections::BinaryHeap) that comes out in order of rising
@@ -70,7 +70,8 @@ struct Candidate {
     rest: RestAtSpur,
 }
 
-/// Who lists the other paths of a candidate's deviation that leave the spur vertex by another arc.
+/// Which accepted path is responsible for the remaining paths that leave a candidate's spur vertex
+/// by another arc.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum RestAtSpur {
     /// The candidate, once it is accepted, by a deviation at its own spur.
@@ -98,8 +99,8 @@ impl AcceptedPath {
         if spur == self.spur { &self.banned_arcs } else { &[] }
     }
 
-    /// Returns the arcs that a path which left this one at `spur` may not deviate by there: whatever
-    /// it could not begin with itself.
+    /// Returns the banned arcs of a child that left this path at `spur`: those banned here, and
+    /// this path's own arc.
     fn banned_for_child(&self, spur: usize) -> Vec<ArcId> {
         let mut banned_arcs = self.banned_at(spur).to_vec();
         if let Some(&own_arc) = self.arcs.get(spur) {
@@ -173,7 +174,7 @@ impl<'g, W: Cost> Deviations<'g, W> {
         if self.marked == path {
             return Ok(());
         }
-        // The beginning that both share stays, which is the source at least, and on average half the way.
+        // The prefix that the two paths share stays marked. On average that is half of the path.
         let old_arcs = &self.accepted[self.marked as usize].arcs[..self.waypoints.len() - 1];
         let arcs = &self.accepted[path as usize].arcs;
         let shared = old_arcs.iter().zip(arcs).take_while(|(old, new)| old == new).count();

@@ -1,7 +1,8 @@
 //! The k shortest simple paths, which repeat no vertex.
 //!
-//! Both methods keep their books in `deviation`, and search a `spur_graph` for each deviation.
-//! `yen` searches all of them at once. `postponed` waits, and then needs only a short `repair`.
+//! Both methods record their paths in `deviation`, and search a `spur_graph` for each deviation.
+//! `yen` searches every deviation at once. `postponed` delays each until it is needed, and then
+//! runs a short `repair`.
 
 mod deviation;
 mod hubs;

@@ -4,11 +4,11 @@
 //!
 //! A deviation waits under the lower bound that the shortest-path tree gives. When that is the
 //! least of all, it is [repaired](super::repair), and its best path becomes a candidate. A
-//! candidate is accepted once no waiting deviation has a bound below its cost. Most deviations
-//! never come up. While a path is marked, a few more of its deviations are repaired out of turn.
+//! candidate is accepted once no waiting deviation has a bound below its cost. Most deviations are
+//! never repaired. While a path is marked, a few more of its deviations are repaired early.
 //!
 //! A repair that runs long goes back to wait under the bound that it has proven by then. So a
-//! deviation with no path, or only dear ones, does not cost a search of the whole graph.
+//! deviation with no path, or only expensive ones, does not cost a search of the whole graph.
 //!
 //! Two shapes of graph would still be slow: [hubs](super::hubs), and many deviations that search the
 //! same long road, for which there is the [sweep](super::sweep).
@@ -30,9 +30,9 @@ use crate::model::ids::{ArcId, Vertex};
 use crate::routes::search::{FoundRoute, Overflows, RouteId, RouteSearch, together, work_since};
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
-/// Repairs go on while a path is marked, until they have taken a step for every so many of its
-/// vertices. Marking takes as long as the path is; if each quick repair needed it anew, a long road
-/// with many dead ends would be slower than in Yen's method.
+/// A marked path's deviations are repaired until that has taken one step per this many of its
+/// vertices. Marking is linear in the path's length. If each quick repair had to mark it again, a
+/// long road with many dead ends would be slower than in Yen's method.
 const MARKED_VERTICES_PER_STEP: usize = 4;
 
 /// Repairs of up to this many steps cost a path no more than a fixed multiple of its length, and so do
@@ -98,7 +98,8 @@ impl<'g, W: Cost> Postponed<'g, W> {
         self.sweeps.len() > self.deviations.newest() as usize
     }
 
-    /// Puts the deviations of the newest path to wait. After a stop it begins again.
+    /// Computes the bounds of the newest path's deviations, and queues them. After a stop it starts
+    /// over.
     fn list_newest(&mut self, budget: &mut Budget) -> Result<(), Error> {
         let path = self.deviations.newest();
         debug_assert_eq!(self.sweeps.len(), path as usize, "all older paths are listed");
@@ -107,15 +108,16 @@ impl<'g, W: Cost> Postponed<'g, W> {
         let held = self.own_bytes() + self.repair_stats.peak_memory;
         let waiting = budget.with_held(held, |budget| self.bound_deviations(path, budget))?;
         self.waiting.push_path(waiting);
-        // A sweep visits about every vertex, so repairs that have done less have not paid for one.
+        // A sweep visits about every vertex, so it is worthwhile only after repairs have done as
+        // much work.
         let due_at = self.tree.graph().vertex_count();
         self.sweeps.push(SweepSchedule { long_repair_steps: 0, due_at });
         self.queue_path(path);
         Ok(())
     }
 
-    /// Returns the deviations of the marked `path` under their lower bounds. The seed has none
-    /// to wait, and gives its candidate at once.
+    /// Returns the deviations of the marked `path` under their lower bounds. For the seed it
+    /// returns none, and adds the shortest path as a candidate.
     fn bound_deviations(
         &mut self,
         path: RouteId,
@@ -172,7 +174,8 @@ impl<'g, W: Cost> Postponed<'g, W> {
         Some(CheapestFirst { cost, item: Waiting::new(spur, FirstArcs::FromRank(rank)) })
     }
 
-    /// Makes the first arc of a hub's deviation, which is the least of `path`, a deviation of its own.
+    /// Splits `least`, a hub's deviation, into one deviation for its first arc and one for its
+    /// other arcs.
     fn split_least(&mut self, path: RouteId, least: Bounded<W>, rank: u32) {
         let spur = least.item.spur as usize;
         let first = self.hubs.allowed_from(self.deviations.spur_graph(spur), rank).next();
@@ -325,7 +328,8 @@ impl<'g, W: Cost> Postponed<'g, W> {
         let spur = deviation.spur as usize;
         let own_bytes = self.own_bytes();
         let only_arc = deviation.only_arc();
-        // One that was stopped out of turn is dropped, and made again when its turn comes.
+        // A stopped repair of another deviation is dropped, and restarts when that deviation is
+        // next.
         let stopped = self.stopped.take().filter(|(of, _)| *of == (path, deviation));
         let mut repair = Repair::new(
             SpurGraph { only_arc, ..self.deviations.spur_graph(spur) },
@@ -385,7 +389,7 @@ impl<'g, W: Cost> RouteSearch<'g, W> for Postponed<'g, W> {
             self.queue_path(path);
             repaired?;
         }
-        // A path may come without a single expansion, and so without a look at the clock.
+        // A path can be accepted with no expansion, so the time limit must be checked here.
         budget.check()?;
         Ok(self.deviations.accept_best(|vertex| self.tree.tree_arc(vertex)))
     }

@@ -2,8 +2,8 @@
 //!
 //! The tree is of the whole graph, so its way from a vertex may run into the root path. Call a
 //! vertex *clear* if it does not. A* under the tree's distances can end at the first clear vertex
-//! that it settles: there the estimate is exact, so to follow the tree from it is a shortest spur
-//! path. This follows Feng ("Finding k shortest simple paths in directed graphs: a node
+//! that it settles: there the estimate is exact, so following the tree from it gives a shortest
+//! spur path. This follows Feng ("Finding k shortest simple paths in directed graphs: a node
 //! classification algorithm", Networks, 2014), but classifies a vertex only as the search meets it.
 //!
 //! The result is simple: every vertex on a clear vertex's way is clear too, and no earlier vertex of
@@ -29,9 +29,10 @@ pub(super) enum Verdict<W> {
     AtLeast(W),
 }
 
-/// What repairs use one after another, so that each costs only what it touches.
+/// The memory that successive repairs reuse, so that each costs only what it touches.
 pub(super) struct RepairMemory<W> {
-    /// Most repairs see a few vertices. To zero a slot for every one would take longer than a prepared query.
+    /// Most repairs see a few vertices. Zeroing a slot for every vertex would take longer than a
+    /// whole query with a hierarchy.
     store: HashedStore<Vertex, W>,
     queue: AdaptiveQueue<W>,
     classifier: NodeClassifier,
@@ -52,11 +53,11 @@ impl<W: Cost> RepairMemory<W> {
     }
 }
 
-/// Tells clear vertices from the others, and passes each at most once in a repair.
+/// Decides which vertices are clear, visiting each at most once in a repair.
 struct NodeClassifier {
     /// The last repair that followed the tree through each vertex.
     passed_by: Vec<u32>,
-    /// The current repair, from 1. Counting on forgets all that the one before it learned.
+    /// The current repair, from 1. Incrementing it resets all of `passed_by` at once.
     repair: u32,
 }
 
@@ -79,7 +80,8 @@ impl NodeClassifier {
         steps: &mut usize,
     ) -> bool {
         loop {
-            // The first clear vertex ends a repair. So if this one was passed before, it is not.
+            // The first clear vertex ends a repair. So a vertex that this repair has visited before
+            // is not clear.
             let passed_by = &mut self.passed_by[vertex as usize];
             if *passed_by == self.repair || root_path.contains(vertex) {
                 return false;
@@ -133,7 +135,7 @@ pub(super) struct StoppedRepair<W> {
     state: RepairState,
 }
 
-/// How far a repair has come, beside its search.
+/// The state of a repair, apart from its A* search.
 #[derive(Clone, Copy)]
 struct RepairState {
     /// The expansions after which it may give up.
@@ -202,9 +204,10 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
                     if proven > bound {
                         return Ok(Verdict::AtLeast(proven));
                     }
-                    // Under the same bound it would come straight back, and begin again.
+                    // With its bound unchanged, the deviation would be chosen again at once, so
+                    // continue instead.
                     self.state.allowance = self.state.allowance.saturating_mul(2);
-                    // Resuming takes up the node in hand a second time, as long as settling it took.
+                    // Resuming handles the current node again, which counts as one step.
                     if self.search.stats().expanded > expanded_before {
                         self.state.steps += 1;
                     }
@@ -218,7 +221,7 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
     fn search_within(&mut self, nodes: u64, budget: &mut Budget) -> Result<Pause<W>, Error> {
         budget.with_held(self.tree().search_bytes(), |budget| {
             budget.with_nodes(nodes, |budget| {
-                // The cost limit is for whole paths, and the caller holds their bounds against it.
+                // The cost limit is for whole paths, and the caller compares their bounds with it.
                 budget.with_max_cost(W::INFINITE, |budget| self.search_until_pause(budget))
             })
         })
@@ -270,7 +273,7 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
         Verdict::Best { cost, spur_path }
     }
 
-    /// Keeps what is needed to go on after a stop.
+    /// Keeps what is needed to continue after a stop.
     pub(super) fn into_stopped(self) -> StoppedRepair<W> {
         StoppedRepair { search: self.search.pause(), state: self.state }
     }
@@ -288,7 +291,7 @@ impl<'a, 'g, W: Cost> Repair<'a, 'g, W> {
         self.state.steps
     }
 
-    /// Returns the nodes of A* so far, without working out its memory.
+    /// Returns the nodes of A* so far, without computing its memory.
     pub(super) fn counts(&self) -> Stats {
         self.search.stats()
     }

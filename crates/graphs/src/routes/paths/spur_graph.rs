@@ -9,7 +9,7 @@ use crate::model::adjacency::{Arc, lightest};
 use crate::model::ids::{ArcId, Vertex, rank_by_number};
 use crate::model::subgraph::Subgraph;
 
-/// Where each vertex lies on one path. That tells, for every spur on the path at once and in
+/// Where each vertex lies on one path. That answers, for every spur on the path at once and in
 /// constant time, whether a vertex is on the root path.
 pub(super) struct Positions {
     /// One more than each vertex's position, or zero if it is not on the path.
@@ -52,7 +52,7 @@ pub(super) struct RootPath<'a> {
 impl RootPath<'_> {
     #[inline(always)]
     pub(super) fn contains(self, vertex: Vertex) -> bool {
-        // Zero wraps round to the largest number, which saves a second comparison.
+        // Zero wraps around to the largest number, which saves a second comparison.
         self.stored[vertex as usize].wrapping_sub(1) <= self.spur
     }
 }

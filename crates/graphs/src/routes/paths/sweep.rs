@@ -46,7 +46,7 @@ impl<'g, W: Cost> Sweep<'g, W> {
         (graph.vertex_count() + 1) * (size_of::<W>() + size_of::<bool>())
     }
 
-    /// Returns the least cost of taking `arc` and going on to the target, if that can be done.
+    /// Returns the least cost of taking `arc` and continuing to the target, if that can be done.
     pub(super) fn cost_by(&mut self, arc: Arc<W>) -> Option<W> {
         let distance = self.labels.distances[arc.to as usize];
         if distance == W::INFINITE { None } else { self.overflows.add(distance, arc.weight) }
@@ -65,7 +65,8 @@ impl<'g, W: Cost> Sweep<'g, W> {
         for (_, arc) in graph.arcs(vertex) {
             distance = min_cost(distance, self.cost_by(arc).unwrap_or(W::INFINITE));
         }
-        // Most vertices of a path improve nobody, and to see that is cheaper than to start a search.
+        // Most vertices of a path shorten no neighbour's distance, and checking that is cheaper
+        // than starting a search.
         let mut tails = graph.arcs_into(vertex).map(|arc| arc.to);
         if distance == W::INFINITE
             || tails.all(|tail| {

@@ -53,7 +53,7 @@ impl<'g, W: Cost> Yen<'g, W> {
         }
         let before = search.stats();
         let outcome = budget.with_held(self.deviations.bytes(), |budget| {
-            // A dear deviation must not stop the search for a cheap one after it.
+            // An expensive deviation must not stop the search for a cheap one after it.
             budget.with_max_cost(W::INFINITE, |budget| search.next_goal(budget, &mut ()))
         })?;
         self.stats += work_since(before, outcome.stats());
@@ -79,7 +79,7 @@ impl<'g, W: Cost> RouteSearch<'g, W> for Yen<'g, W> {
     fn next_route(&mut self, budget: &mut Budget) -> Result<Option<FoundRoute<W>>, Error> {
         self.deviations.mark(self.deviations.newest())?;
         while !self.unsearched.is_empty() {
-            // The spur is ticked off only afterwards, so that a stopped search is resumed.
+            // The spur is marked as searched only afterwards, so that a stopped search is resumed.
             self.search_deviation(self.unsearched.start, budget)?;
             self.unsearched.start += 1;
         }

@@ -27,8 +27,8 @@ impl Goal<Vertex> for Wanted {
     }
 }
 
-/// The distances from the source, or without a hierarchy no estimate at all. A heuristic is asked through
-/// a shared reference, yet a question may have a distance worked out.
+/// The distances from the source, or without a hierarchy no estimate at all. The `RefCell` is
+/// needed because `evaluate` takes `&self`, but may compute a distance.
 struct SourceDistances<'g, W>(Option<RefCell<LazyDistances<'g>>>, PhantomData<W>);
 
 impl<W: Cost> Heuristic<Vertex, ()> for SourceDistances<'_, W> {
@@ -106,12 +106,13 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
         Ok(())
     }
 
-    /// Kept out of line, since most questions are about settled vertices.
+    /// Resumes the search until `vertex` is settled. Out of line, since most vertices asked for
+    /// already are.
     #[inline(never)]
     fn grow_to(&mut self, vertex: Vertex, budget: &mut Budget) -> Result<Option<W>, Error> {
         *self.search.goal_mut() = Wanted(vertex);
-        // The horizon takes the place of the budget's cost limit. That one may be raised for a later route,
-        // which would need what lies beyond it.
+        // The horizon replaces the budget's cost limit. The caller may raise that limit for a later
+        // route, so vertices beyond it must not become dead ends.
         let outcome =
             budget.with_max_cost(self.horizon, |budget| self.search.next_goal(budget, &mut ()))?;
         match outcome {

@@ -1,5 +1,6 @@
-//! The shortest paths to one target, found only as far as each question needs. Their costs are a perfect
-//! heuristic, and their tree completes any route. No method of listing routes knows where they come from.
+//! The shortest paths to one target, found only as far as each question needs. Their costs are a
+//! perfect heuristic, and their tree completes any route. The methods of listing routes work alike
+//! whether the distances come from a search or a hierarchy.
 //!
 //! | To ask about a vertex | Gives | Work |
 //! | --- | --- | --- |
@@ -29,8 +30,8 @@ pub(crate) struct ShortestPathTree<'g, W: Cost> {
     graph: Subgraph<'g, W>,
     target: Vertex,
     distances: DistanceSource<'g, W>,
-    /// Those that have been asked for. To find one reads the vertex's whole row, and most routes share
-    /// most of their way.
+    /// The tree arcs found so far. They are cached since finding one reads the vertex's whole row,
+    /// and routes share most of their vertices.
     tree_arcs: IdTable,
 }
 
@@ -175,7 +176,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
         }
     }
 
-    /// Returns the work of finding distances. To look them up in a hierarchy counts as no expansion.
+    /// Returns the work of finding distances. Look-ups in a hierarchy do not count as expansions.
     pub(crate) fn stats(&self) -> Stats {
         match &self.distances {
             DistanceSource::Searched(search) => search.stats(),

@@ -29,8 +29,8 @@ impl<W: Cost> TightArcs<'_, '_, W> {
         }
     }
 
-    /// Returns whether `vertex` has a way on that needs no more choices on its plateau, and gives it a
-    /// tight arc of positive weight if that makes it so.
+    /// Returns true if `vertex` is the target, already has a tree arc, or can be given a tight arc
+    /// of positive weight, which it then is.
     fn try_to_descend(&mut self, vertex: Vertex, distance: W) -> bool {
         if vertex == self.target || self.tree_arcs.get(vertex).is_some() {
             return true;

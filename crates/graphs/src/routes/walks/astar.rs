@@ -115,7 +115,7 @@ impl<'g, W: Cost> Store<PartialWalks<'g, W>> for KExpansionsStore<W> {
     fn close(&mut self, node: NodeId) -> Option<W> {
         let vertex = self.vertex_of[node as usize];
         self.expansions[vertex as usize] += 1;
-        // This walk may have been queued before its vertex had its fill.
+        // This walk may have been queued before its vertex reached k expansions.
         if self.expansions[vertex as usize] > self.k {
             return None;
         }

@@ -38,8 +38,8 @@ pub(super) struct SidetrackHeaps<'g, W: Cost> {
     /// Each key is a delta, and each item a [`SidetrackId`].
     heaps: LeftistHeaps<W>,
     heap_of: IdTable,
-    /// A stack of vertices that wait for their heaps, each parent above its child. It outlasts a
-    /// stop, so that resuming does not go down the tree again.
+    /// A stack of vertices that wait for their heaps, each parent above its child. It is kept
+    /// across a stop, so that resuming does not go down the tree again.
     unbuilt: Vec<Vertex>,
     pub(super) overflows: Overflows,
 }
@@ -102,7 +102,7 @@ impl<'g, W: Cost> SidetrackHeaps<'g, W> {
         Ok(())
     }
 
-    /// Does all that a limit can stop, so that no heap is ever left half built.
+    /// Does the part of building a heap that a limit can stop, so that no heap is left half built.
     fn pay_for_heap(&mut self, vertex: Vertex, budget: &mut Budget) -> Result<(), Error> {
         // A delta needs the distance of the arc's head.
         for (_, arc) in self.tree.graph().arcs(vertex) {

@@ -106,7 +106,8 @@ fn for_each_run(
 }
 
 /// Returns the shades that the legend does not give, darkest first and each with its first pixel,
-/// and whether the legend gives any ground. Of each kind it keeps just enough to judge them.
+/// and whether the legend gives any ground. It keeps only a few shades of each kind, which is
+/// enough to decide.
 fn unlisted_shades(
     picture: &Picture,
     terrain: &Terrain,

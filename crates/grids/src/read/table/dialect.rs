@@ -56,7 +56,8 @@ pub(in crate::read) fn sniff<'r>(
     let blanks_are_cells = format != RowFormat::Spaced
         && (extents.iter().any(has_blank) || !rows.iter().any(has_ground));
 
-    // Without blank cells the first row sets the width, so that one longer row gets the blame.
+    // Without blank cells the first row sets the width, so that the error names the row that is too
+    // long.
     let mut columns = left + usize::from(margins.has_index)..if blanks_are_cells {
         right
     } else {
@@ -129,7 +130,7 @@ impl Dialect<'_> {
                 [("to skip it", "--columns 2-".into()), ("as cells", "--columns 1-".into())];
             return Err(Cause::unclear("the first column counts the rows", &readings));
         }
-        // Blanks to the right of a closed wall cannot be reached, so it is no matter what they are.
+        // Blanks to the right of a closed wall cannot be reached, so their meaning does not matter.
         let all_trail = extents.iter().all(|row| row.len > end && row.len == extents[0].len);
         let last_cell = |row: &&Line| {
             self.format.cells(&row.text).take(end).last().is_some_and(|cell| self.is_wall(cell))

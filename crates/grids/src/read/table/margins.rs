@@ -183,7 +183,8 @@ fn count_up(cells: &[&str]) -> bool {
     (!prefix.contains(char::is_numeric) && (counts_from(0) || counts_from(1))) || are_letters
 }
 
-/// Returns whether cells count for too long to be chance. Costs are often `1,2,3`, but not `0,1,2`.
+/// Returns whether the cells count up for long enough to be headings rather than a coincidence.
+/// Costs are often `1,2,3`, but not `0,1,2`.
 pub(super) fn are_headings(cells: &[&str]) -> bool {
     let least = if cells.first() == Some(&"1") { 5 } else { 3 };
     cells.len() >= least && count_up(cells)

@@ -15,7 +15,8 @@ use crate::read::text::{Line, LineSource, has_word};
 impl Dialect<'_> {
     pub(in crate::read) fn read(&self, lines: impl LineSource) -> Result<Maze, ReadError> {
         let mut cells = Cells::new(&self.reader.terrain, plain_text_meaning);
-        // Blank rows wait for the next row, since at the bottom they may be padding.
+        // Blank rows are added only once another row follows, since at the bottom they may be
+        // padding.
         let mut blank_rows = 0;
         let mut last_blank_line = 0;
         let mut last_row: Option<Line> = None;
