@@ -43,7 +43,7 @@ pub use algorithms::{
     BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, LeanBeam, Reach, Reached, Settled,
     ShortestPaths, SimplePaths, Walks, Workspace, astar, bfs, dijkstra, idastar,
 };
-pub use base::{Cost, CustomCost, Error, Lex, StopReason, Time, prefetch};
+pub use base::{Cost, Cost as CustomCost, Error, Lex, StopReason, Time, prefetch};
 pub use problem::{Blind, FnHeuristic, Goal, GoalSet, Heuristic, NoGoal, Prefetch, Problem};
 pub use pruning::{AhoCorasick, MovePruning};
 pub use run::{

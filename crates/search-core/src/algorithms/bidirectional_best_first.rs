@@ -18,7 +18,7 @@
 
 use std::hash::Hash;
 
-use crate::base::{Cost, Error, Number, StopReason, max_cost, min_cost};
+use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
 use crate::parts::{AdaptiveQueue, HashedLabels, NodeId, Queue, RankedLabels, TwoWayStore};
 use crate::problem::{Blind, FnHeuristic, GoalSet, Heuristic, Problem};
 use crate::run::{

@@ -1,28 +1,92 @@
-//! Costs: the primitive numbers, with arithmetic that never wraps.
+//! The trait of costs, whose arithmetic never wraps, and its implementations for the built-in numbers.
 
 use std::cmp::Ordering;
 use std::fmt::{Debug, Display};
 
 use super::error::Error;
 
-/// What a move can cost: any integer, `f32` or `f64`; a [`Lex`](crate::Lex) pair, a
-/// [`Time`](crate::Time), or a [`CustomCost`](crate::CustomCost) of your own.
+/// The cost of a move: any integer, `f32` or `f64`, a [`Lex`](crate::Lex) pair, a [`Time`](crate::Time),
+/// or a type of your own. This trait is also exported as `CustomCost`.
 ///
 /// Float sums depend on their order, so A* may reopen states over rounding noise. Whole numbers
 /// in fixed point are exact and faster. Where ties matter, two `f64` costs tie if they differ by at most
 /// one part in 10^11, and two `f32` costs by one in 10^5.
+///
+/// A type of your own needs only the required items. Its order must agree with its sums: if `a < b`, then
+/// `a + c < b + c`. It serves every search except weighted A*, somewhat more slowly than a primitive number.
+///
+/// # Examples
+///
+/// ```
+/// use search_core::{Cost, dijkstra, from_pairs};
+/// use std::fmt;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// struct Cents(u64);
+///
+/// impl Cost for Cents {
+///     const ZERO: Self = Cents(0);
+///     const INFINITE: Self = Cents(u64::MAX);
+///
+///     fn checked_add(self, step: Self) -> Option<Self> {
+///         self.0.checked_add(step.0).map(Cents)
+///     }
+///
+///     fn minus(self, other: Self) -> Self {
+///         Cents(self.0.saturating_sub(other.0))
+///     }
+///
+///     fn to_f64(self) -> f64 {
+///         self.0 as f64
+///     }
+/// }
+///
+/// impl fmt::Display for Cents {
+///     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+///         write!(f, "{}.{:02}", self.0 / 100, self.0 % 100)
+///     }
+/// }
+///
+/// let fares = from_pairs(|&stop: &u8| [(stop + 1, Cents(120)), (stop + 3, Cents(300))]);
+/// assert_eq!(dijkstra(fares, 0, |&stop| stop == 4)?.cost(), Some(Cents(420)));
+/// # Ok::<(), search_core::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the cost of a move",
     label = "not a cost",
-    note = "a cost is an integer or a float; wrap a pair of integers as `Lex(a, b)` and a `Duration` as `Time(d)`, or implement `CustomCost`",
+    note = "a cost is an integer or a float; wrap a pair of integers as `Lex(a, b)` and a `Duration` as `Time(d)`, or implement `Cost`",
     note = "`from_fn` lists moves as `(action, state, cost)`, and `from_pairs` as `(state, cost)`"
 )]
-pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static + Number {
-    /// The cost of staying put.
+pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static {
+    /// The cost of a path with no moves. No move may cost less.
     const ZERO: Self;
-    /// As an estimate, marks a state from which no goal can be reached. It is the type's largest
-    /// value, and no path may cost that much.
+    /// The type's largest value. No path may cost that much. As an estimate, it marks a state from
+    /// which no goal can be reached.
     const INFINITE: Self;
+    /// Whether `b + (a - b) == a` whenever `b <= a`, rounding aside. Eppstein's k shortest walks need that.
+    const EXACT_MINUS: bool = false;
+    /// True only for floats and for integers of up to 64 bits. Only those have an exact
+    /// [`key`](Self::key), and can be multiplied by a weight.
+    const PRIMITIVE: bool = false;
+    /// True only for integers of up to 64 bits, whose costs can index buckets.
+    const WHOLE: bool = false;
+    /// The relative error that rounding may leave in a long sum.
+    const TOLERANCE: f64 = 0.0;
+
+    /// Returns the sum, or `None` if it overflows.
+    fn checked_add(self, step: Self) -> Option<Self>;
+
+    /// Returns `self - other`, or zero if that would be negative.
+    fn minus(self, other: Self) -> Self;
+
+    /// Returns the nearest `f64`, for reports such as [`Progress`](crate::Progress).
+    fn to_f64(self) -> f64;
+
+    /// Returns the largest cost within a [limit](crate::Limits::cost) that was given as a plain number.
+    /// By default such a limit allows nothing, so give the limit in this type.
+    fn at_most(_limit: f64) -> Self {
+        Self::ZERO
+    }
 
     /// Adds a step to a cost that is itself valid.
     ///
@@ -35,60 +99,56 @@ pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static + Nu
         self.try_add(step).ok_or_else(|| why_not_addable(step))
     }
 
-    /// Returns `self - other`, or zero if that would be negative.
-    fn minus(self, other: Self) -> Self;
+    /// Returns the sum, or `None` where [`plus`](Self::plus) would fail.
+    #[inline(always)]
+    fn try_add(self, step: Self) -> Option<Self> {
+        let sum = self.checked_add(step)?;
+        // A NaN fails both comparisons.
+        if step >= Self::ZERO && sum < Self::INFINITE { Some(sum) } else { None }
+    }
 
-    /// Returns the nearest `f64`.
-    fn to_f64(self) -> f64;
-}
-
-/// What the engine needs of a cost besides. Unnameable outside the crate, so that a type of a user's
-/// becomes a [`Cost`] only through [`CustomCost`](crate::CustomCost).
-#[allow(unreachable_pub)]
-pub trait Number: Sized {
-    /// Whether the type is an integer of up to 64 bits or a float. Only those have a [`key`](Self::key),
-    /// and can be multiplied by a weight.
-    const PRIMITIVE: bool = true;
-    /// Whether `b + (a - b) == a` whenever `b <= a`, rounding aside.
-    const EXACT_MINUS: bool = true;
-    /// Whether costs are whole numbers, so that sums are exact and a cost can index a bucket. It is
-    /// false for every type that is not primitive.
-    const WHOLE: bool;
-    /// The relative error that rounding is allowed to have left in a long sum.
-    const TOLERANCE: f64 = 0.0;
     /// Returns the largest cost that ties with this one, allowing for rounding.
     #[inline(always)]
     fn with_tolerance(self) -> Self {
         self
     }
-    /// Returns the sum, or `None` where [`Cost::plus`] would fail.
-    fn try_add(self, step: Self) -> Option<Self>;
-    /// Returns an integer that sorts as valid costs do; for whole numbers, the number itself.
-    fn key(self) -> u64;
+
+    /// Returns an integer that sorts as valid costs do. A whole number is its own key.
+    #[inline(always)]
+    fn key(self) -> u64 {
+        // Without its sign, which only -0.0 can have here, a float sorts as its bits do.
+        self.to_f64().abs().to_bits()
+    }
+
     /// Returns the cost that has this [`key`](Self::key).
-    fn from_key(key: u64) -> Self;
-    /// Returns the largest cost that is at most the float `value`, saturating.
-    fn at_most(value: f64) -> Self;
-    /// Returns the largest cost that is at most the whole number `value`, saturating.
-    fn saturate(value: u64) -> Self;
-    /// Lists its parts, most significant first. Only a `Lex` has more than one.
-    fn push_parts(self, parts: &mut Vec<f64>)
-    where
-        Self: Cost,
-    {
+    fn from_key(key: u64) -> Self {
+        Self::at_most(f64::from_bits(key))
+    }
+
+    /// Returns the largest cost that is at most the whole number `value`.
+    fn saturate(value: u64) -> Self {
+        Self::at_most(value as f64)
+    }
+
+    /// Lists the parts of a limit, most significant first. Only a `Lex` has more than one. Parts let a
+    /// limit such as `Lex(3, 15)` apply to a `Lex` of other integer types.
+    fn push_parts(self, parts: &mut Vec<f64>) {
         parts.push(self.to_f64());
     }
-    /// Returns the largest cost within the next of those parts. One that is missing limits nothing.
-    fn within_parts(parts: &mut impl Iterator<Item = f64>) -> Self
-    where
-        Self: Cost,
-    {
+
+    /// Returns the largest cost within the next parts of a limit. A missing part limits nothing.
+    fn within_parts(parts: &mut impl Iterator<Item = f64>) -> Self {
         parts.next().map_or(Self::INFINITE, Self::at_most)
     }
-    /// Returns zero.
-    fn zeroed() -> Self;
-    /// Returns `len` slots of a ranked store, all zero, or `None` if the system has no room.
-    fn zeroed_slots(len: usize) -> Option<Vec<(Self, u32, u32)>>;
+
+    /// Returns `len` slots of a ranked store, all zero, or `None` if the system has no room. A primitive
+    /// type gets pages that the system supplies only once they are touched.
+    fn zeroed_slots(len: usize) -> Option<Vec<(Self, u32, u32)>> {
+        let mut slots = Vec::new();
+        slots.try_reserve_exact(len).ok()?;
+        slots.resize(len, (Self::ZERO, 0, 0));
+        Some(slots)
+    }
 }
 
 /// Returns `cost` if it is valid, for a search that has no sum to add it to.
@@ -119,34 +179,66 @@ pub fn max_cost<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
 
+/// The items that all integer types share.
+macro_rules! integer_items {
+    () => {
+        const ZERO: Self = 0;
+        const INFINITE: Self = Self::MAX;
+        const EXACT_MINUS: bool = true;
+
+        #[inline(always)]
+        fn checked_add(self, step: Self) -> Option<Self> {
+            self.checked_add(step)
+        }
+
+        #[inline(always)]
+        fn try_add(self, step: Self) -> Option<Self> {
+            // `self` is valid, so this cannot overflow. One range rules out a negative step, an
+            // overflow, and a sum of exactly `INFINITE`.
+            let headroom = Self::MAX - self;
+            if (0..headroom).contains(&step) { Some(self + step) } else { None }
+        }
+
+        #[inline(always)]
+        fn minus(self, other: Self) -> Self {
+            // A signed type saturates at its minimum, not at zero.
+            self.saturating_sub(other).max(0)
+        }
+
+        #[inline]
+        fn to_f64(self) -> f64 {
+            self as f64
+        }
+
+        fn at_most(limit: f64) -> Self {
+            limit.floor() as Self
+        }
+
+        fn saturate(value: u64) -> Self {
+            Self::try_from(value).unwrap_or(Self::MAX)
+        }
+
+        fn zeroed_slots(len: usize) -> Option<Vec<(Self, u32, u32)>> {
+            bytemuck::allocation::try_zeroed_vec(len).ok()
+        }
+    };
+}
+
+impl Cost for u128 {
+    integer_items!();
+}
+
+impl Cost for i128 {
+    integer_items!();
+}
+
 macro_rules! impl_whole_cost {
     ($($t:ty)*) => {$(
         impl Cost for $t {
-            const ZERO: Self = 0;
-            const INFINITE: Self = <$t>::MAX;
-
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                // A signed type saturates at its minimum, not at zero.
-                self.saturating_sub(other).max(0)
-            }
-
-            #[inline]
-            fn to_f64(self) -> f64 {
-                self as f64
-            }
-        }
-
-        impl Number for $t {
+            const PRIMITIVE: bool = true;
             const WHOLE: bool = true;
 
-            #[inline(always)]
-            fn try_add(self, step: Self) -> Option<Self> {
-                // `self` is valid, so this cannot overflow. One range rules out a negative step, an
-                // overflow, and a sum of exactly `INFINITE`.
-                let headroom = <$t>::MAX - self;
-                if (0..headroom).contains(&step) { Some(self + step) } else { None }
-            }
+            integer_items!();
 
             #[inline(always)]
             fn key(self) -> u64 {
@@ -157,22 +249,6 @@ macro_rules! impl_whole_cost {
             fn from_key(key: u64) -> Self {
                 key as Self
             }
-
-            fn at_most(value: f64) -> Self {
-                value.floor() as Self
-            }
-
-            fn saturate(value: u64) -> Self {
-                Self::try_from(value).unwrap_or(<$t>::MAX)
-            }
-
-            fn zeroed() -> Self {
-                Self::ZERO
-            }
-
-            fn zeroed_slots(len: usize) -> Option<Vec<(Self, u32, u32)>> {
-                bytemuck::allocation::try_zeroed_vec(len).ok()
-            }
         }
     )*};
 }
@@ -182,7 +258,15 @@ macro_rules! impl_float_cost {
     ($($t:ty: $tolerance:literal),*) => {$(
         impl Cost for $t {
             const ZERO: Self = 0.0;
-            const INFINITE: Self = <$t>::INFINITY;
+            const INFINITE: Self = Self::INFINITY;
+            const EXACT_MINUS: bool = true;
+            const PRIMITIVE: bool = true;
+            const TOLERANCE: f64 = $tolerance;
+
+            #[inline(always)]
+            fn checked_add(self, step: Self) -> Option<Self> {
+                Some(self + step)
+            }
 
             #[inline(always)]
             fn minus(self, other: Self) -> Self {
@@ -193,11 +277,12 @@ macro_rules! impl_float_cost {
             fn to_f64(self) -> f64 {
                 self.into()
             }
-        }
 
-        impl Number for $t {
-            const WHOLE: bool = false;
-            const TOLERANCE: f64 = $tolerance;
+            fn at_most(limit: f64) -> Self {
+                // Narrowing to `f32` rounds to the nearest, which may be above.
+                let nearest = limit as Self;
+                if f64::from(nearest) > limit { nearest.next_down() } else { nearest }
+            }
 
             #[inline(always)]
             fn with_tolerance(self) -> Self {
@@ -205,35 +290,8 @@ macro_rules! impl_float_cost {
             }
 
             #[inline(always)]
-            fn try_add(self, step: Self) -> Option<Self> {
-                let sum = self + step;
-                // A NaN fails both comparisons.
-                if step >= 0.0 && sum < <$t>::INFINITY { Some(sum) } else { None }
-            }
-
-            #[inline(always)]
-            fn key(self) -> u64 {
-                // Without its sign, which only -0.0 can have here, a float sorts as its bits do.
-                f64::from(self).abs().to_bits()
-            }
-
-            #[inline(always)]
             fn from_key(key: u64) -> Self {
                 f64::from_bits(key) as Self
-            }
-
-            fn at_most(value: f64) -> Self {
-                // Narrowing to `f32` rounds to the nearest, which may be above.
-                let nearest = value as Self;
-                if f64::from(nearest) > value { nearest.next_down() } else { nearest }
-            }
-
-            fn saturate(value: u64) -> Self {
-                Self::at_most(value as f64)
-            }
-
-            fn zeroed() -> Self {
-                Self::ZERO
             }
 
             fn zeroed_slots(len: usize) -> Option<Vec<(Self, u32, u32)>> {

@@ -9,8 +9,8 @@ mod sealed;
 mod stop_reason;
 
 pub use cost::{Cost, max_cost, min_cost};
-pub(crate) use cost::{Number, check_cost, why_not_addable};
-pub use custom_cost::{CustomCost, Lex, Time};
+pub(crate) use cost::{check_cost, why_not_addable};
+pub use custom_cost::{Lex, Time};
 pub use error::Error;
 pub(crate) use error::check_rank;
 pub(crate) use mix::mix;

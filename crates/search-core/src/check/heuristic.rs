@@ -7,7 +7,7 @@ use super::counterexample::Counterexample;
 use super::explored::{Edge, explore};
 use super::report::{Report, ReportOn};
 use crate::algorithms::DistanceTable;
-use crate::base::{Cost, Error, Number, why_not_addable};
+use crate::base::{Cost, Error, why_not_addable};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::Limits;
 use crate::space::{Space, from_fn};

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::store::{NO_NODE, NodeId, Store, parent_or_none};
-use crate::base::{Cost, Error, Number, check_rank};
+use crate::base::{Cost, Error, check_rank};
 use crate::space::Ranked;
 
 /// A [`Store`] with a slot for every rank, for spaces of fewer than 2^32 states. A node's number is

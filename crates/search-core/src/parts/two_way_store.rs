@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::arena::Arena;
 use super::numbering::Numbering;
 use super::store::{NO_NODE, NodeId};
-use crate::base::{Cost, Error, Number, check_rank};
+use crate::base::{Cost, Error, check_rank};
 use crate::space::{Ranked, Space};
 
 /// What one side knows of one state.

@@ -11,7 +11,7 @@ use super::file::{self, Identity, ReadError};
 use super::fingerprint::fingerprint;
 use super::moves::{Charge, Moves};
 use super::sweep;
-use crate::base::{Error, Number, check_rank};
+use crate::base::{Cost, Error, check_rank};
 use crate::run::{Budget, Limits};
 use crate::space::{Ranked, Reversible};
 

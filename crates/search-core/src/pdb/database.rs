@@ -10,7 +10,7 @@ use super::file::{self, Identity};
 use super::moves::Moves;
 use super::sweep::Table;
 use super::through::Through;
-use crate::base::{Cost, Number};
+use crate::base::Cost;
 use crate::problem::{Heuristic, Prefetch};
 use crate::space::{Ranked, Reversible};
 

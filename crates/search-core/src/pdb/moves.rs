@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Error, Number, check_cost, check_rank};
+use crate::base::{Cost, Error, check_cost, check_rank};
 use crate::space::{Ranked, Reversed, Reversible, expand};
 
 /// Says whether a table pays for a move.

@@ -2,7 +2,7 @@
 //! are found again among the successors.
 
 use super::traits::Space;
-use crate::base::{Cost, Error, Number};
+use crate::base::{Cost, Error};
 
 /// A sequence of states and the moves between them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::dag::{Move, ShortestPaths};
 use super::ties::TieStore;
 use crate::algorithms::best_first::BestFirst;
-use crate::base::{Cost, Error, Number, StopReason, min_cost};
+use crate::base::{Cost, Error, StopReason, min_cost};
 use crate::parts::NodeId;
 use crate::parts::memory::OwnedBytes;
 use crate::problem::{Goal, Heuristic, Problem};

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::base::{Cost, Error, Number};
+use crate::base::{Cost, Error};
 use crate::parts::{Arena, NodeId, Numbering, Store};
 use crate::space::Space;
 

@@ -8,7 +8,7 @@
 //!
 //! The work is linear: at most [`WIDE_DIVISOR`] layers can be wide, and thin scans are rationed.
 
-use crate::base::{Cost, Error, Number, StopReason, check_rank, min_cost};
+use crate::base::{Cost, Error, StopReason, check_rank, min_cost};
 use crate::parts::{AdaptiveQueue, NodeId, Queue, memory};
 use crate::run::{Budget, Stats};
 use crate::space::{Ranked, expand};

@@ -7,7 +7,7 @@ use std::hint::{black_box, select_unpredictable};
 
 use super::rule::Rule;
 use super::unsearched::Unsearched;
-use crate::base::{Cost, Error, Number, StopReason, min_cost, why_not_addable};
+use crate::base::{Cost, Error, StopReason, min_cost, why_not_addable};
 use crate::problem::{Heuristic, Problem};
 use crate::run::{Budget, Observer, Stats};
 use crate::space::Space;

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::base::{Cost, Error, Number};
+use crate::base::{Cost, Error};
 use crate::parts::memory::vec_bytes;
 use crate::parts::{Arena, NodeId, Numbering, Store};
 use crate::problem::{Goal, Heuristic, Problem};

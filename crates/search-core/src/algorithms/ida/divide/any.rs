@@ -7,7 +7,7 @@ use crate::algorithms::ida::kernel::Kernel;
 use crate::algorithms::ida::rule::Rule;
 use crate::algorithms::ida::sample::{ByF, PassEstimate};
 use crate::algorithms::ida::searcher::IdaStar;
-use crate::base::{Error, Number, Sealed, StopReason};
+use crate::base::{Cost, Error, Sealed, StopReason};
 use crate::problem::{Goal, Heuristic};
 use crate::run::{Budget, Limits, SearchResult, Searcher, conclude};
 use crate::space::Space;

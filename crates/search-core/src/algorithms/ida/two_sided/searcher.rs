@@ -12,7 +12,7 @@ use crate::algorithms::ida::recursive::Recursive;
 use crate::algorithms::ida::rule::{Rule, WholePath};
 use crate::algorithms::ida::sample::ByF;
 use crate::algorithms::ida::searcher::IdaStar;
-use crate::base::{Cost, Error, Number, StopReason};
+use crate::base::{Cost, Error, StopReason};
 use crate::parts::memory;
 use crate::problem::{GoalSet, Heuristic, Problem};
 use crate::run::{
