@@ -68,69 +68,58 @@ pub(super) struct Identity<'a> {
     pub(super) fingerprint: u64,
 }
 
-/// The header, byte for byte. Numbers are little-endian.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Header {
-    magic: [u8; 8],
-    version: [u8; 4],
-    bits: u8,
-    is_saturated: u8,
-    padding: [u8; 2],
-    entries: [u8; 8],
-    layers: [u8; 8],
-    fingerprint: [u8; 8],
-    name_hash: [u8; 8],
-    reserved: [u8; 8],
-    /// The checksum of all fields above.
-    own_checksum: [u8; 8],
+/// The header as eight little-endian words, and the positions of its fields after the magic number.
+type Header = [[u8; 8]; 8];
+/// The version in four bytes, then the bits of an entry, then whether the table is saturated.
+const FORMAT: usize = 1;
+const ENTRIES: usize = 2;
+const LAYERS: usize = 3;
+const FINGERPRINT: usize = 4;
+const NAME_HASH: usize = 5;
+/// The checksum of all words before it.
+const CHECKSUM: usize = 7;
+
+fn hash(bytes: &[u8]) -> [u8; 8] {
+    xxh3_64(bytes).to_le_bytes()
 }
 
-impl Header {
-    fn compute_own_checksum(&self) -> [u8; 8] {
-        let covered = &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, own_checksum)];
-        xxh3_64(covered).to_le_bytes()
+fn check_header(header: &Header, layout: Layout, identity: &Identity<'_>) -> Result<(), ReadError> {
+    if header[CHECKSUM] != hash(header[..CHECKSUM].as_flattened()) {
+        return Err(ReadError::Damaged);
     }
-
-    fn check(&self, layout: Layout, identity: &Identity<'_>) -> Result<(), ReadError> {
-        if self.own_checksum != self.compute_own_checksum() {
-            return Err(ReadError::Damaged);
-        }
-        let version = u32::from_le_bytes(self.version);
-        if version > CURRENT_VERSION {
-            return Err(ReadError::Newer { version });
-        }
-        if u64::from_le_bytes(self.name_hash) != xxh3_64(identity.name.as_bytes()) {
-            return Err(ReadError::OtherName);
-        }
-        let has_our_size = u64::from_le_bytes(self.entries) == layout.len as u64;
-        if !has_our_size || u64::from_le_bytes(self.fingerprint) != identity.fingerprint {
-            return Err(ReadError::OtherPuzzle);
-        }
-        let found = usize::from(self.bits);
-        let expected = layout.encoding.bits();
-        if found != expected {
-            return Err(ReadError::OtherEncoding { found, expected });
-        }
-        Ok(())
+    let version = u64::from_le_bytes(header[FORMAT]) as u32;
+    if version > CURRENT_VERSION {
+        return Err(ReadError::Newer { version });
     }
+    if header[NAME_HASH] != hash(identity.name.as_bytes()) {
+        return Err(ReadError::OtherName);
+    }
+    let has_our_size = u64::from_le_bytes(header[ENTRIES]) == layout.len as u64;
+    if !has_our_size || u64::from_le_bytes(header[FINGERPRINT]) != identity.fingerprint {
+        return Err(ReadError::OtherPuzzle);
+    }
+    let [.., bits, _, _, _] = header[FORMAT];
+    let found = usize::from(bits);
+    let expected = layout.encoding.bits();
+    if found != expected {
+        return Err(ReadError::OtherEncoding { found, expected });
+    }
+    Ok(())
 }
 
 pub(super) fn write(table: &Table, identity: &Identity<'_>, mut to: impl Write) -> io::Result<()> {
     let layout = table.entries.layout;
-    let mut header = Header {
-        magic: MAGIC,
-        version: CURRENT_VERSION.to_le_bytes(),
-        bits: layout.encoding.bits() as u8,
-        is_saturated: table.is_saturated.into(),
-        entries: (layout.len as u64).to_le_bytes(),
-        layers: (table.layer_sizes.len() as u64).to_le_bytes(),
-        fingerprint: identity.fingerprint.to_le_bytes(),
-        name_hash: xxh3_64(identity.name.as_bytes()).to_le_bytes(),
-        ..Header::default()
-    };
-    header.own_checksum = header.compute_own_checksum();
-    to.write_all(bytemuck::bytes_of(&header))?;
+    let mut header = Header::default();
+    header[0] = MAGIC;
+    let [v0, v1, v2, v3] = CURRENT_VERSION.to_le_bytes();
+    header[FORMAT] =
+        [v0, v1, v2, v3, layout.encoding.bits() as u8, table.is_saturated.into(), 0, 0];
+    header[ENTRIES] = (layout.len as u64).to_le_bytes();
+    header[LAYERS] = (table.layer_sizes.len() as u64).to_le_bytes();
+    header[FINGERPRINT] = identity.fingerprint.to_le_bytes();
+    header[NAME_HASH] = hash(identity.name.as_bytes());
+    header[CHECKSUM] = hash(header[..CHECKSUM].as_flattened());
+    to.write_all(header.as_flattened())?;
 
     let mut hasher = body_hasher(&header);
     let mut bytes = Vec::new();
@@ -149,7 +138,7 @@ pub(super) fn write(table: &Table, identity: &Identity<'_>, mut to: impl Write) 
 /// The last checksum covers the header too, so that one table's header cannot vouch for another's body.
 fn body_hasher(header: &Header) -> Xxh3Default {
     let mut hasher = Xxh3Default::new();
-    hasher.update(bytemuck::bytes_of(header));
+    hasher.update(header.as_flattened());
     hasher
 }
 
@@ -161,15 +150,15 @@ pub(super) fn read(
     budget: &Budget,
 ) -> Result<Table, ReadError> {
     let mut header = Header::default();
-    from.read_exact(&mut header.magic)?;
-    if header.magic != MAGIC {
+    from.read_exact(&mut header[0])?;
+    if header[0] != MAGIC {
         return Err(ReadError::NotATable);
     }
-    from.read_exact(&mut bytemuck::bytes_of_mut(&mut header)[MAGIC.len()..])?;
-    header.check(layout, identity)?;
+    from.read_exact(header[1..].as_flattened_mut())?;
+    check_header(&header, layout, identity)?;
 
     // The abstraction bounds both sizes, so no file can ask for more memory than its build would.
-    let layers = u64::from_le_bytes(header.layers);
+    let layers = u64::from_le_bytes(header[LAYERS]);
     let max_layers = match layout.encoding {
         Encoding::ModThree => layout.len as u64,
         saturating => saturating.ceiling(),
@@ -198,5 +187,6 @@ pub(super) fn read(
     if u64::from_le_bytes(checksum) != hasher.digest() {
         return Err(ReadError::Damaged);
     }
-    Ok(Table { entries, layer_sizes, is_saturated: header.is_saturated != 0 })
+    let [.., is_saturated, _, _] = header[FORMAT];
+    Ok(Table { entries, layer_sizes, is_saturated: is_saturated != 0 })
 }

@@ -212,17 +212,62 @@ fn a_million_steps_do_not_overflow_the_stack() {
     assert!(matches!(task().idastar().run(), Err(Error::Stopped(StopReason::Depth))));
 }
 
+/// A corridor with a dead end before and after each step, in states of 2 KiB.
+fn search_a_deep_corridor() {
+    const GOAL: u32 = 1999;
+    const DEAD_END: u32 = 1 << 16;
+    let corridor = from_fn(|state: &[u32; 512]| {
+        let steps = if state[0] < DEAD_END { &[DEAD_END, 1, 2 * DEAD_END][..] } else { &[] };
+        let here = state[0];
+        steps.iter().map(move |&step| (step, [here + step; 512], u32::from(step == 1)))
+    });
+    let problem = Problem::new(&corridor, [0; 512]).goal(|state| state[0] == GOAL);
+    let problem = problem.heuristic(|state| GOAL - state[0] % DEAD_END);
+    let ida = || problem.clone().idastar().assume_solvable();
+
+    let whole = ida().run().unwrap().found().unwrap();
+    assert_eq!(whole.actions(), [1; GOAL as usize]);
+    assert_eq!(whole.stats().expanded, 2 * u64::from(GOAL));
+    let sliced = crate::reruns::in_slices(&mut ida(), 700);
+    assert_eq!((sliced.path(), sliced.stats().expanded), (Some(whole.path()), 2 * u64::from(GOAL)));
+
+    // A unit that is expected to be large is shared among threads at once.
+    #[cfg(feature = "rayon")]
+    {
+        use search_core::ida::AnyIdaStar;
+
+        let search = ida().parallel();
+        let mut checkpoint = search.checkpoint("").unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        let units = search.split(&mut checkpoint, u64::MAX, 1, &Limits::new()).unwrap();
+        let result = pool.install(|| search.run_unit(&units[0], &Limits::new())).unwrap();
+        assert!(search.record(&mut checkpoint, &result).unwrap());
+        let outcome = search.advance(&mut checkpoint, &mut Limits::new().start()).unwrap();
+        assert_eq!(outcome.path(), Some(whole.path()));
+    }
+}
+
 #[test]
-fn huge_states_do_not_overflow_the_stack() {
-    let search = || {
-        let line = from_fn(|state: &[u32; 512]| [((), state.map(|n| n + 1), 1)]);
-        let outcome = idastar(&line, [0; 512], |state| 1500 - state[0], |state| state[0] == 1500);
-        outcome.unwrap_err().into_stop().unwrap()
+fn huge_states_reach_the_greatest_depth_on_a_small_stack() {
+    for stack in [2 << 20, 512 << 10] {
+        let thread = std::thread::Builder::new().stack_size(stack).spawn(search_a_deep_corridor);
+        thread.unwrap().join().unwrap();
+    }
+}
+
+#[test]
+fn deep_passes_expand_each_node_once() {
+    let steps = (0..1500).flat_map(|v| [(v, v + 1, 1), (v + 1, v, 1)]);
+    let graph = Graph::new(&Vec::from_iter(steps), 0, 1500);
+    let ida = || {
+        Problem::new(&graph, 0)
+            .goal_states([1500])
+            .heuristic(|&v| 1498u32.saturating_sub(v as u32))
+            .idastar()
     };
-    // The second is the stack of Windows' main thread.
-    for stack in [2 << 20, 1 << 20, 256 << 10] {
-        let thread = std::thread::Builder::new().stack_size(stack).spawn(search).unwrap();
-        assert_eq!(thread.join().unwrap(), StopReason::Depth);
+    for outcome in [ida().run(), ida().in_place().run()] {
+        let outcome = outcome.unwrap();
+        assert_eq!((outcome.cost(), outcome.stats().expanded), (Some(1500), 1499 + 1500 + 1500));
     }
 }
 

@@ -12,18 +12,12 @@ use crate::problem::{Heuristic, Problem};
 use crate::run::{Budget, Observer, Stats};
 use crate::space::Space;
 
-/// The most moves in a path of a deepening search, which fails with [`StopReason::Depth`] beyond
-/// it. It fails sooner if states are so large that the path takes 1 MiB of the call stack, or
-/// nearly all that its thread has.
+/// The most moves in a path of a deepening search. A longer path is [`StopReason::Depth`].
 pub const MAX_DEPTH: usize = 2000;
 
-/// Half of the stack that a spawned thread has by default. Up to here, the depth that a search can
-/// reach is the same on all the usual threads.
-const MAX_STACK_BYTES: usize = 1 << 20;
-/// Below this use of the stack the system is not asked how much is left, which can be slow at first.
-const UNASKED_STACK_BYTES: usize = 16 << 10;
-/// What is left free for the calls that the successor function, the heuristic and a stop make.
-const SPARE_STACK_BYTES: usize = 64 << 10;
+/// Once a recursive walk has used this much of the call stack, it unwinds and continues from the heap.
+/// That is small beside any usual thread's stack, and holds some hundreds of moves with small states.
+const MAX_STACK_BYTES: usize = 128 << 10;
 
 /// What a node hands on to its children, besides its state.
 #[derive(Clone, Copy)]
@@ -73,10 +67,10 @@ pub struct Iteration<'a, S: Space, G, H, R, O> {
     observer: &'a mut O,
     /// The least depth that has not been held against the limits on depth and memory.
     unchecked_depth: usize,
-    /// Where the call stack stood as the pass began.
-    stack_base: usize,
-    /// How far beyond that it stood at the deepest node so far.
-    stack_used: usize,
+    /// Where the call stack stood at the root of the current walk.
+    stack_base: Option<usize>,
+    /// Whether the current walk has stopped only to free the call stack.
+    pub is_stack_full: bool,
 }
 
 /// Returns the address of a local variable, which is as far as the call stack has grown.
@@ -114,8 +108,8 @@ where
             holds_siblings: false,
             observer,
             unchecked_depth: 0,
-            stack_base: stack_position(),
-            stack_used: 0,
+            stack_base: None,
+            is_stack_full: false,
         }
     }
 
@@ -194,10 +188,17 @@ where
         Ok(is_within)
     }
 
+    /// Prepares for a kernel's walk of one subtree, which measures the call stack from its own root.
+    pub fn begin_walk(&mut self) {
+        self.unchecked_depth = 0;
+        self.stack_base = None;
+        self.is_stack_full = false;
+    }
+
     /// Pays for expanding `state`, which is `depth` moves from the start.
     #[inline(always)]
     pub fn begin_expansion(&mut self, state: &S::State, depth: usize) -> Result<(), StopReason> {
-        // Memory and stack grow only with the depth, so each depth is checked once.
+        // Memory and stack grow only with the depth, so a walk checks each depth once.
         if depth >= self.unchecked_depth {
             self.check_depth(state, depth)?;
         }
@@ -206,18 +207,6 @@ where
         self.observer.expanded(state);
         self.stats.expanded += 1;
         Ok(())
-    }
-
-    fn has_stack_to_go_deeper(&mut self) -> bool {
-        let used = self.stack_base.abs_diff(stack_position());
-        let last_level = used.saturating_sub(self.stack_used);
-        self.stack_used = used;
-        if used < UNASKED_STACK_BYTES {
-            return true;
-        }
-        // A thread may have less: Windows gives its main thread 1 MiB, and musl the others 128 KiB.
-        let needed = SPARE_STACK_BYTES + 2 * last_level;
-        used <= MAX_STACK_BYTES && stacker::remaining_stack().is_none_or(|left| left >= needed)
     }
 
     /// Returns what the states at one depth of the path own on the heap, judging by this one.
@@ -235,7 +224,13 @@ where
 
     #[cold]
     fn check_depth(&mut self, state: &S::State, depth: usize) -> Result<(), StopReason> {
-        if depth >= MAX_DEPTH || !self.has_stack_to_go_deeper() {
+        if depth >= MAX_DEPTH {
+            return Err(StopReason::Depth);
+        }
+        // The root of a walk always passes this test, so every walk makes progress.
+        let position = stack_position();
+        if self.stack_base.get_or_insert(position).abs_diff(position) > MAX_STACK_BYTES {
+            self.is_stack_full = true;
             return Err(StopReason::Depth);
         }
         let path_bytes = (depth + 1) * (size_of::<S::State>() + self.owned_bytes_per_level(state));

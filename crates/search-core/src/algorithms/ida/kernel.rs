@@ -76,14 +76,30 @@ pub trait Kernel<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>,
 
     /// Searches subtrees in order, up to the first solution or stop. It takes from `subtrees` only
     /// those that it finishes or notes as unsearched.
+    ///
+    /// A walk that fills its share of the call stack unwinds as it would for a limit. The subtrees that
+    /// it leaves are then searched from here, in the same order, so no path overflows the stack.
     fn search_each<O: Observer<S::State, S::Cost>>(
         &self,
         iteration: &mut Iteration<'_, S, G, H, R, O>,
-        subtrees: impl Iterator<Item = Subtree<S, H, R>>,
+        mut subtrees: impl Iterator<Item = Subtree<S, H, R>>,
     ) -> PassResult<S> {
-        for subtree in subtrees {
-            if let Some(states) = self.search(iteration, &subtree)? {
-                return Ok(Some(states));
+        let heuristic = &iteration.problem.heuristic;
+        let mut deferred = Unsearched::new();
+        while let Some(subtree) =
+            Subtree::take_from(&mut deferred, heuristic).or_else(|| subtrees.next())
+        {
+            iteration.begin_walk();
+            match self.search(iteration, &subtree) {
+                Ok(None) => {}
+                Err(Error::Stopped(_)) if iteration.is_stack_full => {
+                    deferred
+                        .prepend(std::mem::replace(&mut iteration.unsearched, Unsearched::new()));
+                }
+                end => {
+                    iteration.unsearched.append(deferred);
+                    return end;
+                }
             }
         }
         Ok(None)

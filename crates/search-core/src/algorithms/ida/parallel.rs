@@ -191,7 +191,8 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>>
                     observer,
                 );
                 iteration.lower_bound = self.lower_bound;
-                let result = kernel.search(&mut iteration, &self.subtrees[task]);
+                let result = kernel
+                    .search_each(&mut iteration, std::iter::once(self.subtrees[task].clone()));
                 report.stats = iteration.stats;
                 report.next_bound = min_cost(report.next_bound, iteration.next_bound);
                 (result, iteration.unsearched)

@@ -88,7 +88,6 @@ impl<State: Clone, C> Unsearched<State, C> {
     }
 
     /// Puts `later` after these subtrees.
-    #[cfg(feature = "rayon")]
     pub(super) fn append(&mut self, mut later: Self) {
         self.groups.append(&mut later.groups);
     }
