@@ -40,8 +40,8 @@ mod space;
 pub use algorithms::ida::{self, IdaStar};
 pub use algorithms::{
     AllShortest, Anytime, Beam, BestFirst, Bfs, Bidirectional, BidirectionalBestFirst,
-    BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, LeanBeam, Reach, Reached, Settled,
-    ShortestPaths, SimplePaths, Walks, Workspace, astar, bfs, dijkstra, idastar,
+    BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, Reach, Reached, Settled, ShortestPaths,
+    SimplePaths, Walks, Workspace, astar, bfs, dijkstra, idastar,
 };
 pub use base::{Cost, Cost as CustomCost, Error, Lex, StopReason, Time, prefetch};
 pub use problem::{Blind, FnHeuristic, Goal, GoalSet, Heuristic, NoGoal, Prefetch, Problem};

@@ -16,7 +16,7 @@ pub enum StopReason {
     Cost,
     /// See [`Limits::cancel`](crate::Limits::cancel).
     Cancelled,
-    /// A deepening search or a [lean beam](crate::LeanBeam) reached [`ida::MAX_DEPTH`](crate::ida::MAX_DEPTH).
+    /// A deepening search or a [lean beam](crate::Problem::lean_beam) reached [`ida::MAX_DEPTH`](crate::ida::MAX_DEPTH).
     Depth,
     /// A [beam](crate::Beam) ran out of states after dropping some.
     Width,

@@ -79,9 +79,10 @@ impl<State: Clone + Eq + Hash, C: Cost> HashedStore<State, C> {
         Ok(Some(node))
     }
 
+    /// Returns the cost of the best known path to `state`, which is infinite if there is none.
     #[inline(always)]
-    pub(crate) fn get(&self, node: NodeId) -> &State {
-        &self.states.as_slice()[node as usize]
+    pub(crate) fn known_g(&self, state: &State) -> C {
+        self.states.find(state).map_or(C::INFINITE, |node| self.g(node))
     }
 
     pub(crate) fn g(&self, node: NodeId) -> C {

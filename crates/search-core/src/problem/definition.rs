@@ -104,7 +104,12 @@ impl<S: Space, G, H> Problem<S, G, H> {
     where
         New: Heuristic<S::State, S::Action, Cost = S::Cost>,
     {
-        Problem { space: self.space, starts: self.starts, goal: self.goal, heuristic }
+        self.map_heuristic(|_| heuristic)
+    }
+
+    pub(crate) fn map_heuristic<New>(self, wrap: impl FnOnce(H) -> New) -> Problem<S, G, New> {
+        let Self { space, starts, goal, heuristic } = self;
+        Problem { space, starts, goal, heuristic: wrap(heuristic) }
     }
 
     /// Drops the heuristic, for an algorithm that has no use for one.

@@ -1,5 +1,6 @@
 //! The loop over the layers, and the batches in which one is expanded.
 
+use std::cmp::Ordering;
 use std::hash::Hash;
 
 use super::candidates::{Candidates, Node};
@@ -7,6 +8,7 @@ use super::refilled_bytes;
 use super::trail::{Link, Trail};
 use crate::algorithms::ida::MAX_DEPTH;
 use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
+use crate::parts::{HashedStore, Store};
 use crate::problem::{Goal, Prefetch, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
 use crate::space::{Space, expand};
@@ -14,14 +16,18 @@ use crate::space::{Space, expand};
 /// Enough children to keep the memory busy, and few enough that their reads stay in the cache.
 const BATCH_CHILDREN: usize = 64;
 
-/// A [`Searcher`] for a good solution from a very wide beam. It proves no lower bound.
+/// A [`Searcher`] by beam search; see [`Problem::beam`] and [`Problem::lean_beam`].
 ///
-/// If it runs out of states after dropping some, it stops with [`StopReason::Width`]. It may also go
-/// round in circles, and fails with [`StopReason::Depth`] after [`MAX_DEPTH`] moves;
-/// [`Limits::cost`] ends that sooner.
-pub struct LeanBeam<S: Space, G, H: Prefetch<S::State, S::Action>> {
+/// If it runs out of states after dropping some, that proves nothing, and it stops with
+/// [`StopReason::Width`].
+pub struct Beam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     problem: Problem<S, G, H>,
-    layer: Vec<Node<S::State, S::Cost, H::Memo>>,
+    pub(super) width: usize,
+    /// Every state that has been in a layer, so that none returns except by a cheaper path. `None` in
+    /// a lean beam.
+    pub(super) visited: Option<HashedStore<S::State, S::Cost>>,
+    lower_bound: S::Cost,
+    layer: Vec<LayerNode<S::State, S::Cost, H::Memo>>,
     /// The first node of the layer that is not expanded yet.
     next: usize,
     /// The least g in the layer.
@@ -40,6 +46,13 @@ pub struct LeanBeam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     fault: Fault,
 }
 
+struct LayerNode<State, C, Memo> {
+    node: Node<State, C, Memo>,
+    /// No solution through this node costs less. That is its f, or in a lean beam, whose estimates may
+    /// be too high, its g.
+    least_cost: C,
+}
+
 /// Where a goal is in the trail.
 #[derive(Clone, Copy)]
 struct GoalNode {
@@ -56,58 +69,17 @@ struct Pending<State, C, Probe> {
     link: Link,
 }
 
-impl<S: Space, G, H: Prefetch<S::State, S::Action>> Problem<S, G, H> {
-    /// Searches as [`beam`](Self::beam) does, but fast at widths of millions. It drops only the
-    /// duplicates within a layer and the move back to the parent. Ties in f go to the first comer.
-    /// After a goal it continues with the states whose g is below that goal's cost.
-    ///
-    /// - **Needs** a heuristic that is [`Prefetch`]. It only ranks the states, and so may overestimate.
-    ///   An infinite estimate drops a state.
-    /// - **Promises** nothing, unless no layer is wider than the beam: then a cheapest path.
-    /// - **Costs** up to `width` expansions and about twice as many bytes for each move of the path,
-    ///   and memory for five times `width` states. It does not look at the clock while it chooses a layer.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use search_core::{Heuristic, Prefetch, Problem, Searcher, from_fn, prefetch};
-    ///
-    /// struct Table(Vec<u32>);
-    ///
-    /// impl Heuristic<usize, u32> for Table {
-    ///     type Cost = u32;
-    ///     type Memo = ();
-    ///
-    ///     fn evaluate(&self, &bits: &usize) -> (u32, ()) {
-    ///         (self.0[bits], ())
-    ///     }
-    /// }
-    ///
-    /// impl Prefetch<usize, u32> for Table {
-    ///     type Probe = usize;
-    ///
-    ///     fn probe(&self, _: &(), _: &u32, &bits: &usize) -> usize {
-    ///         prefetch(&self.0[bits]);
-    ///         bits
-    ///     }
-    ///
-    ///     fn resolve(&self, _: &(), bits: &usize, _: u32) -> (u32, ()) {
-    ///         self.evaluate(bits)
-    ///     }
-    /// }
-    ///
-    /// let flips = from_fn(|&bits: &usize| (0..16u32).map(move |bit| (bit, bits ^ 1 << bit, 1)));
-    /// let table = Table((0..=u16::MAX).map(u16::count_ones).collect());
-    /// let problem = Problem::new(flips, 0xffff).goal_states([0]).with_heuristic(table);
-    /// assert_eq!(problem.lean_beam(100).run()?.cost(), Some(16));
-    /// # Ok::<(), search_core::Error>(())
-    /// ```
-    pub fn lean_beam(self, width: usize) -> LeanBeam<S, G, H>
-    where
-        S::State: Eq + Hash,
-    {
-        LeanBeam {
-            problem: self,
+impl<S: Space<State: Eq + Hash>, G, H: Prefetch<S::State, S::Action>> Beam<S, G, H> {
+    pub(super) fn new(
+        problem: Problem<S, G, H>,
+        width: usize,
+        visited: Option<HashedStore<S::State, S::Cost>>,
+    ) -> Self {
+        Self {
+            problem,
+            width,
+            visited,
+            lower_bound: S::Cost::ZERO,
             layer: Vec::new(),
             next: 0,
             least_g: S::Cost::ZERO,
@@ -124,7 +96,7 @@ impl<S: Space, G, H: Prefetch<S::State, S::Action>> Problem<S, G, H> {
     }
 }
 
-impl<S, G, H> LeanBeam<S, G, H>
+impl<S, G, H> Beam<S, G, H>
 where
     S: Space<State: Eq + Hash>,
     G: Goal<S::State>,
@@ -139,7 +111,9 @@ where
         let batch = extra.min(BATCH_CHILDREN + self.stats.forecast_successors(1));
         let states =
             self.parents.len() + self.layer.len() + batch + self.candidates.len_after(offers);
+        let space = &self.problem.space;
         let parts = [
+            self.visited.as_ref().map_or(0, |visited| visited.bytes(space, next_layer)),
             self.candidates.bytes(offers),
             self.trail.bytes(next_layer),
             refilled_bytes(&self.layer, next_layer),
@@ -153,6 +127,10 @@ where
     /// Makes the starts the candidates for the first layer.
     fn offer_starts(&mut self) -> Result<(), Error> {
         let Problem { space, starts, heuristic, .. } = &self.problem;
+        if let Some(visited) = &mut self.visited {
+            visited.reset(space)?;
+            self.lower_bound = S::Cost::INFINITE;
+        }
         for (start, index) in starts.iter().zip(0..) {
             let (h, memo) = heuristic.evaluate(start);
             self.max_heap_bytes = self.max_heap_bytes.max(space.heap_bytes(start));
@@ -160,25 +138,42 @@ where
             let node = Node { state: start.clone(), memo, g: S::Cost::ZERO, link };
             if h != S::Cost::INFINITE {
                 self.candidates.offer(self.candidates.probe(start), check_cost(h)?, node);
+                self.lower_bound = min_cost(self.lower_bound, h);
             }
         }
         Ok(())
     }
 
     /// Makes the best candidates the next layer.
-    fn choose_layer(&mut self) {
+    fn choose_layer(&mut self) -> Result<(), Error> {
         self.parents.clear();
         // The room grows by doubling, as `bytes` expects.
         self.parents.reserve_exact(self.layer.capacity());
-        self.parents.extend(self.layer.drain(..).map(|node| node.state));
+        self.parents.extend(self.layer.drain(..).map(|parent| parent.node.state));
         self.next = 0;
         self.trail.begin_layer();
         self.least_g = S::Cost::INFINITE;
-        self.candidates.take_winners(|node| {
+        let is_lean = self.visited.is_none();
+        let f_limit = if is_lean { S::Cost::INFINITE } else { self.best_cost };
+        self.candidates.take_winners(f_limit, |f, node| {
+            let least_cost = if is_lean { node.g } else { f };
+            self.layer.push(LayerNode { node, least_cost });
+        });
+        if let Some(visited) = &mut self.visited {
+            // The best nodes are expanded first, so that their children win ties. No valid cost is NaN.
+            let order = |of: &LayerNode<_, _, _>| (of.least_cost, of.node.link);
+            self.layer.sort_unstable_by(|a, b| {
+                order(a).partial_cmp(&order(b)).unwrap_or(Ordering::Equal)
+            });
+            for LayerNode { node, .. } in &self.layer {
+                visited.relax(&self.problem.space, node.state.clone(), node.g, None)?;
+            }
+        }
+        for LayerNode { node, .. } in &self.layer {
             self.least_g = min_cost(self.least_g, node.g);
             self.trail.push(node.link);
-            self.layer.push(node);
-        });
+        }
+        Ok(())
     }
 
     /// Expands nodes until a batch of children is pending, and starts the reads of each.
@@ -191,21 +186,20 @@ where
         let max_cost = budget.max_cost();
         let depth = self.trail.layers() - 1;
         while self.pending.len() < BATCH_CHILDREN
-            && let Some(from) = self.layer.get(self.next)
+            && let Some(LayerNode { node: from, least_cost }) = self.layer.get(self.next)
         {
-            if from.g < self.best_cost && goal.is_goal(&from.state) {
+            if *least_cost < self.best_cost && goal.is_goal(&from.state) {
                 self.best_goal = Some(GoalNode { depth, index: self.next as u32 });
                 self.best_cost = from.g;
             }
-            // The estimates may be too high, so only g can show that a node leads to nothing cheaper.
-            if from.g >= self.best_cost {
+            if *least_cost >= self.best_cost {
                 self.next += 1;
                 continue;
             }
             if self.least_g > max_cost {
                 return Err(StopReason::Cost.into());
             }
-            if depth >= MAX_DEPTH {
+            if depth >= MAX_DEPTH && self.visited.is_none() {
                 if self.best_goal.is_none() {
                     return Err(StopReason::Depth.into());
                 }
@@ -213,7 +207,7 @@ where
                 continue;
             }
             let bytes_after = |expansions| self.bytes(self.stats.forecast_successors(expansions));
-            budget.spend(S::Cost::ZERO, bytes_after)?;
+            budget.spend(self.lower_bound, bytes_after)?;
             observer.expanded(&from.state);
 
             // The first layer has no parents, and its links name starts.
@@ -256,10 +250,15 @@ where
             heuristic.follow(&mut child.probe);
         }
         for Pending { state, probe, hash, g, link } in self.pending.drain(..) {
-            let parent = &self.layer[link.parent as usize];
+            let parent = &self.layer[link.parent as usize].node;
             let (h, memo) = heuristic.resolve(&parent.memo, &probe, S::Cost::INFINITE);
-            if h != S::Cost::INFINITE {
-                self.candidates.offer(hash, g.plus(h)?, Node { state, memo, g, link });
+            if h == S::Cost::INFINITE {
+                continue;
+            }
+            let f = g.plus(h)?;
+            let is_visited = |visited: &HashedStore<_, _>| visited.known_g(&state) <= g;
+            if self.candidates.may_win(f) && !self.visited.as_ref().is_some_and(is_visited) {
+                self.candidates.offer(hash, f, Node { state, memo, g, link });
             }
         }
         Ok(())
@@ -273,7 +272,7 @@ where
     ) -> Result<Option<Vec<S::State>>, Error> {
         if self.trail.layers() == 0 {
             self.offer_starts()?;
-            self.choose_layer();
+            self.choose_layer()?;
         }
         // The budget may be shared, and then its stride has a forecast of another search's memory.
         budget.force_check();
@@ -284,12 +283,15 @@ where
             end?;
             if self.next == self.layer.len() {
                 self.stats.peak_memory = self.stats.peak_memory.max(self.bytes(0));
-                self.choose_layer();
+                self.choose_layer()?;
                 // The stride's forecast of memory reached only as far as this choice.
                 budget.force_check();
             }
         }
         if let Some(GoalNode { depth, index }) = self.best_goal {
+            if self.visited.is_some() && !self.candidates.has_dropped_states() {
+                self.lower_bound = self.best_cost;
+            }
             let Problem { space, starts, .. } = &self.problem;
             return self.trail.replay(space, starts, depth, index).map(Some);
         }
@@ -297,7 +299,7 @@ where
     }
 }
 
-impl<S, G, H> Searcher<S> for LeanBeam<S, G, H>
+impl<S, G, H> Searcher<S> for Beam<S, G, H>
 where
     S: Space<State: Eq + Hash>,
     G: Goal<S::State>,
@@ -316,6 +318,6 @@ where
         let end = self.search(budget, observer);
         let end = self.fault.keep(end);
         self.stats.peak_memory = self.stats.peak_memory.max(self.bytes(0));
-        conclude(&self.problem.space, end, S::Cost::ZERO, self.stats, budget)
+        conclude(&self.problem.space, end, self.lower_bound, self.stats, budget)
     }
 }

@@ -120,10 +120,15 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
         hash
     }
 
+    #[inline(always)]
+    pub(super) fn may_win(&self, f: C) -> bool {
+        f < self.threshold
+    }
+
     /// Adds a node, unless it cannot win or its state has come before with no greater f.
     #[inline(always)]
     pub(super) fn offer(&mut self, hash: u64, f: C, node: Node<State, C, Memo>) {
-        if f >= self.threshold {
+        if !self.may_win(f) {
             return;
         }
         if self.nodes.len() * 2 >= self.slots.len() {
@@ -134,7 +139,7 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
             if *earlier_f <= f {
                 return;
             }
-            // The better copy goes last, since the trail needs the nodes in the order of their parents.
+            // The better copy goes last, which keeps the nodes in the order of their parents.
             *earlier_f = C::INFINITE;
         }
         self.slots[slot] = Slot { tag: (hash >> 32) as u32, node: self.nodes.len() as u32 };
@@ -173,14 +178,14 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
         }
     }
 
-    /// Finds the f of the best loser, in linear time.
-    fn select(&mut self) -> Cutoff<C> {
+    /// Finds the f of the best loser among the nodes below `f_limit`, in linear time.
+    fn select(&mut self, f_limit: C) -> Cutoff<C> {
         self.selection.clear();
         // The room grows by doubling, as `bytes` expects.
         self.selection.reserve_exact(self.f_values.capacity());
-        self.selection.extend(self.f_values.iter().filter(|&&f| f != C::INFINITE));
+        self.selection.extend(self.f_values.iter().filter(|&&f| f < f_limit));
         if self.selection.len() <= self.width {
-            return Cutoff { f: C::INFINITE, ties: 0 };
+            return Cutoff { f: f_limit, ties: 0 };
         }
         self.has_dropped_states = true;
         // No valid cost is NaN.
@@ -191,7 +196,7 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
 
     #[cold]
     fn drop_losers(&mut self) {
-        let mut cutoff = self.select();
+        let mut cutoff = self.select(C::INFINITE);
         self.threshold = cutoff.f;
         let mut node_cutoff = cutoff;
         let mut f_values = self.f_values.iter();
@@ -200,14 +205,18 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
         self.rebuild_table(self.slots.len());
     }
 
-    /// Hands over the winners in the order of their arrival, and is then empty.
-    pub(super) fn take_winners(&mut self, mut take: impl FnMut(Node<State, C, Memo>)) {
-        let mut cutoff = self.select();
+    /// Passes each winner whose f is below `f_limit` to `take`, in order of arrival, and empties the list.
+    pub(super) fn take_winners(
+        &mut self,
+        f_limit: C,
+        mut take: impl FnMut(C, Node<State, C, Memo>),
+    ) {
+        let mut cutoff = self.select(f_limit);
         // The next layer is likely to be as large as this one.
         let slots = slots_for(self.nodes.len());
         for (node, f) in self.nodes.drain(..).zip(self.f_values.drain(..)) {
             if cutoff.admits(f) {
-                take(node);
+                take(f, node);
             }
         }
         self.threshold = C::INFINITE;

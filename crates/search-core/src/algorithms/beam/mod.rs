@@ -1,16 +1,20 @@
-//! Beam search for widths of millions: it remembers no states but those of the latest layers.
+//! Beam search: breadth first, but keeping only the most promising states of each layer.
 //!
 //! Lowerre, "The Harpy Speech Recognition System", PhD thesis, Carnegie Mellon University, 1976.
 //!
 //! A layer is expanded in batches, so that the reads of the heuristic's tables overlap. The children
-//! gather as [`candidates`], of which the best become the next layer, in the order of their arrival.
-//! Of each earlier layer only its [`trail`] is left, from which the solution is played again.
+//! are collected as [`candidates`], and the best become the next layer. Each earlier layer is kept as a
+//! [`trail`] of parent links, from which the solution is replayed.
+//!
+//! `beam` and `lean_beam` share all this. `beam` also remembers the states of earlier layers, and
+//! trusts its estimates to be admissible.
 
 mod candidates;
+mod constructors;
 mod searcher;
 mod trail;
 
-pub use searcher::LeanBeam;
+pub use searcher::Beam;
 
 use crate::parts::memory::vec_bytes;
 

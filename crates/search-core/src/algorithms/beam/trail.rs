@@ -8,7 +8,7 @@ use crate::space::{Space, expand};
 const MAX_LINK_BYTES: usize = 10;
 
 /// The way to a node from the layer before.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) struct Link {
     /// The parent's index in its layer. In the first layer, the index of the start.
     pub(super) parent: u32,
@@ -16,8 +16,8 @@ pub(super) struct Link {
     pub(super) ordinal: u32,
 }
 
-/// The links of every layer, in LEB128. A layer is in the order of its parents, so each parent is
-/// written as its small difference from the one before.
+/// The links of every layer, in LEB128. Each parent is written as its difference from the one before,
+/// modulo 2^32. A lean beam's layer is in the order of its parents, so the differences are small.
 #[derive(Default)]
 pub(super) struct Trail {
     bytes: Vec<u8>,
@@ -37,7 +37,7 @@ impl Trail {
 
     #[inline(always)]
     pub(super) fn push(&mut self, link: Link) {
-        for number in [link.parent - self.last_parent, link.ordinal] {
+        for number in [link.parent.wrapping_sub(self.last_parent), link.ordinal] {
             leb128::write::unsigned(&mut self.bytes, number.into()).expect("a vector takes all");
         }
         self.last_parent = link.parent;
@@ -55,7 +55,7 @@ impl Trail {
         let mut read = || leb128::read::unsigned(&mut bytes).expect("written by `push`") as u32;
         let mut link = Link { parent: 0, ordinal: 0 };
         for _ in 0..=node {
-            link.parent += read();
+            link.parent = link.parent.wrapping_add(read());
             link.ordinal = read();
         }
         link
