@@ -75,12 +75,7 @@ impl<S: Space, G, V> Dfs<S, G, V> {
     where
         S: Ranked,
     {
-        self.with_set(RankedSet::default())
-    }
-
-    /// Replaces the set of states reached. The search starts afresh.
-    pub fn with_set<New: StateSet<S>>(self, set: New) -> Dfs<S, G, New> {
-        Dfs::new(self.problem, set)
+        Dfs::new(self.problem, RankedSet::default())
     }
 
     /// Turns to another problem, and keeps the memory.

@@ -5,7 +5,6 @@ mod custom_cost;
 mod error;
 mod mix;
 mod prefetch;
-mod sealed;
 mod stop_reason;
 
 pub use cost::{Cost, max_cost, min_cost};
@@ -15,5 +14,4 @@ pub use error::Error;
 pub(crate) use error::check_rank;
 pub(crate) use mix::mix;
 pub use prefetch::prefetch;
-pub(crate) use sealed::Sealed;
 pub use stop_reason::StopReason;

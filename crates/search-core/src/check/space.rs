@@ -8,7 +8,8 @@ use super::report::{Report, ReportOn};
 use crate::base::Error;
 use crate::problem::Problem;
 use crate::run::Limits;
-use crate::space::{InPlace, Ranked, Reversed, Reversible, Space};
+use crate::space::path::has_move;
+use crate::space::{InPlace, Ranked, Reversed, Reversible, Space, list_moves};
 
 impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// [Checks](crate::check) that each rank is in range and unranks to its state, with the same moves.
@@ -28,7 +29,8 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
                 Some(unranked) if unranked == *state => {
                     let successors =
                         edges.iter().map(|edge| (states[edge.child].clone(), edge.cost));
-                    successors.eq(moves(&self.space, &unranked)?)
+                    let moves = list_moves(&self.space, &unranked, None)?;
+                    successors.eq(moves.into_iter().map(|(_, child, cost)| (child, cost)))
                 }
                 _ => false,
             };
@@ -73,25 +75,17 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     where
         S: Reversible,
     {
-        let forward = &self.space;
         let backward = &Reversed(&self.space);
         self.check_each_state(limits, |report, states, state, edges| {
             for &Edge { child, cost, .. } in edges {
-                if !moves(backward, &states[child])?.contains(&(state.clone(), cost)) {
-                    report.add(Counterexample::Unmirrored {
-                        from: state.clone(),
-                        to: states[child].clone(),
-                        cost,
-                    });
+                let to = states[child].clone();
+                if !has_move(backward, &to, state, cost)? {
+                    report.add(Counterexample::Unmirrored { from: state.clone(), to, cost });
                 }
             }
-            for (parent, cost) in moves(backward, state)? {
-                if !moves(forward, &parent)?.contains(&(state.clone(), cost)) {
-                    report.add(Counterexample::Unmirrored {
-                        from: parent,
-                        to: state.clone(),
-                        cost,
-                    });
+            for (_, from, cost) in list_moves(backward, state, None)? {
+                if !has_move(&self.space, &from, state, cost)? {
+                    report.add(Counterexample::Unmirrored { from, to: state.clone(), cost });
                 }
             }
             Ok(())
@@ -140,13 +134,4 @@ fn check_taking_back<S: InPlace>(
     if child != *state {
         report.add(Counterexample::Undo { state: state.clone(), action: action.clone() });
     }
-}
-
-/// Where a move leads, and its cost.
-type Move<S> = (<S as Space>::State, <S as Space>::Cost);
-
-fn moves<S: Space>(space: &S, state: &S::State) -> Result<Vec<Move<S>>, Error> {
-    let mut moves = Vec::new();
-    space.for_each_successor(state, |_, other, cost| moves.push((other, cost)))?;
-    Ok(moves)
 }

@@ -61,7 +61,7 @@ where
         let ends = self.starts.iter().chain(self.goal.states()).cloned();
         let from_both_ends = Problem::with_starts(&self.space, ends);
         let moves = from_both_ends.check_each_state(limits, |report, _, state, _| {
-            if let Some((to, cost)) = path::first_one_way_move(&self.space, state)? {
+            if let Some((_, to, cost)) = path::first_one_way_move(&self.space, state)? {
                 report.add(Counterexample::Unmirrored { from: state.clone(), to, cost });
             }
             Ok(())

@@ -12,6 +12,6 @@ pub use closures::{FnSpace, fn_mut, from_fn, from_pairs, from_states, from_visit
 pub(crate) use first_error::FirstError;
 pub(crate) use move_list::{MoveList, is_dear_to_clone};
 pub use path::Path;
-pub(crate) use traits::expand;
 pub use traits::{Anchored, InPlace, Ranked, Reversible, Space, Successors};
+pub(crate) use traits::{Move, expand, list_moves, state_bytes};
 pub use wrappers::Reversed;

@@ -6,7 +6,7 @@
 
 use super::first_error::FirstError;
 use super::traits::{Space, Successors};
-use crate::base::{Error, Sealed};
+use crate::base::Error;
 
 /// Returns whether a search should list the successors of a state rather than clone it.
 pub(crate) const fn is_dear_to_clone<State>() -> bool {
@@ -49,8 +49,6 @@ struct Collector<'a, Move, P> {
     parent: P,
     error: FirstError,
 }
-
-impl<Move, P> Sealed for Collector<'_, Move, P> {}
 
 impl<S: Space, P: Fn() -> Option<S::State>> Successors<S>
     for Collector<'_, (S::Action, S::State, S::Cost), P>

@@ -1,7 +1,7 @@
 //! Paths. Nodes store no actions, which would cost a third more memory; the few on the final path
 //! are found again among the successors.
 
-use super::traits::Space;
+use super::traits::{Move, Space, list_moves};
 use crate::base::{Cost, Error};
 
 /// A sequence of states and the moves between them.
@@ -99,23 +99,25 @@ pub(crate) fn reconstruct_by<S: Space>(
     Ok((Path { states, actions }, total))
 }
 
-/// A state that a move leads to, and its cost.
-type Arrival<S> = (<S as Space>::State, <S as Space>::Cost);
+/// Returns whether a move of exactly this cost leads from one state to the other.
+pub(crate) fn has_move<S: Space>(
+    space: &S,
+    from: &S::State,
+    to: &S::State,
+    cost: S::Cost,
+) -> Result<bool, Error> {
+    let moves = list_moves(space, from, None)?;
+    Ok(moves.iter().any(|(_, child, child_cost)| child == to && *child_cost == cost))
+}
 
 /// Returns the first move from `state` that no move of the same cost takes back.
 pub(crate) fn first_one_way_move<S: Space>(
     space: &S,
     state: &S::State,
-) -> Result<Option<Arrival<S>>, Error> {
-    let mut moves = Vec::new();
-    space.for_each_successor(state, |_, child, cost| moves.push((child, cost)))?;
-    for (child, cost) in moves {
-        let mut is_undone = false;
-        space.for_each_successor(&child, |_, back, back_cost| {
-            is_undone |= back_cost == cost && back == *state
-        })?;
-        if !is_undone {
-            return Ok(Some((child, cost)));
+) -> Result<Option<Move<S>>, Error> {
+    for (action, child, cost) in list_moves(space, state, None)? {
+        if !has_move(space, &child, state, cost)? {
+            return Ok(Some((action, child, cost)));
         }
     }
     Ok(None)

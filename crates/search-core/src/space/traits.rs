@@ -1,7 +1,7 @@
 //! The traits that describe a state space.
 
 use super::first_error::FirstError;
-use crate::base::{Cost, Error, Sealed};
+use crate::base::{Cost, Error};
 
 /// States and the moves between them. References, boxes and `Arc`s of a space are spaces too.
 ///
@@ -88,7 +88,7 @@ pub trait Space {
 
 /// Receives the successors of one state.
 #[doc(alias("visitor", "sink", "neighbours"))]
-pub trait Successors<S: Space + ?Sized>: Sealed {
+pub trait Successors<S: Space + ?Sized> {
     /// Adds the move `action`, which leads to `state` and costs `cost`.
     fn push(&mut self, action: S::Action, state: S::State, cost: S::Cost);
 
@@ -187,8 +187,6 @@ struct Visitor<'a, State, F> {
     error: FirstError,
 }
 
-impl<State, F> Sealed for Visitor<'_, State, F> {}
-
 impl<S: Space + ?Sized, F> Successors<S> for Visitor<'_, S::State, F>
 where
     F: FnMut(S::Action, S::State, S::Cost) -> Result<(), Error>,
@@ -208,4 +206,26 @@ where
     fn parent(&self) -> Option<S::State> {
         self.parent.cloned()
     }
+}
+
+/// A move of the space `S`: its action, the state that it leads to, and its cost.
+pub(crate) type Move<S> = (<S as Space>::Action, <S as Space>::State, <S as Space>::Cost);
+
+/// Collects the successors of `state`, for code that is not on a search's hot path.
+pub(crate) fn list_moves<S: Space>(
+    space: &S,
+    state: &S::State,
+    parent: Option<&S::State>,
+) -> Result<Vec<Move<S>>, Error> {
+    let mut moves = Vec::new();
+    expand(space, state, parent, |action, child, cost| {
+        moves.push((action, child, cost));
+        Ok(())
+    })?;
+    Ok(moves)
+}
+
+/// Returns the bytes of one copy of `state`, including what it owns on the heap.
+pub(crate) fn state_bytes<S: Space>(space: &S, state: &S::State) -> usize {
+    size_of::<S::State>() + space.heap_bytes(state)
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::traits::{Anchored, InPlace, Ranked, Reversible, Space, Successors};
-use crate::base::Sealed;
 
 /// Passes an inner space's successors on to the receiver of the `Outer` space's.
 ///
@@ -20,8 +19,6 @@ struct ForwardingSink<'a, Outer, N> {
 fn forward<Outer: Space, N: Successors<Outer>>(receiver: &mut N) -> ForwardingSink<'_, Outer, N> {
     ForwardingSink { receiver, outer: PhantomData }
 }
-
-impl<Outer, N> Sealed for ForwardingSink<'_, Outer, N> {}
 
 impl<Outer, Inner, N> Successors<Inner> for ForwardingSink<'_, Outer, N>
 where

@@ -2,7 +2,7 @@
 
 use crate::base::Error;
 use crate::parts::memory::vec_bytes;
-use crate::space::{Space, expand};
+use crate::space::{Space, list_moves};
 
 /// Two numbers of 32 bits, at seven bits a byte.
 const MAX_LINK_BYTES: usize = 10;
@@ -79,13 +79,9 @@ impl Trail {
         for (depth, ordinal) in ordinals.into_iter().rev().enumerate() {
             // A space may list other moves for another parent, so it is told the same as in the search.
             let parent = states[..depth].last();
-            let mut children = Vec::new();
-            expand(space, &states[depth], parent, |_, child, _| {
-                children.push(child);
-                Ok(())
-            })?;
-            let child = children.into_iter().nth(ordinal as usize);
-            states.push(child.ok_or(Error::BrokenPath { step: depth + 1 })?);
+            let step = list_moves(space, &states[depth], parent)?.into_iter().nth(ordinal as usize);
+            let (_, child, _) = step.ok_or(Error::BrokenPath { step: depth + 1 })?;
+            states.push(child);
         }
         Ok(states)
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::weight::{ExpandedNodes, Weight};
-use crate::base::{Cost, Error, Sealed, check_cost, max_cost};
+use crate::base::{Cost, Error, check_cost, max_cost};
 use crate::parts::{NodeId, Queue, Store};
 use crate::problem::Heuristic;
 use crate::space::{FirstError, Space, Successors, is_dear_to_clone};
@@ -35,8 +35,6 @@ impl<S: Space, H: Heuristic<S::State, S::Action>, St, Q> Expansion<'_, S, H, St,
         }
     }
 }
-
-impl<S: Space, H: Heuristic<S::State, S::Action>, St, Q> Sealed for Expansion<'_, S, H, St, Q> {}
 
 impl<S, H, St, Q> Successors<S> for Expansion<'_, S, H, St, Q>
 where

@@ -54,18 +54,18 @@ where
     ) -> Result<Outcome<NodeId, S::Cost>, Error> {
         let end = self.run_until(G::is_goal, budget, observer);
         // A search that could not even start has allocated nothing.
-        if self.resume.is_some() {
-            self.stats.peak_memory = self.bytes();
+        if self.progress.resume.is_some() {
+            self.progress.stats.peak_memory = self.bytes();
         }
         match end {
             Ok(Some(Popped { node, g, .. })) => {
-                Ok(Outcome::Found(Solution::new(node, g, self.lower_bound(), self.stats)))
+                Ok(Outcome::Found(Solution::new(node, g, self.lower_bound(), self.progress.stats)))
             }
-            Ok(None) => Ok(Outcome::Exhausted(self.stats)),
+            Ok(None) => Ok(Outcome::Exhausted(self.progress.stats)),
             Err(error) => {
                 let reason = budget.check_stop(error.into_stop()?)?;
-                let stopped = Stopped::new(reason, self.lower_bound(), self.stats);
-                let closest = self.resume.and_then(|resume| resume.closest);
+                let stopped = Stopped::new(reason, self.lower_bound(), self.progress.stats);
+                let closest = self.progress.resume.and_then(|resume| resume.closest);
                 Ok(Outcome::Stopped(stopped.with_closest(closest)))
             }
         }
@@ -91,7 +91,7 @@ where
     /// Queues a node that the store has had the search skip.
     pub(crate) fn requeue(&mut self, node: NodeId, g: S::Cost) -> Result<(), Error> {
         let (h, _) = self.problem.heuristic.evaluate(&self.store.state(&self.problem.space, node));
-        enqueue(&mut self.open, node, g, h, self.weight, &self.expanded)
+        enqueue(&mut self.open, node, g, h, self.weight, &self.progress.expanded)
     }
 
     /// Starts or resumes the search, and returns the next node whose state `is_wanted`, or `None` once
@@ -103,15 +103,15 @@ where
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<Option<Popped<S::Cost>>, Error> {
-        self.fault.check()?;
+        self.progress.fault.check()?;
         // The loop works on a copy, which the compiler can keep in registers.
-        let mut resume = match self.resume {
+        let mut resume = match self.progress.resume {
             Some(resume) => resume,
             None => self.queue_starts(budget)?,
         };
         let end = self.main_loop(&mut resume, is_wanted, budget, observer);
-        self.resume = Some(resume);
-        self.fault.keep(end)?;
+        self.progress.resume = Some(resume);
+        self.progress.fault.keep(end)?;
         Ok(resume.current)
     }
 
@@ -124,12 +124,11 @@ where
         let Problem { space, starts, heuristic, .. } = &self.problem;
         self.store.reset(space)?;
         self.open.clear();
-        self.expanded.clear();
         for start in starts {
             let g = S::Cost::ZERO;
             if let Some(node) = self.store.relax(space, start.clone(), g, None)? {
                 let (h, _) = heuristic.evaluate(start);
-                enqueue(&mut self.open, node, g, h, self.weight, &self.expanded)?;
+                enqueue(&mut self.open, node, g, h, self.weight, &self.progress.expanded)?;
             }
         }
         Ok(ResumePoint {
@@ -180,7 +179,7 @@ where
             }
 
             let bytes_after =
-                |expansions| self.bytes_with(self.stats.forecast_successors(expansions));
+                |expansions| self.bytes_with(self.progress.stats.forecast_successors(expansions));
             if let Err(reason) =
                 budget.spend(self.weight.lower_bound(resume.largest_f), bytes_after)
             {
@@ -246,13 +245,13 @@ where
     ) -> Result<(), Error> {
         let Problem { space, heuristic, .. } = &self.problem;
         if !self.weight.is_one() {
-            self.expanded.insert(node);
+            self.progress.expanded.insert(node);
         }
         let mut expansion = Expansion {
             space,
             heuristic,
             weight: self.weight,
-            expanded: &self.expanded,
+            expanded: &self.progress.expanded,
             store: &mut self.store,
             open: &mut self.open,
             node,
@@ -270,13 +269,13 @@ where
                 }
             }
         }
-        self.stats.expanded += 1;
-        self.stats.generated += expansion.generated;
+        self.progress.stats.expanded += 1;
+        self.progress.stats.generated += expansion.generated;
         if expansion.has_overflowed {
             if !self.skips_overflows {
                 return Err(Error::Overflow);
             }
-            self.has_skipped_overflow = true;
+            self.progress.has_skipped_overflow = true;
         }
         expansion.error.into_result()
     }
@@ -312,7 +311,7 @@ where
         // The caller has not seen this goal, so the next run must not go past it to a dearer one.
         if is_found
             && result.is_err()
-            && let Some(ResumePoint { current: Some(goal), .. }) = &mut self.resume
+            && let Some(ResumePoint { current: Some(goal), .. }) = &mut self.progress.resume
         {
             goal.is_reported = false;
         }

@@ -23,16 +23,11 @@ pub struct BestFirst<
 > {
     pub(super) problem: Problem<S, G, H>,
     pub(super) weight: Weight,
-    pub(super) expanded: ExpandedNodes,
     /// See [`SkipOverflows`].
     pub(super) skips_overflows: bool,
-    pub(super) has_skipped_overflow: bool,
     pub(super) store: St,
     pub(super) open: Q,
-    /// `None` until the starts are queued.
-    pub(super) resume: Option<ResumePoint<S::Cost>>,
-    pub(super) stats: Stats,
-    pub(super) fault: Fault,
+    pub(super) progress: Paused<S::Cost>,
 }
 
 /// Where the search stands between runs, besides its store and its queue.
@@ -50,11 +45,24 @@ pub(super) struct ResumePoint<C> {
 
 /// What a best-first search knows besides its store and its queue; see [`Pause`].
 pub struct Paused<C> {
-    resume: Option<ResumePoint<C>>,
-    expanded: ExpandedNodes,
-    has_skipped_overflow: bool,
-    stats: Stats,
-    fault: Fault,
+    /// `None` until the starts are queued.
+    pub(super) resume: Option<ResumePoint<C>>,
+    pub(super) expanded: ExpandedNodes,
+    pub(super) has_skipped_overflow: bool,
+    pub(super) stats: Stats,
+    pub(super) fault: Fault,
+}
+
+impl<C> Paused<C> {
+    fn new() -> Self {
+        Self {
+            resume: None,
+            expanded: ExpandedNodes::default(),
+            has_skipped_overflow: false,
+            stats: Stats::default(),
+            fault: Fault::default(),
+        }
+    }
 }
 
 /// A node that has left the queue.
@@ -157,13 +165,9 @@ impl<S: Space, G, H> Problem<S, G, H> {
             problem: self,
             weight: Weight(weight),
             skips_overflows: false,
-            has_skipped_overflow: false,
-            expanded: ExpandedNodes::default(),
             store: HashedStore::default(),
             open: AdaptiveQueue::default(),
-            resume: None,
-            stats: Stats::default(),
-            fault: Fault::default(),
+            progress: Paused::new(),
         }
     }
 }
@@ -195,18 +199,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
     ) -> BestFirst<S, G, H, NewSt, NewQ> {
         let Self { problem, weight, skips_overflows, store, open, .. } = self;
         let (store, open) = replace(store, open);
-        BestFirst {
-            problem,
-            weight,
-            skips_overflows,
-            has_skipped_overflow: false,
-            expanded: ExpandedNodes::default(),
-            store,
-            open,
-            resume: None,
-            stats: Stats::default(),
-            fault: Fault::default(),
-        }
+        BestFirst { problem, weight, skips_overflows, store, open, progress: Paused::new() }
     }
 
     /// Turns to another problem, and keeps the memory.
@@ -218,10 +211,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
     /// Begins the same problem again, and keeps the memory.
     pub(crate) fn restart_with_weight(&mut self, weight: f64) {
         self.weight = Weight(weight);
-        self.resume = None;
-        self.fault = Fault::default();
-        self.has_skipped_overflow = false;
-        self.stats = Stats::default();
+        self.progress = Paused::new();
     }
 
     /// Returns the space being searched.
@@ -232,7 +222,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
     /// Returns the work done so far. Its peak memory is as of the last run to a goal or a limit;
     /// between calls of [`settle_next`](Self::settle_next), ask [`bytes`](Self::bytes).
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.progress.stats
     }
 
     /// Returns the heuristic.
@@ -242,7 +232,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
 
     /// Returns a cost that no path to a goal still to come is below, given an admissible heuristic.
     pub fn lower_bound(&self) -> S::Cost {
-        match &self.resume {
+        match &self.progress.resume {
             Some(resume) => self.weight.lower_bound(resume.largest_f),
             None => S::Cost::ZERO,
         }
@@ -268,13 +258,13 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
     #[doc(alias("closed", "distance"))]
     pub fn settled(&self, state: &S::State) -> Option<(NodeId, S::Cost)> {
         // Until the starts are queued, a reused store still holds the search before.
-        self.resume.as_ref()?;
+        self.progress.resume.as_ref()?;
         self.store.closed(&self.problem.space, state)
     }
 
     /// Returns whether `node` has left the queue, but a limit has kept it from the caller.
     pub(crate) fn is_withheld(&self, node: NodeId) -> bool {
-        let in_hand = self.resume.and_then(|resume| resume.current);
+        let in_hand = self.progress.resume.and_then(|resume| resume.current);
         in_hand.is_some_and(|popped| popped.node == node && !popped.is_reported)
     }
 
@@ -324,7 +314,9 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
     /// Returns the bytes that they would hold with `extra` more nodes.
     pub(super) fn bytes_with(&self, extra: usize) -> usize {
         let store = self.store.bytes(&self.problem.space, extra);
-        store.saturating_add(self.open.bytes(extra)).saturating_add(self.expanded.bytes(extra))
+        store
+            .saturating_add(self.open.bytes(extra))
+            .saturating_add(self.progress.expanded.bytes(extra))
     }
 }
 
@@ -360,7 +352,7 @@ impl<S: Space, G, H, St, Q> BestFirstHooks<S, G, H> for BestFirst<S, G, H, St, Q
     }
 
     fn has_skipped_overflow(&self) -> bool {
-        self.has_skipped_overflow
+        self.progress.has_skipped_overflow
     }
 }
 
@@ -374,12 +366,10 @@ impl<S: Space, G, H, St, Q> Pause for BestFirst<S, G, H, St, Q> {
     type Paused = Paused<S::Cost>;
 
     fn pause(self) -> Paused<S::Cost> {
-        let Self { resume, expanded, has_skipped_overflow, stats, fault, .. } = self;
-        Paused { resume, expanded, has_skipped_overflow, stats, fault }
+        self.progress
     }
 
     fn resuming(self, paused: Paused<S::Cost>) -> Self {
-        let Paused { resume, expanded, has_skipped_overflow, stats, fault } = paused;
-        Self { resume, expanded, has_skipped_overflow, stats, fault, ..self }
+        Self { progress: paused, ..self }
     }
 }

@@ -19,10 +19,6 @@ use crate::parts::NodeId;
 pub(super) struct ExpandedNodes(BitVec);
 
 impl ExpandedNodes {
-    pub(super) fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub(super) fn insert(&mut self, node: NodeId) {
         let node = node as usize;
         if node >= self.0.len() {

@@ -17,7 +17,7 @@ use super::unsearched::Group;
 use crate::base::StopReason;
 use crate::problem::{Goal, Prefetch, Problem};
 use crate::run::Observer;
-use crate::space::{Space, expand};
+use crate::space::{Space, expand, state_bytes};
 
 /// Enough nodes to keep the memory busy, and few enough that their children stay in the cache.
 const BATCH_SIZE: usize = 16;
@@ -84,7 +84,7 @@ where
                 }
                 let states = paths.len() + iteration.stats.forecast_successors(BATCH_SIZE);
                 let newest = paths.state(paths.len() as EntryId - 1);
-                !iteration.budget.fits(states * (size_of::<S::State>() + space.heap_bytes(newest)))
+                !iteration.budget.fits(states * state_bytes(space, newest))
             };
             if paths.needs_compaction() || is_full(&paths) {
                 paths.compact(stack.iter_mut().map(|stacked| &mut stacked.entry).collect());

@@ -10,7 +10,7 @@ use super::unsearched::Unsearched;
 use crate::base::{Cost, Error, StopReason, min_cost, why_not_addable};
 use crate::problem::{Heuristic, Problem};
 use crate::run::{Budget, Observer, Stats};
-use crate::space::Space;
+use crate::space::{Space, state_bytes};
 
 /// The most moves in a path of a deepening search. A longer path is [`StopReason::Depth`].
 pub const MAX_DEPTH: usize = 2000;
@@ -21,56 +21,53 @@ const MAX_STACK_BYTES: usize = 128 << 10;
 
 /// What a node hands on to its children, besides its state.
 #[derive(Clone, Copy)]
-pub struct Node<C, Memo, FsmState> {
-    pub g: C,
-    pub memo: Memo,
-    pub fsm_state: FsmState,
+pub(super) struct Node<C, Memo, FsmState> {
+    pub(super) g: C,
+    pub(super) memo: Memo,
+    pub(super) fsm_state: FsmState,
 }
 
-pub type NodeOf<S, H, R> = Node<
+pub(super) type NodeOf<S, H, R> = Node<
     <S as Space>::Cost,
     <H as Heuristic<<S as Space>::State, <S as Space>::Action>>::Memo,
     <R as Rule<S>>::FsmState,
 >;
 
 /// A child that the rule allows, before its estimate is known.
-pub struct Allowed<S: Space, R: Rule<S>> {
-    pub g: S::Cost,
-    pub fsm_state: R::FsmState,
+pub(super) struct Allowed<S: Space, R: Rule<S>> {
+    pub(super) g: S::Cost,
+    pub(super) fsm_state: R::FsmState,
 }
 
 /// A child that is within the bound.
-pub struct Child<S: Space, H: Heuristic<S::State, S::Action>, R: Rule<S>> {
-    pub node: NodeOf<S, H, R>,
-    pub h: S::Cost,
+pub(super) struct Child<S: Space, H: Heuristic<S::State, S::Action>, R: Rule<S>> {
+    pub(super) node: NodeOf<S, H, R>,
+    pub(super) h: S::Cost,
 }
 
 /// The state of one pass on one thread.
 pub struct Iteration<'a, S: Space, G, H, R, O> {
-    pub problem: &'a Problem<S, G, H>,
-    pub rule: &'a R,
-    pub bound: S::Cost,
+    pub(super) problem: &'a Problem<S, G, H>,
+    pub(super) rule: &'a R,
+    pub(super) bound: S::Cost,
     /// What is reported as proven. That is `bound`, unless the bound is only a guess.
-    pub lower_bound: S::Cost,
+    pub(super) lower_bound: S::Cost,
     /// The least f that was cut off. No bound below it would admit anything new.
-    pub next_bound: S::Cost,
+    pub(super) next_bound: S::Cost,
     /// The work so far, earlier passes included.
-    pub stats: Stats,
-    pub budget: &'a mut Budget,
+    pub(super) stats: Stats,
+    pub(super) budget: &'a mut Budget,
     /// After a stop, what is left of the subtrees that were begun.
-    pub unsearched: Unsearched<S::State, S::Cost>,
-    /// How many copies the kernel holds of each state on the path, for what states own on the heap.
-    pub copies_per_state: usize,
-    /// Whether the kernel searches from inside the successor function, whose list may then hold all the
-    /// siblings of each state on the path.
-    pub holds_siblings: bool,
+    pub(super) unsearched: Unsearched<S::State, S::Cost>,
+    /// Whether the kernel searches from inside the successor function; see [`level_bytes`].
+    pub(super) is_recursive: bool,
     observer: &'a mut O,
     /// The least depth that has not been held against the limits on depth and memory.
     unchecked_depth: usize,
     /// Where the call stack stood at the root of the current walk.
     stack_base: Option<usize>,
     /// Whether the current walk has stopped only to free the call stack.
-    pub is_stack_full: bool,
+    pub(super) is_stack_full: bool,
 }
 
 /// Returns the address of a local variable, which is as far as the call stack has grown.
@@ -87,7 +84,7 @@ where
     R: Rule<S>,
     O: Observer<S::State, S::Cost>,
 {
-    pub fn new(
+    pub(super) fn new(
         problem: &'a Problem<S, G, H>,
         rule: &'a R,
         bound: S::Cost,
@@ -104,8 +101,7 @@ where
             stats,
             budget,
             unsearched: Unsearched::new(),
-            copies_per_state: 1,
-            holds_siblings: false,
+            is_recursive: false,
             observer,
             unchecked_depth: 0,
             stack_base: None,
@@ -116,7 +112,7 @@ where
     /// Takes the move from the node `from` to `state`, and returns the child unless the rule or the
     /// bound prunes it. `grandparent` is the state before `from`, if there is one.
     #[inline(always)]
-    pub fn child(
+    pub(super) fn child(
         &mut self,
         from: &NodeOf<S, H, R>,
         grandparent: Option<&S::State>,
@@ -139,7 +135,7 @@ where
     /// The half of [`child`](Self::child) that needs no estimate: it asks the rule, and adds the cost.
     /// Longer cycles are left to the kernel, which has the path.
     #[inline(always)]
-    pub fn allow(
+    pub(super) fn allow(
         &self,
         from: &NodeOf<S, H, R>,
         grandparent: Option<&S::State>,
@@ -159,14 +155,14 @@ where
 
     /// Returns the largest estimate that a node of cost `g` could have and stay within the bound.
     #[inline(always)]
-    pub fn slack(&self, g: S::Cost) -> S::Cost {
+    pub(super) fn slack(&self, g: S::Cost) -> S::Cost {
         // With floats, `h > bound - g` may disagree with `g + h > bound`, so no estimate is cut short.
         if S::Cost::WHOLE { self.bound.minus(g) } else { S::Cost::INFINITE }
     }
 
     /// Returns whether a node is within the bound, and notes its f if not.
     #[inline(always)]
-    pub fn within_bound(&mut self, g: S::Cost, h: S::Cost) -> Result<bool, Error> {
+    pub(super) fn within_bound(&mut self, g: S::Cost, h: S::Cost) -> Result<bool, Error> {
         let Some(f) = g.try_add(h) else {
             // A dead end is beyond every bound, and so asks for no further pass.
             return if h == S::Cost::INFINITE { Ok(false) } else { Err(why_not_addable(h)) };
@@ -180,7 +176,11 @@ where
 
     /// Does as [`within_bound`](Self::within_bound), for a caller that does not branch on the answer.
     #[inline(always)]
-    pub fn within_bound_branchless(&mut self, g: S::Cost, h: S::Cost) -> Result<bool, Error> {
+    pub(super) fn within_bound_branchless(
+        &mut self,
+        g: S::Cost,
+        h: S::Cost,
+    ) -> Result<bool, Error> {
         let Some(f) = g.try_add(h) else { return self.within_bound(g, h) };
         let is_within = f <= self.bound;
         let cut_off_at = select_unpredictable(is_within, self.next_bound, f);
@@ -189,7 +189,7 @@ where
     }
 
     /// Prepares for a kernel's walk of one subtree, which measures the call stack from its own root.
-    pub fn begin_walk(&mut self) {
+    pub(super) fn begin_walk(&mut self) {
         self.unchecked_depth = 0;
         self.stack_base = None;
         self.is_stack_full = false;
@@ -197,7 +197,11 @@ where
 
     /// Pays for expanding `state`, which is `depth` moves from the start.
     #[inline(always)]
-    pub fn begin_expansion(&mut self, state: &S::State, depth: usize) -> Result<(), StopReason> {
+    pub(super) fn begin_expansion(
+        &mut self,
+        state: &S::State,
+        depth: usize,
+    ) -> Result<(), StopReason> {
         // Memory and stack grow only with the depth, so a walk checks each depth once.
         if depth >= self.unchecked_depth {
             self.check_depth(state, depth)?;
@@ -207,19 +211,6 @@ where
         self.observer.expanded(state);
         self.stats.expanded += 1;
         Ok(())
-    }
-
-    /// Returns what the states at one depth of the path own on the heap, judging by this one.
-    fn owned_bytes_per_level(&self, state: &S::State) -> usize {
-        let space = &self.problem.space;
-        let state_bytes = space.heap_bytes(state);
-        let mut children = 0usize;
-        if self.holds_siblings && state_bytes > 0 {
-            // The expansion that follows reports a failure of the space.
-            let _ = space.for_each_successor(state, |_, _, _| children += 1);
-        }
-        let siblings = children.saturating_sub(1);
-        (self.copies_per_state + siblings) * state_bytes
     }
 
     #[cold]
@@ -233,9 +224,28 @@ where
             self.is_stack_full = true;
             return Err(StopReason::Depth);
         }
-        let path_bytes = (depth + 1) * (size_of::<S::State>() + self.owned_bytes_per_level(state));
+        let path_bytes =
+            (depth + 1) * level_bytes::<S, R>(&self.problem.space, state, self.is_recursive);
         self.stats.peak_memory = self.stats.peak_memory.max(path_bytes);
         self.unchecked_depth = depth + 1;
         if self.budget.fits(path_bytes) { Ok(()) } else { Err(StopReason::Memory) }
     }
+}
+
+/// Returns the bytes that a kernel holds for each depth of its path, judging by one state.
+pub(super) fn level_bytes<S: Space, R: Rule<S>>(
+    space: &S,
+    state: &S::State,
+    is_recursive: bool,
+) -> usize {
+    let heap_bytes = space.heap_bytes(state);
+    if !is_recursive || heap_bytes == 0 {
+        return state_bytes(space, state);
+    }
+    // The successor function may hold a list of all siblings, and the rule's checks take a copy each.
+    let mut children = 0usize;
+    // The expansion that follows reports a failure of the space.
+    let _ = space.for_each_successor(state, |_, _, _| children += 1);
+    let copies = children.max(1) + usize::from(R::SKIPS_PARENT) + usize::from(R::SKIPS_CYCLES);
+    size_of::<S::State>() + copies * heap_bytes
 }

@@ -17,16 +17,16 @@ use crate::space::Space;
 
 /// The states of a solution, from the start on; `None` if there is none within the bound; or the
 /// error or stop that cut the walk short.
-pub type PassResult<S> = Result<Option<Vec<<S as Space>::State>>, Error>;
+pub(super) type PassResult<S> = Result<Option<Vec<<S as Space>::State>>, Error>;
 
 /// A node of the search tree, with all that is needed to search below it.
 pub struct Subtree<S: Space, H: Heuristic<S::State, S::Action>, R: Rule<S>> {
-    pub state: S::State,
-    pub node: NodeOf<S, H, R>,
-    pub h: S::Cost,
+    pub(super) state: S::State,
+    pub(super) node: NodeOf<S, H, R>,
+    pub(super) h: S::Cost,
     /// The states from the start to the node's parent. With an associated type as the last field, Rust
     /// 1.95 hits its recursion limit on a vector of tuples that end in a subtree.
-    pub ancestors: Vec<S::State>,
+    pub(super) ancestors: Vec<S::State>,
 }
 
 impl<S: Space, H: Heuristic<S::State, S::Action>, R: Rule<S>> Clone for Subtree<S, H, R> {
@@ -62,8 +62,7 @@ impl<S: Space, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>> Su
 ///
 /// A kernel tests each node for a goal, calls [`Iteration::begin_expansion`] before it lists the
 /// successors, and passes each to [`Iteration::child`]. Under [`Rule::SKIPS_CYCLES`] it also drops
-/// states that are on the path. If it keeps several copies of a state, it says so in
-/// [`Iteration::copies_per_state`].
+/// states that are on the path.
 pub trait Kernel<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>> {
     /// Finds the first solution in a subtree, in the order of the successors. Its root is within the
     /// bound. If there is no solution, every f that was cut off has been noted in `iteration`.

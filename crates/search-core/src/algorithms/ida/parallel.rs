@@ -20,7 +20,7 @@ use super::unsearched::Unsearched;
 use crate::base::{Cost, Error, min_cost};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{Budget, BudgetHooks, Observer, SharedBudget, Stats};
-use crate::space::{Space, expand};
+use crate::space::{Space, expand, state_bytes};
 
 /// Passes stay on the calling thread until the search has expanded this many nodes.
 const MIN_NODES_FOR_THREADS: u64 = 5_000;
@@ -47,7 +47,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     /// Call it after [`batched`](Self::batched) or [`in_place`](Self::in_place). It needs the
     /// feature `rayon`.
     pub fn parallel(self) -> IdaStar<S, G, H, R, Parallel<K>> {
-        self.map_kernel(Parallel)
+        self.map(|problem, rule, kernel| (problem, rule, Parallel(kernel)))
     }
 }
 
@@ -226,8 +226,7 @@ where
     let wanted = (iteration.stats.expanded / NODES_PER_SUBTREE).clamp(MIN_SUBTREES, MAX_SUBTREES);
     for _ in 0..MAX_SPLIT_DEPTH {
         let path_bytes = |subtree: &Subtree<S, H, R>| {
-            (subtree.ancestors.len() + 1)
-                * (size_of::<S::State>() + space.heap_bytes(&subtree.state))
+            (subtree.ancestors.len() + 1) * state_bytes(space, &subtree.state)
         };
         let level_bytes: usize = level.iter().map(path_bytes).sum();
         let is_too_large =

@@ -14,7 +14,7 @@ use super::iteration::{Child, Iteration, Node, NodeOf};
 use super::kernel::{Kernel, PassResult, Subtree};
 use super::rule::Rule;
 use super::unsearched::PassedOver;
-use crate::base::{Error, Sealed};
+use crate::base::Error;
 use crate::problem::{Goal, Heuristic};
 use crate::run::Observer;
 use crate::space::{Space, Successors};
@@ -37,10 +37,7 @@ where
         subtree: &Subtree<S, H, R>,
     ) -> PassResult<S> {
         let Subtree { ancestors, state, node, h } = subtree;
-        // The state itself, its copy as a parent, and its copy in `current_path`.
-        iteration.copies_per_state =
-            1 + usize::from(R::SKIPS_PARENT) + usize::from(R::SKIPS_CYCLES);
-        iteration.holds_siblings = true;
+        iteration.is_recursive = true;
         let mut walk = Walk {
             iteration,
             current_path: Vec::new(),
@@ -197,11 +194,6 @@ struct Expansion<'e, W, S: Space, H: Heuristic<S::State, S::Action>, R: Rule<S>>
     parent: Option<S::State>,
     node: NodeOf<S, H, R>,
     depth: u32,
-}
-
-impl<W, S: Space, H: Heuristic<S::State, S::Action>, R: Rule<S>> Sealed
-    for Expansion<'_, W, S, H, R>
-{
 }
 
 impl<S, G, H, R, O> Successors<S> for Expansion<'_, Walk<'_, '_, S, G, H, R, O>, S, H, R>

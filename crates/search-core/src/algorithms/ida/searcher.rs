@@ -103,7 +103,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     /// goes on until a limit stops it.
     #[doc(alias = "parent pruning")]
     pub fn assume_solvable(self) -> IdaStar<S, G, H, ParentOnly, K> {
-        self.with_rule(ParentOnly)
+        self.map(|problem, _, kernel| (problem, ParentOnly, kernel))
     }
 
     /// Skips the strings of moves that `pruning` has learned to be redundant. This implies
@@ -112,7 +112,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     where
         S: Anchored,
     {
-        self.with_rule(pruning)
+        self.map(|problem, _, kernel| (problem, pruning, kernel))
     }
 
     /// Expands many nodes at a time, so that their reads from large tables overlap.
@@ -120,7 +120,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     where
         H: Prefetch<S::State, S::Action>,
     {
-        self.map_kernel(|_| Batched)
+        self.map(|problem, rule, _| (problem, rule, Batched))
     }
 
     /// Makes and undoes moves on one state instead of copying it. With no earlier states to compare
@@ -129,7 +129,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     where
         S: InPlace,
     {
-        self.with_rule(ParentOnly).map_kernel(|_| MakeUndo)
+        self.map(|problem, _, _| (problem, ParentOnly, MakeUndo))
     }
 
     /// Makes the first pass at `bound`, a guess at the least cost. Any guess gives the same solution.
@@ -153,33 +153,15 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self.fault = Fault::default();
     }
 
-    fn with_rule<New>(self, rule: New) -> IdaStar<S, G, H, New, K> {
-        let Self { problem, kernel, bound, guess, stats, fault, .. } = self;
-        // What a stop has left carries the states of the old rule's automaton.
-        IdaStar { problem, rule, kernel, bound, guess, rest_of_pass: None, stats, fault }
-    }
-
-    /// Changes the goal or the heuristic in a way that leaves the bound proven.
-    pub(super) fn map_problem<NewG, NewH>(
+    /// Changes the problem, the rule or the kernel in a way that leaves the bound proven. An unfinished
+    /// pass restarts, since its remaining nodes carry the states of the old rule's automaton.
+    pub(super) fn map<NewG, NewH, NewR, NewK>(
         self,
-        change: impl FnOnce(Problem<S, G, H>) -> Problem<S, NewG, NewH>,
-    ) -> IdaStar<S, NewG, NewH, R, K> {
+        change: impl FnOnce(Problem<S, G, H>, R, K) -> (Problem<S, NewG, NewH>, NewR, NewK),
+    ) -> IdaStar<S, NewG, NewH, NewR, NewK> {
         let Self { problem, rule, kernel, bound, guess, stats, fault, .. } = self;
-        IdaStar {
-            problem: change(problem),
-            rule,
-            kernel,
-            bound,
-            guess,
-            rest_of_pass: None,
-            stats,
-            fault,
-        }
-    }
-
-    pub(super) fn map_kernel<New>(self, change: impl FnOnce(K) -> New) -> IdaStar<S, G, H, R, New> {
-        let Self { problem, rule, kernel, bound, guess, rest_of_pass, stats, fault } = self;
-        IdaStar { problem, rule, kernel: change(kernel), bound, guess, rest_of_pass, stats, fault }
+        let (problem, rule, kernel) = change(problem, rule, kernel);
+        IdaStar { problem, rule, kernel, bound, guess, rest_of_pass: None, stats, fault }
     }
 }
 

@@ -12,16 +12,13 @@
 //!         1  2  3
 //! ```
 
-// These types are in the bounds of public impls, so they are `pub`, but they cannot be named outside.
-#![allow(unreachable_pub)]
-
 use std::collections::VecDeque;
 
 use super::path_arena::{EntryId, PathArena};
 use super::rule::FsmState;
 
 /// Subtrees in the order in which to search them.
-pub struct Unsearched<State, C> {
+pub(super) struct Unsearched<State, C> {
     /// Each group is what one walk left, and shares the states of its paths. None is empty.
     groups: VecDeque<Group<State, C>>,
 }

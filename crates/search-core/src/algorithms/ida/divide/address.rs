@@ -5,7 +5,7 @@ use crate::algorithms::ida::kernel::Subtree;
 use crate::algorithms::ida::rule::{FsmState, Rule};
 use crate::base::{Cost, Error};
 use crate::problem::Heuristic;
-use crate::space::{Space, expand};
+use crate::space::{Move, Space, list_moves};
 
 /// The index of a start, and then that of each move among all the successors. It is never empty.
 pub(in crate::algorithms::ida) type Address = Vec<u32>;
@@ -13,17 +13,9 @@ pub(in crate::algorithms::ida) type Address = Vec<u32>;
 /// The subtree at an address, or `None` if the rule or the bound prunes the way there.
 type Replayed<S, H, R> = Option<Subtree<S, H, R>>;
 
-type Move<S> = (<S as Space>::Action, <S as Space>::State, <S as Space>::Cost);
-
-/// Lists the moves with no parent named, so that a space that skips some by their parent skips none.
-fn moves<S: Space>(space: &S, state: &S::State) -> Result<Vec<Move<S>>, Error> {
-    let mut moves = Vec::new();
-    space.for_each_successor(state, |action, child, cost| moves.push((action, child, cost)))?;
-    Ok(moves)
-}
-
+/// No parent is named, so that ordinals count even the moves that a space skips by their parent.
 fn nth_move<S: Space>(space: &S, state: &S::State, ordinal: u32) -> Result<Move<S>, Error> {
-    moves(space, state)?.into_iter().nth(ordinal as usize).ok_or(Error::ForeignWork)
+    list_moves(space, state, None)?.into_iter().nth(ordinal as usize).ok_or(Error::ForeignWork)
 }
 
 /// Returns the states along an address and their cost, whatever a search would prune.
@@ -115,11 +107,7 @@ where
         if R::SKIPS_CYCLES && subtree.ancestors.contains(&subtree.state) {
             return Ok(Vec::new());
         }
-        let mut count = 0;
-        expand(&self.problem.space, &subtree.state, None, |_, _, _| {
-            count += 1;
-            Ok(())
-        })?;
+        let count = list_moves(&self.problem.space, &subtree.state, None)?.len() as u32;
         Ok((0..count).map(|ordinal| [&address[..], &[ordinal]].concat()).collect())
     }
 
@@ -140,7 +128,7 @@ where
         // The ways to the latest state.
         let mut latest = 0..1;
         for step in 1..states.len() {
-            let moves = moves(space, &states[step - 1])?;
+            let moves = list_moves(space, &states[step - 1], None)?;
             for previous in latest.clone() {
                 let Way { g, fsm_state, .. } = ways[previous];
                 for ((action, child, cost), ordinal) in moves.iter().zip(0..) {

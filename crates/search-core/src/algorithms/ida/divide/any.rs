@@ -7,7 +7,7 @@ use crate::algorithms::ida::kernel::Kernel;
 use crate::algorithms::ida::rule::Rule;
 use crate::algorithms::ida::sample::{ByF, PassEstimate};
 use crate::algorithms::ida::searcher::IdaStar;
-use crate::base::{Cost, Error, Sealed, StopReason};
+use crate::base::{Cost, Error, StopReason};
 use crate::problem::{Goal, Heuristic};
 use crate::run::{Budget, Limits, SearchResult, Searcher, conclude};
 use crate::space::Space;
@@ -48,7 +48,7 @@ use crate::space::Space;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[doc(alias("distributed", "work unit", "resume", "cluster"))]
-pub trait AnyIdaStar<S: Space>: Searcher<S> + Sealed {
+pub trait AnyIdaStar<S: Space>: Searcher<S> {
     /// Estimates the pass of this bound, by stratified sampling. The same seed gives the same estimate.
     ///
     /// It expands at most about 4,000 nodes for each move of the deepest path, however large the pass is,
@@ -133,8 +133,6 @@ pub trait AnyIdaStar<S: Space>: Searcher<S> + Sealed {
     ) -> Result<bool, Error>;
 }
 
-impl<S: Space, G, H, R, K> Sealed for IdaStar<S, G, H, R, K> {}
-
 impl<S, G, H, R, K> AnyIdaStar<S> for IdaStar<S, G, H, R, K>
 where
     S: Space,
@@ -159,13 +157,7 @@ where
         limits: &Limits,
     ) -> Result<PassEstimate<S::State>, Error> {
         self.check_fit(checkpoint)?;
-        self.sample_subtrees(
-            checkpoint.bound,
-            &checkpoint.pending,
-            0,
-            &mut ByF,
-            &mut limits.start(),
-        )
+        self.sample_pending(checkpoint, &mut ByF, &mut limits.start())
     }
 
     fn checkpoint(&self, name: &str) -> Result<Checkpoint<S::Cost>, Error> {

@@ -19,20 +19,20 @@ pub struct Checkpoint<C> {
     pub(super) name: String,
     pub(super) note: Vec<u8>,
     pub(super) starts: u32,
-    pub(in crate::algorithms::ida) bound: C,
+    pub(crate) bound: C,
     /// The least f that this pass has cut off so far.
-    pub(in crate::algorithms::ida) next_bound: C,
+    pub(crate) next_bound: C,
     /// The roots of the subtrees that are left. All come before the solution.
-    pub(in crate::algorithms::ida) pending: BTreeSet<Address>,
+    pub(crate) pending: BTreeSet<Address>,
     /// The first solution found so far. It is the answer once nothing is pending.
     pub(super) solution: Option<Address>,
-    pub(in crate::algorithms::ida) stats: Stats,
+    pub(crate) stats: Stats,
     /// What `stats.expanded` was when this pass began.
     expanded_before_pass: u64,
 }
 
 impl<C: Cost> Checkpoint<C> {
-    pub(in crate::algorithms::ida) fn new(name: &str, starts: usize, bound: C) -> Self {
+    pub(crate) fn new(name: &str, starts: usize, bound: C) -> Self {
         let mut checkpoint = Self {
             name: name.to_owned(),
             note: Vec::new(),
@@ -126,7 +126,7 @@ impl<C: Cost> Checkpoint<C> {
     }
 
     /// Drops what is left of this pass for the whole of another. No solution may be cheaper than `bound`.
-    pub(in crate::algorithms::ida) fn begin_pass(&mut self, bound: C) {
+    pub(crate) fn begin_pass(&mut self, bound: C) {
         self.bound = bound;
         self.next_bound = C::INFINITE;
         self.expanded_before_pass = self.stats.expanded;
@@ -150,7 +150,7 @@ impl<C: Cost> Checkpoint<C> {
     }
 
     /// Goes on to the next pass if this one is over and has found nothing.
-    pub(in crate::algorithms::ida) fn raise_bound_if_due(&mut self) {
+    pub(crate) fn raise_bound_if_due(&mut self) {
         if self.pending.is_empty() && self.solution.is_none() {
             self.begin_pass(self.next_bound);
         }

@@ -121,8 +121,18 @@ where
         if is_solution { Ok(states) } else { Err(Error::ForeignWork) }
     }
 
+    /// Samples what a checkpoint has left of its pass.
+    pub(in crate::algorithms::ida) fn sample_pending(
+        &self,
+        checkpoint: &Checkpoint<S::Cost>,
+        census: &mut impl Census<NodeOf<S, H, R>, S::Cost>,
+        budget: &mut Budget,
+    ) -> Result<PassEstimate<S::State>, Error> {
+        self.sample_subtrees(checkpoint.bound, &checkpoint.pending, 0, census, budget)
+    }
+
     /// Samples the subtrees at some addresses. The estimate has a figure for each, in their order.
-    pub(in crate::algorithms::ida) fn sample_subtrees<'a>(
+    pub(super) fn sample_subtrees<'a>(
         &self,
         bound: S::Cost,
         addresses: impl IntoIterator<Item = &'a Address>,

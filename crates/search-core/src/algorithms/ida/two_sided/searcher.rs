@@ -6,7 +6,7 @@ use super::cut::{Cut, KeyCensus};
 use super::filter::{Filter, StateHash};
 use super::sides::{Keys, NO_THRESHOLD, ProbeGoal, Sides};
 use crate::algorithms::ida::divide::Checkpoint;
-use crate::algorithms::ida::iteration::MAX_DEPTH;
+use crate::algorithms::ida::iteration::{MAX_DEPTH, level_bytes};
 use crate::algorithms::ida::kernel::Kernel;
 use crate::algorithms::ida::recursive::Recursive;
 use crate::algorithms::ida::rule::{Rule, WholePath};
@@ -104,11 +104,10 @@ impl<S: Space, H, R, K> IdaStar<S, GoalSet<S::State>, H, R, K> {
         B: Heuristic<S::State, S::Action, Cost = S::Cost>,
     {
         let starts = self.problem.starts.to_vec();
-        let ida = self.map_problem(|Problem { space, starts, goal, heuristic }| Problem {
-            space,
-            starts,
-            goal: ProbeGoal { goals: goal, is_backward: false },
-            heuristic: Sides {
+        let ida = self.map(|problem, rule, kernel| {
+            let Problem { space, starts, goal, heuristic } = problem;
+            let goal = ProbeGoal { goals: goal, is_backward: false };
+            let heuristic = Sides {
                 to_goal: heuristic,
                 to_start,
                 is_backward: false,
@@ -116,7 +115,8 @@ impl<S: Space, H, R, K> IdaStar<S, GoalSet<S::State>, H, R, K> {
                 threshold: NO_THRESHOLD,
                 cost_step: 1,
                 filter: Filter::none(),
-            },
+            };
+            (Problem { space, starts, goal, heuristic }, rule, kernel)
         });
         TwoSided {
             ida,
@@ -206,18 +206,11 @@ where
         };
         let unlimited = &mut Limits::new().start();
         self.face(Side::Backward, cut.backward_threshold.unwrap_or(NO_THRESHOLD));
-        let backward =
-            self.ida.sample_subtrees(fill.bound, &fill.pending, 0, &mut ByF, unlimited)?;
+        let backward = self.ida.sample_pending(&fill, &mut ByF, unlimited)?;
         let keys = self.ida.problem.heuristic.keys;
         self.face(Side::Forward, cut.forward_threshold(keys));
         let census = &mut KeyCensus::new(keys);
-        let forward = self.ida.sample_subtrees(
-            checkpoint.bound,
-            &checkpoint.pending,
-            0,
-            census,
-            unlimited,
-        )?;
+        let forward = self.ida.sample_pending(checkpoint, census, unlimited)?;
         Ok(backward.nodes() + forward.nodes())
     }
 
@@ -330,13 +323,9 @@ where
 
     /// Returns the size of the longest path of a pass, unless some moves are free.
     fn path_bytes(&self, bound: S::Cost) -> usize {
-        /// Of each state on its path, the recursive kernel may hold this many.
-        const MAX_COPIES: usize = 3;
-
         let states = bound.key().min(MAX_DEPTH as u64) as usize + 1;
-        let owned_bytes =
-            self.starts.first().map_or(0, |start| self.ida.problem.space.heap_bytes(start));
-        states.saturating_mul(size_of::<S::State>() + MAX_COPIES * owned_bytes)
+        let bytes_of = |start| level_bytes::<S, R>(&self.ida.problem.space, start, true);
+        states.saturating_mul(self.starts.first().map_or(0, bytes_of))
     }
 
     #[cfg(test)]
@@ -354,13 +343,7 @@ where
         self.face(side, NO_THRESHOLD);
         let mut census = KeyCensus::new(self.ida.problem.heuristic.keys);
         let unlimited = &mut Limits::new().start();
-        let estimate = self.ida.sample_subtrees(
-            checkpoint.bound,
-            &checkpoint.pending,
-            0,
-            &mut census,
-            unlimited,
-        )?;
+        let estimate = self.ida.sample_pending(checkpoint, &mut census, unlimited)?;
         for states in estimate.typical_paths(PATHS_CHECKED) {
             for state in &states {
                 if path::first_one_way_move(&self.ida.problem.space, state)?.is_some() {
