@@ -3,24 +3,32 @@
 //! A first search needs no trait:
 //!
 //! ```
-//! use search_core::{astar, from_fn};
+//! use search_core::{astar, from_pairs};
 //!
-//! let space = from_fn(|&n: &u32| [("+1", n + 1, 1), ("*2", n * 2, 1)]);
+//! // Each move is a pair: the next state, and its cost.
+//! let space = from_pairs(|&n: &u32| [(n + 1, 1), (n * 2, 1)]);
 //! let solution = astar(&space, 1, |_| 0, |&n| n == 37)?.found().unwrap();
-//! assert_eq!(solution.actions(), ["+1", "*2", "*2", "+1", "*2", "*2", "+1"]);
+//! assert_eq!(solution.states(), [1, 2, 4, 8, 9, 18, 36, 37]);
 //! assert!(solution.is_optimal());
 //! # Ok::<(), search_core::Error>(())
 //! ```
 //!
 //! Everything else follows one pattern:
 //!
-//! 1. Describe the moves as a [`Space`], by [`from_states`], [`from_pairs`] or [`from_fn`], or by
-//!    implementing the trait.
+//! 1. Describe the moves as a [`Space`]: by [`from_pairs`] for `(state, cost)`, [`from_states`] for bare
+//!    states, [`from_fn`] for `(action, state, cost)`, or by implementing the trait.
 //! 2. Add starts, a goal and perhaps a heuristic, to make a [`Problem`].
 //! 3. Pick an algorithm, such as [`Problem::astar`], to get a [`Searcher`].
 //! 4. Run it, perhaps within [`Limits`], and read the [`Outcome`].
 //!
 //! Results are deterministic: they depend on the order of the successors and on nothing else.
+//!
+//! | Module | Holds |
+//! | --- | --- |
+//! | [`pdb`] | pattern databases: strong heuristics, built from a simpler puzzle |
+//! | [`check`] | tests that a heuristic is admissible, and that a space keeps its contracts |
+//! | [`ida`] | the variants of IDA*, with checkpoints and work units for other machines |
+//! | [`parts`] | queues and stores, to replace a search's defaults |
 
 // Each folder uses only those before it in this order, which rustfmt would not keep:
 // base, space, parts, problem, run, pruning, algorithms, pdb, check. `prelude` and

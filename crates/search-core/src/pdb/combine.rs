@@ -5,7 +5,7 @@
 //! is never used.
 
 use crate::base::{Cost, max_cost};
-use crate::problem::{Heuristic, Prefetch};
+use crate::problem::{FnHeuristic, Heuristic, Prefetch};
 
 /// The largest of several estimates, which is admissible if each of them is.
 ///
@@ -26,6 +26,8 @@ use crate::problem::{Heuristic, Prefetch};
 /// let both = Max([0, 1].map(|axis| table.through(move |square: &[usize; 2]| square[axis])));
 ///
 /// let king = from_states(|[x, y]: &[usize; 2]| steps(x).map(|x| steps(y).map(|y| [x, y])).concat());
+/// // A closure can join in.
+/// let both = Max::of(both, |&[x, y]: &[usize; 2]| (x + y) / 2);
 /// let outcome = Problem::new(king, [30, 70]).goal_states([[0, 0]]).with_heuristic(both).idastar().run()?;
 /// assert_eq!((outcome.cost(), outcome.stats().expanded), (Some(70), 70));
 /// # Ok::<(), search_core::Error>(())
@@ -60,6 +62,16 @@ fn sum_of<C: Cost>(a: C, b: C) -> C {
 /// gets the whole slack: that may be more than a sum leaves it, which only means that it skips less.
 macro_rules! impl_combined {
     ($combined:ident, $join:ident) => {
+        impl<H, F> $combined<(H, FnHeuristic<F>)> {
+            /// Combines a heuristic with a plain closure. Name the type of the closure's argument.
+            pub fn of<State, C>(heuristic: H, estimate: F) -> Self
+            where
+                F: Fn(&State) -> C,
+            {
+                Self((heuristic, FnHeuristic(estimate)))
+            }
+        }
+
         impl<State, Action, A, B> Heuristic<State, Action> for $combined<(A, B)>
         where
             A: Heuristic<State, Action>,

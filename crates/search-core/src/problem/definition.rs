@@ -91,7 +91,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
     /// Sets the estimate of the cost from a state to the nearest goal.
     ///
     /// Solutions are shortest if it never overestimates. [`Cost::INFINITE`](crate::Cost::INFINITE)
-    /// marks a dead end.
+    /// marks a dead end. It has the type of the space's costs: `usize` for [`from_states`](crate::from_states).
     pub fn heuristic<F>(self, estimate: F) -> Problem<S, G, FnHeuristic<F>>
     where
         F: Fn(&S::State) -> S::Cost,

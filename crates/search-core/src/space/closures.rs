@@ -58,6 +58,9 @@ where
 
 /// Makes a space from a function that lists the states one move away. Each move costs 1.
 ///
+/// Costs are `usize`, so a heuristic must return `usize` too. If the compiler says "expected `usize`",
+/// convert the estimate, or use [`from_pairs`] with a cost of 1 in the type that you want.
+///
 /// If the compiler says "lifetime may not live long enough", the list borrows the state: collect it into
 /// a `Vec`. See [`from_fn`].
 ///

@@ -2,6 +2,7 @@
 
 use super::layered::{self, Scans};
 use crate::base::{Cost, Error, check_cost};
+use crate::problem::Heuristic;
 use crate::run::Limits;
 use crate::space::{Ranked, Reversed, Reversible};
 
@@ -17,13 +18,17 @@ use crate::space::{Ranked, Reversed, Reversible};
 /// # Examples
 ///
 /// ```
-/// use search_core::{DistanceTable, Limits, from_fn};
+/// use search_core::{DistanceTable, Limits, Problem, Searcher, from_fn};
 ///
 /// let ring = from_fn(|&x: &usize| [((), (x + 1) % 9, 1u8), ((), (x + 8) % 9, 1)])
 ///     .undirected()
 ///     .with_ranks(9, |&x| x, |x| x);
 /// let table = DistanceTable::build(&ring, [0], &Limits::new())?;
 /// assert_eq!(table.distance(&7), Some(2));
+///
+/// // A table is a heuristic too.
+/// let problem = Problem::new(&ring, 7).goal_states([0]).with_heuristic(&table);
+/// assert_eq!(problem.astar().run()?.stats().expanded, 2);
 /// # Ok::<(), search_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -139,4 +144,15 @@ pub fn build_by_dijkstra<S: Ranked + Reversible>(
     let distances =
         layered::distances(&Reversed(&space), goals, Scans::Never, &mut limits.start())?;
     Ok(DistanceTable { space, distances })
+}
+
+/// The estimate of [`DistanceTable::estimate`].
+impl<S: Ranked, Action> Heuristic<S::State, Action> for DistanceTable<S> {
+    type Cost = S::Cost;
+    type Memo = ();
+
+    #[inline(always)]
+    fn evaluate(&self, state: &S::State) -> (S::Cost, ()) {
+        (self.estimate(state), ())
+    }
 }
