@@ -3,22 +3,22 @@
 use search_core::ida::AnyIdaStar;
 use search_core::{Blind, Lex, Limits, Outcome, Problem, Progress, Searcher, from_pairs};
 
-use crate::network::{NO_WAY, Network};
+use crate::graph::{Graph, NO_WAY};
 
 #[test]
 fn any_guess_gives_the_solution_of_plain_idastar() {
     for seed in 0..1000 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let network = Network::random(rng);
-        let table = network.estimates(rng);
-        let least = network.distances_to_goal()[0];
-        let problem = || Problem::new(&network, 0).goal_states([network.goal()]);
+        let graph = Graph::random(rng);
+        let table = graph.estimates();
+        let least = graph.best().unwrap_or(NO_WAY);
+        let problem = || Problem::new(&graph, 0).goal_states([graph.goals[0]]);
         let plain = problem().with_heuristic(&table).idastar().run().unwrap();
         assert_eq!(plain.cost().unwrap_or(NO_WAY), least);
 
         let guess = if seed % 50 == 0 { NO_WAY } else { rng.u32(..20) };
         let ida = || problem().with_heuristic(&table).idastar().starting_at(guess);
-        let mut forms: Vec<Box<dyn Searcher<&Network>>> = vec![
+        let mut forms: Vec<Box<dyn Searcher<&Graph>>> = vec![
             Box::new(ida()),
             Box::new(ida().batched()),
             Box::new(ida().assume_solvable()),

@@ -2,7 +2,7 @@
 
 use search_core::{Cost, Problem, Searcher, Space, from_fn, from_pairs};
 
-use crate::network::{NO_WAY, Network};
+use crate::graph::{Graph, NO_WAY};
 
 /// Counts the ways across ten by ten blocks, which all take ten steps of each cost.
 fn count_streets<C: Cost>(east: C, north: C, estimate: impl Fn(u8, u8) -> C) -> u128 {
@@ -32,20 +32,20 @@ fn tenths_give_the_paths_that_whole_numbers_do() {
     let mut ties = 0;
     for seed in 0..4000 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let mut network = Network::random(rng);
-        network.edges.retain(|&(tail, head, _)| tail.abs_diff(head) <= 3);
-        network.edges.iter_mut().for_each(|edge| edge.2 = rng.u32(1..4));
-        let table = network.estimates(rng);
+        let mut graph = Graph::random(rng);
+        graph.edges.retain(|&(tail, head, _)| tail.abs_diff(head) <= 3);
+        graph.edges.iter_mut().for_each(|edge| edge.2 = rng.u32(1..4));
+        let table = graph.estimates();
         let unit = [0.1, 1e-14][seed as usize % 2];
         let scaled = |cost| if cost == NO_WAY { f64::INFINITY } else { f64::from(cost) * unit };
         let floats = from_fn(|vertex: &usize| {
             let mut moves = Vec::new();
             let record = |edge, head, cost| moves.push((edge, head, scaled(cost)));
-            network.for_each_successor(vertex, record).unwrap();
+            graph.for_each_successor(vertex, record).unwrap();
             moves
         });
-        let goals = [network.goal()];
-        let whole = Problem::new(&network, 0).goal_states(goals).all_shortest().run().unwrap();
+        let goals = [graph.goals[0]];
+        let whole = Problem::new(&graph, 0).goal_states(goals).all_shortest().run().unwrap();
         let problem = Problem::new(floats, 0).goal_states(goals);
         let rounded = problem.heuristic(|&v| scaled(table.0[v])).all_shortest().run().unwrap();
         assert_eq!(rounded.path(), whole.path(), "seed {seed}");

@@ -2,24 +2,24 @@
 
 use search_core::{Limits, Outcome, Problem, Searcher};
 
-use crate::network::{NO_WAY, Network, Table};
+use crate::graph::{Estimates, Graph, NO_WAY};
 
 fn beams<'a>(
-    network: &'a Network,
-    table: &'a Table,
+    graph: &'a Graph,
+    table: &'a Estimates,
     width: usize,
-) -> [Box<dyn Searcher<&'a Network> + 'a>; 2] {
-    let problem = || Problem::new(network, 0).goal_states([network.goal()]).with_heuristic(table);
+) -> [Box<dyn Searcher<&'a Graph> + 'a>; 2] {
+    let problem = || Problem::new(graph, 0).goal_states([graph.goals[0]]).with_heuristic(table);
     [Box::new(problem().beam(width)), Box::new(problem().lean_beam(width))]
 }
 
 #[test]
 fn an_expensive_shortcut_does_not_end_the_search() {
-    let edges = vec![(0, 3, 1000), (0, 1, 1), (1, 2, 1), (2, 3, 1)];
-    let network = Network { len: 4, edges };
-    let perfect = Table(network.distances_to_goal());
+    let edges = [(0, 3, 1000), (0, 1, 1), (1, 2, 1), (2, 3, 1)];
+    let graph = Graph::new(&edges, 0, 3);
+    let perfect = Estimates(vec![3, 2, 1, 0]);
     for width in 1..4 {
-        for mut beam in beams(&network, &perfect, width) {
+        for mut beam in beams(&graph, &perfect, width) {
             assert_eq!(beam.run().unwrap().cost(), Some(3), "width {width}");
         }
     }
@@ -27,9 +27,9 @@ fn an_expensive_shortcut_does_not_end_the_search() {
 
 #[test]
 fn an_expensive_state_does_not_trip_the_cost_limit() {
-    let edges = vec![(0, 3, 1000), (3, 4, 1), (0, 1, 1), (1, 2, 1), (2, 4, 1)];
-    let network = Network { len: 5, edges };
-    for mut beam in beams(&network, &Table(vec![0; 5]), 2) {
+    let edges = [(0, 3, 1000), (3, 4, 1), (0, 1, 1), (1, 2, 1), (2, 4, 1)];
+    let graph = Graph::new(&edges, 0, 4);
+    for mut beam in beams(&graph, &Estimates(vec![0; 5]), 2) {
         assert_eq!(beam.run_within(&Limits::new().cost(3)).unwrap().cost(), Some(3));
     }
 }
@@ -39,21 +39,20 @@ fn every_claim_is_true_and_a_wide_beam_finds_the_least_cost() {
     let mut suboptimal = 0;
     for seed in 0..2000 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let network = Network::random(rng);
-        let least = network.distances_to_goal()[0];
+        let graph = Graph::random(rng);
+        let least = graph.best().unwrap_or(NO_WAY);
         if least == NO_WAY {
             continue;
         }
-        let table = network.estimates(rng);
+        let table = graph.estimates();
         for width in [1, 2, 100] {
-            let pairs =
-                beams(&network, &table, width).into_iter().zip(beams(&network, &table, width));
+            let pairs = beams(&graph, &table, width).into_iter().zip(beams(&graph, &table, width));
             for (mut whole, mut sliced) in pairs {
                 let Ok(Outcome::Found(solution)) = whole.run() else {
                     assert!(width < 100, "seed {seed}");
                     continue;
                 };
-                assert_eq!(network.replay(solution.actions()), solution.cost());
+                assert_eq!(graph.replay(solution.path()), (solution.cost(), graph.goals[0]));
                 assert!(solution.lower_bound() <= least, "seed {seed}");
                 assert!(width < 100 || solution.cost() == least, "seed {seed}");
                 suboptimal += u32::from(solution.cost() > least);
