@@ -2,6 +2,8 @@
 //!
 //! Anything here may change in any release, and misuse may give wrong answers.
 
+#[cfg(feature = "rayon")]
+pub use crate::algorithms::ida::parallel::parallel_from_the_start;
 pub use crate::algorithms::ida::searcher::ProvenBound;
 pub use crate::algorithms::{
     BestFirstHooks, Paused, PausedBfs, PausedBidirectional, build_by_dijkstra,

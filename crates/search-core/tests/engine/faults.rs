@@ -11,7 +11,7 @@ use search_core::{
     idastar, try_from_fn,
 };
 
-use crate::graph::{Estimates, Graph, breadth_first, every, exact, problem};
+use crate::graph::{Estimates, Graph, breadth_first, complete, exact, problem};
 
 #[test]
 fn an_inconsistent_heuristic_still_gives_the_cheapest_path() {
@@ -61,7 +61,7 @@ fn unequal_costs_prove_nothing_breadth_first() {
 #[test]
 fn zero_cost_cycles_and_unreachable_goals_end() {
     let graph = Graph::new(&[(0, 0, 0), (0, 1, 0), (1, 2, 0), (2, 0, 0), (3, 0, 1)], 0, 3);
-    for mut searcher in every(&problem(&graph)) {
+    for mut searcher in complete(&problem(&graph)) {
         assert!(matches!(searcher.run().unwrap(), Outcome::Exhausted(_)));
     }
     let result = problem(&graph).idastar().assume_solvable().run();
@@ -71,7 +71,7 @@ fn zero_cost_cycles_and_unreachable_goals_end() {
 #[test]
 fn a_start_that_is_a_goal_needs_no_move() {
     let graph = Graph::new(&[(0, 1, 1), (1, 0, 1)], 0, 0);
-    for mut searcher in every(&problem(&graph)) {
+    for mut searcher in complete(&problem(&graph)) {
         let solution = searcher.run().unwrap().found().unwrap();
         assert_eq!((solution.states(), solution.cost()), (&[0][..], 0));
         assert!(solution.is_optimal());
@@ -126,7 +126,7 @@ fn overflow_is_an_error() {
     for huge in [u32::MAX, u32::MAX - 5] {
         let graph = Graph::new(&[(0, 1, 10), (1, 2, huge)], 0, 2);
         let task = Problem::new(&graph, 0).goal_states([2]).with_heuristic(Estimates(vec![0; 3]));
-        for mut searcher in every(&task) {
+        for mut searcher in complete(&task) {
             assert!(matches!(searcher.run(), Err(Error::Overflow)));
         }
     }

@@ -6,6 +6,9 @@ use search_core::{
     Heuristic, InPlace, Outcome, Path, Prefetch, Ranked, Reversible, Space, Successors,
 };
 
+/// The estimate of a dead end.
+pub(crate) const NO_WAY: u32 = u32::MAX;
+
 pub(crate) type Answer = Outcome<Path<usize, usize>, u32>;
 
 /// Runs `check` on seeded random values, and shrinks one that fails. Unlike the body of a
@@ -39,6 +42,18 @@ pub(crate) fn graphs(costs: std::ops::RangeInclusive<u32>) -> impl Strategy<Valu
     use proptest::collection::vec;
     (1..=8usize).prop_flat_map(move |len| {
         let edges = vec((0..len, 0..len, costs.clone()), 0..=2 * len + 2);
+        // Two-sided IDA* needs a move back for each move.
+        let edges =
+            (edges, proptest::bool::weighted(0.3)).prop_map(move |(edges, is_undirected)| {
+                let both_ways = |&(tail, head, cost): &(usize, usize, u32)| {
+                    [(tail, head, cost), (head, tail, cost)]
+                };
+                if is_undirected {
+                    edges.iter().take(len + 1).flat_map(both_ways).collect()
+                } else {
+                    edges
+                }
+            });
         (edges, vec(0..len, 1..=2), vec(0..len, 0..=2), vec(0..=8u32, len)).prop_map(
             move |(edges, starts, goals, eighths)| Graph { len, edges, starts, goals, eighths },
         )
@@ -55,6 +70,19 @@ impl Graph {
             goals: vec![goal],
             eighths: vec![0; len],
         }
+    }
+
+    /// Returns a dense graph from vertex 0 to its last, whose costs differ widely.
+    pub(crate) fn random(rng: &mut fastrand::Rng) -> Self {
+        let len = rng.usize(2..9);
+        let edge = |_| (rng.usize(..len), rng.usize(..len), 1 << rng.u32(..5));
+        let edges = (0..3 * len).map(edge).collect();
+        let eighths = (0..len).map(|_| rng.u32(..=8)).collect();
+        Self { len, edges, starts: vec![0], goals: vec![len - 1], eighths }
+    }
+
+    fn is_undirected(&self) -> bool {
+        self.edges.iter().all(|&(tail, head, cost)| self.edges.contains(&(head, tail, cost)))
     }
 
     /// Lists the cost and edges of every simple path from `from` to its first goal, in the order
@@ -255,7 +283,8 @@ pub(crate) fn breadth_first<'a>(task: &Task<'a>) -> Vec<AnySearcher<'a>> {
     ]
 }
 
-pub(crate) fn every<'a>(task: &Task<'a>) -> Vec<AnySearcher<'a>> {
+/// The searchers that always reach a verdict, on any graph.
+pub(crate) fn complete<'a>(task: &Task<'a>) -> Vec<AnySearcher<'a>> {
     let others: [AnySearcher; 5] = [
         Box::new(task.clone().anytime_astar(1.0)),
         Box::new(task.clone().beam(8)),
@@ -264,4 +293,50 @@ pub(crate) fn every<'a>(task: &Task<'a>) -> Vec<AnySearcher<'a>> {
         Box::new(task.clone().dfs().ranked()),
     ];
     exact(task).into_iter().chain(breadth_first(task)).chain(others).collect()
+}
+
+/// Which of the shared properties a searcher is excused from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Complete,
+    /// It may give up, for its width or its depth.
+    NarrowBeam,
+    /// A cost limit makes it skip to a better solution.
+    Anytime,
+    /// It may stop with a few nodes of its limit unused.
+    #[cfg_attr(not(feature = "rayon"), allow(dead_code))]
+    Threads,
+}
+
+/// Every searcher that suits the graph.
+pub(crate) fn every(graph: &Graph) -> Vec<(Kind, AnySearcher<'_>)> {
+    let task = problem(graph);
+    let mut all = Vec::from_iter(complete(&task).into_iter().map(|one| (Kind::Complete, one)));
+    let task = || task.clone();
+    all.push((Kind::Anytime, Box::new(task().anytime_astar(4.0))));
+    for width in [1, 2] {
+        all.push((Kind::NarrowBeam, Box::new(task().beam(width))));
+    }
+    // With no solution, or with free moves, a lean beam may circle for 2,000 layers, which is slow.
+    if graph.best().is_some() && graph.edges.iter().all(|&(_, _, cost)| cost > 0) {
+        for width in [2, 8] {
+            all.push((Kind::NarrowBeam, Box::new(task().lean_beam(width))));
+        }
+    }
+    #[cfg(feature = "rayon")]
+    all.push((
+        Kind::Threads,
+        Box::new(search_core::internal::parallel_from_the_start(task().idastar())),
+    ));
+    if graph.is_undirected() {
+        // Half of each true distance is a consistent estimate.
+        let halved = |distance: Option<u32>| distance.unwrap_or(0) / 2;
+        let to_goal = Estimates((0..graph.len).map(|v| halved(graph.distance(v))).collect());
+        let to_start = Estimates(graph.distances_from_starts().into_iter().map(halved).collect());
+        all.push((
+            Kind::Complete,
+            Box::new(task().with_heuristic(to_goal).idastar().two_sided(to_start)),
+        ));
+    }
+    all
 }

@@ -5,7 +5,7 @@ use search_core::{
     DistanceTable, Error, Limits, Outcome, Path, Problem, Searcher, Space, StopReason, from_fn,
 };
 
-use crate::graph::{Answer, Graph, breadth_first, every, exact, for_all, graphs, problem};
+use crate::graph::{Answer, Graph, Kind, breadth_first, every, exact, for_all, graphs, problem};
 
 const CASES: u32 = 2000;
 
@@ -13,12 +13,16 @@ fn path_of(answer: Answer) -> Option<Path<usize, usize>> {
     answer.found().map(|solution| solution.into_path())
 }
 
+fn any_stop() -> Limits {
+    Limits::new().allow_any_stop()
+}
+
 #[test]
 fn every_claim_is_true() {
     for_all(CASES, graphs(0..=9), |graph| {
-        for mut searcher in every(&problem(&graph)) {
-            let answer = searcher.run().unwrap();
-            assert!(!matches!(answer, Outcome::Stopped(_)));
+        for (kind, mut searcher) in every(&graph) {
+            let answer = searcher.run_within(&any_stop()).unwrap();
+            assert!(kind == Kind::NarrowBeam || !matches!(answer, Outcome::Stopped(_)));
             graph.verify(&answer);
         }
     });
@@ -85,6 +89,17 @@ fn idastar_returns_the_first_cheapest_solution() {
         for answer in answers {
             assert_eq!(path_of(answer.unwrap()).map(|path| path.actions().to_vec()), first);
         }
+    });
+}
+
+#[test]
+#[cfg(feature = "rayon")]
+fn threads_return_the_solution_of_plain_idastar() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for_all(CASES, graphs(0..=3), |graph| {
+        let ida = || problem(&graph).idastar();
+        let shared = pool.install(|| search_core::internal::parallel_from_the_start(ida()).run());
+        assert_eq!(path_of(shared.unwrap()), path_of(ida().run().unwrap()));
     });
 }
 
@@ -192,18 +207,24 @@ fn dijkstra_settles_each_state_once_in_order_of_cost() {
 #[test]
 fn a_limit_withholds_the_answer_and_resuming_gives_it() {
     for_all(CASES, (graphs(0..=9), 0..6u64, 0..15u32), |(graph, nodes, cost)| {
-        let task = problem(&graph);
-        for limits in [Limits::new().nodes(nodes), Limits::new().cost(cost)] {
-            for (mut limited, mut free) in every(&task).into_iter().zip(every(&task)) {
+        for (limits, is_on_cost) in
+            [(any_stop().nodes(nodes), false), (any_stop().cost(cost), true)]
+        {
+            for ((kind, mut limited), (_, mut free)) in every(&graph).into_iter().zip(every(&graph))
+            {
                 let mut answer = limited.run_within(&limits).unwrap();
                 graph.verify(&answer);
                 if let Outcome::Stopped(stopped) = &answer {
                     if stopped.reason() == StopReason::Nodes {
-                        assert_eq!(stopped.stats().expanded, nodes);
+                        let expanded = stopped.stats().expanded;
+                        assert!(expanded == nodes || (kind == Kind::Threads && expanded < nodes));
                     }
-                    answer = limited.run().unwrap();
+                    answer = limited.run_within(&any_stop()).unwrap();
+                    graph.verify(&answer);
                 }
-                assert_eq!(path_of(answer), path_of(free.run().unwrap()));
+                if !(kind == Kind::Anytime && is_on_cost) {
+                    assert_eq!(path_of(answer), path_of(free.run_within(&any_stop()).unwrap()));
+                }
             }
         }
     });
@@ -213,8 +234,8 @@ fn a_limit_withholds_the_answer_and_resuming_gives_it() {
 fn a_cost_limit_is_inclusive() {
     for_all(CASES, graphs(1..=9), |graph| {
         let Some(best @ 1..) = graph.best() else { return };
-        for mut searcher in every(&problem(&graph)) {
-            assert_eq!(searcher.run_within(&Limits::new().cost(best - 1)).unwrap().cost(), None);
+        for (_, mut searcher) in every(&graph) {
+            assert_eq!(searcher.run_within(&any_stop().cost(best - 1)).unwrap().cost(), None);
         }
         for mut searcher in exact(&problem(&graph)) {
             assert_eq!(searcher.run_within(&Limits::new().cost(best)).unwrap().cost(), Some(best));

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use search_core::{Error, Limits, Outcome, Path, Problem, Searcher, Space, from_fn, try_from_fn};
+use search_core::{
+    Error, Limits, Outcome, Path, Problem, Searcher, Space, StopReason, from_fn, try_from_fn,
+};
 
 use crate::graph::{every, for_all, graphs, problem};
 
@@ -73,8 +75,8 @@ pub(crate) fn in_slices<S: Space>(
     nodes: u64,
 ) -> Outcome<Path<S::State, S::Action>, S::Cost> {
     for _ in 0..1_000_000 {
-        match searcher.run_within(&Limits::new().nodes(nodes)).unwrap() {
-            Outcome::Stopped(_) => {}
+        match searcher.run_within(&Limits::new().nodes(nodes).allow_any_stop()).unwrap() {
+            Outcome::Stopped(stop) if stop.reason() == StopReason::Nodes => {}
             outcome => return outcome,
         }
     }
@@ -85,8 +87,9 @@ pub(crate) fn in_slices<S: Space>(
 fn short_slices_give_the_same_answer() {
     for_all(1000, (graphs(0..=9), 1..4u64), |(graph, nodes)| {
         let task = problem(&graph);
-        for (mut sliced, mut whole) in every(&task).into_iter().zip(every(&task)) {
-            assert_eq!(in_slices(&mut *sliced, nodes).path(), whole.run().unwrap().path());
+        for ((_, mut sliced), (_, mut whole)) in every(&graph).into_iter().zip(every(&graph)) {
+            let whole = whole.run_within(&Limits::new().allow_any_stop()).unwrap();
+            assert_eq!(in_slices(&mut *sliced, nodes).path(), whole.path());
         }
         // No node is expanded twice for the stops.
         let expanded = in_slices(&mut task.clone().idastar(), nodes).stats().expanded;

@@ -31,7 +31,7 @@ mod in_place;
 mod iteration;
 mod kernel;
 #[cfg(feature = "rayon")]
-mod parallel;
+pub(crate) mod parallel;
 mod path_arena;
 mod recursive;
 mod rule;

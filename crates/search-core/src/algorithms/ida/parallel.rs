@@ -38,7 +38,11 @@ const LEVEL_HEADROOM: usize = 16;
 
 /// The kernel of [`IdaStar::parallel`], around the one that walks each subtree.
 #[derive(Clone, Copy, Debug)]
-pub struct Parallel<K>(K);
+pub struct Parallel<K> {
+    kernel: K,
+    /// See [`MIN_NODES_FOR_THREADS`].
+    min_nodes: u64,
+}
 
 impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     /// Shares each large pass among the threads of the current `rayon` pool. The solution is the
@@ -47,8 +51,17 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     /// Call it after [`batched`](Self::batched) or [`in_place`](Self::in_place). It needs the
     /// feature `rayon`.
     pub fn parallel(self) -> IdaStar<S, G, H, R, Parallel<K>> {
-        self.map(|problem, rule, kernel| (problem, rule, Parallel(kernel)))
+        self.map(|problem, rule, kernel| {
+            (problem, rule, Parallel { kernel, min_nodes: MIN_NODES_FOR_THREADS })
+        })
     }
+}
+
+/// Does as [`IdaStar::parallel`], but shares out even the smallest pass. Tests on tiny spaces need that.
+pub fn parallel_from_the_start<S: Space, G, H, R, K>(
+    search: IdaStar<S, G, H, R, K>,
+) -> IdaStar<S, G, H, R, Parallel<K>> {
+    search.map(|problem, rule, kernel| (problem, rule, Parallel { kernel, min_nodes: 0 }))
 }
 
 impl<S, G, H, R, K> Kernel<S, G, H, R> for Parallel<K>
@@ -72,9 +85,9 @@ where
         iteration: &mut Iteration<'_, S, G, H, R, O>,
         subtrees: impl Iterator<Item = Subtree<S, H, R>>,
     ) -> PassResult<S> {
-        let Self(kernel) = self;
+        let Self { kernel, min_nodes } = self;
         let threads = rayon::current_num_threads();
-        if iteration.stats.expanded < MIN_NODES_FOR_THREADS || threads == 1 {
+        if iteration.stats.expanded < *min_nodes || threads == 1 {
             return kernel.search_each(iteration, subtrees);
         }
 
