@@ -1,6 +1,6 @@
-//! Why a search could not go on.
+//! Why a search failed or stopped.
 
-use super::stop_reason::StopReason;
+use std::fmt;
 
 /// A fault in the problem, or a stop that the caller set no limit for. For a search, an unreachable goal
 /// or a limit that the caller set is an [`Outcome`](crate::Outcome) instead.
@@ -144,3 +144,39 @@ impl Error {
 pub(crate) fn check_rank(rank: usize, size: usize) -> Result<usize, Error> {
     if rank < size { Ok(rank) } else { Err(Error::RankOutOfRange { rank, size }) }
 }
+
+/// Which limit stopped a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// See [`Limits::nodes`](crate::Limits::nodes).
+    Nodes,
+    /// See [`Limits::time`](crate::Limits::time).
+    Time,
+    /// See [`Limits::memory`](crate::Limits::memory). Or the system has no more to give.
+    Memory,
+    /// See [`Limits::cost`](crate::Limits::cost).
+    Cost,
+    /// See [`Limits::cancel`](crate::Limits::cancel).
+    Cancelled,
+    /// A deepening search or a [lean beam](crate::Problem::lean_beam) reached [`ida::MAX_DEPTH`](crate::ida::MAX_DEPTH).
+    Depth,
+    /// A [beam](crate::Beam) ran out of states after dropping some.
+    Width,
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Nodes => "the node limit was reached",
+            Self::Time => "the time limit was reached",
+            Self::Memory => "the memory limit was reached",
+            Self::Cost => "the cost limit was reached",
+            Self::Cancelled => "the search was cancelled",
+            Self::Depth => "the depth limit was reached",
+            Self::Width => "the beam was too narrow",
+        })
+    }
+}
+
+impl std::error::Error for StopReason {}

@@ -3,9 +3,8 @@
 
 use std::hash::Hash;
 
-use super::counterexample::Counterexample;
 use super::explored::{Edge, explore};
-use super::report::{Report, ReportOn};
+use super::report::{Counterexample, Report, ReportOn};
 use crate::algorithms::DistanceTable;
 use crate::base::{Cost, Error, why_not_addable};
 use crate::problem::{Goal, Heuristic, Problem};

@@ -15,13 +15,11 @@
 //! In a space too large to finish, start at a goal: only a state from which the explored part leads
 //! to a goal can be caught overestimating.
 
-mod counterexample;
 mod explored;
 mod heuristic;
 mod report;
 mod space;
 mod two_sided;
 
-pub use counterexample::Counterexample;
-pub use report::{Finding, Report};
+pub use report::{Counterexample, Finding, Report};
 pub use two_sided::TwoSidedReport;

@@ -2,9 +2,8 @@
 
 use std::hash::Hash;
 
-use super::counterexample::Counterexample;
 use super::explored::{Edge, explore};
-use super::report::{Report, ReportOn};
+use super::report::{Counterexample, Report, ReportOn};
 use crate::base::Error;
 use crate::problem::Problem;
 use crate::run::Limits;

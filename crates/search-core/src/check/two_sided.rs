@@ -3,8 +3,7 @@
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
-use super::counterexample::Counterexample;
-use super::report::Report;
+use super::report::{Counterexample, Report};
 use crate::base::Error;
 use crate::problem::{GoalSet, Heuristic, Problem};
 use crate::run::Limits;

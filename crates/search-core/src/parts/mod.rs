@@ -19,7 +19,6 @@ mod hash_table;
 mod hashed_set;
 mod hashed_store;
 mod heap_queue;
-mod huge_array;
 mod interner;
 pub(crate) mod memory;
 mod numbering;

@@ -5,8 +5,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::database::Pdb;
-use super::encoding::Encoding;
-use super::entries::Layout;
+use super::entries::{Encoding, Layout};
 use super::file::{self, Identity, ReadError};
 use super::fingerprint::fingerprint;
 use super::moves::{Charge, Moves};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::abstraction::Abstraction;
-use super::encoding::{Encoding, UNFILLED, distance_beside};
+use super::entries::{Encoding, UNFILLED, distance_beside};
 use super::file::{self, Identity};
 use super::moves::Moves;
 use super::sweep::Table;

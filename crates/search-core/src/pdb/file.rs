@@ -8,8 +8,7 @@ use std::io::{self, Read, Write};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::encoding::Encoding;
-use super::entries::{Entries, Layout};
+use super::entries::{Encoding, Entries, Layout};
 use super::sweep::Table;
 use crate::base::{Error, StopReason};
 use crate::run::Budget;

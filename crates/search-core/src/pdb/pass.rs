@@ -5,8 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
-use super::encoding::{Encoding, UNFILLED};
-use super::entries::{SharedEntries, WORD_BITS};
+use super::entries::{Encoding, SharedEntries, UNFILLED, WORD_BITS};
 use super::moves::Moves;
 use crate::base::{Error, mix};
 use crate::run::Budget;

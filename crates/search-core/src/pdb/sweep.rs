@@ -10,8 +10,7 @@
 
 use std::ops::Range;
 
-use super::encoding::Encoding;
-use super::entries::{Entries, Layout, WORD_BITS};
+use super::entries::{Encoding, Entries, Layout, WORD_BITS};
 use super::moves::Moves;
 use super::pass::{Findings, NextList, Pass, bytes_per_thread};
 use crate::base::{Cost, Error, StopReason};

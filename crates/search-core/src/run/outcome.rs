@@ -1,8 +1,7 @@
-//! What a search ends with. `P` is the kind of path and `C` the kind of cost, so that the domain
+//! What a search ends with. `P` is the type of path and `C` the type of cost, so that the domain
 //! crates answer in the same terms as the engine.
 
 use super::budget::{Budget, BudgetHooks};
-use super::stats::Stats;
 use crate::base::{Cost, Error, StopReason, min_cost};
 use crate::space::Path;
 
@@ -233,5 +232,36 @@ impl<P, C: Cost> WithStats for Outcome<P, C> {
             Self::Exhausted(_) => Self::Exhausted(stats),
             Self::Stopped(stopped) => Self::Stopped(Stopped { stats, ..stopped }),
         }
+    }
+}
+
+/// The work that a search did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// States whose successors were generated, counted each time.
+    #[doc(alias = "nodes")]
+    pub expanded: u64,
+    /// Successors generated, duplicates included.
+    pub generated: u64,
+    /// The most bytes held in stores, queues and tables.
+    pub peak_memory: usize,
+}
+
+impl Stats {
+    /// Returns a generous guess at how many successors the next `expansions` will have: twice the
+    /// branching so far, and one more each, so that it is not zero before the first expansion.
+    pub(crate) fn forecast_successors(&self, expansions: usize) -> usize {
+        let branching = self.generated.div_ceil(self.expanded.max(1)) as usize;
+        expansions.saturating_mul(2 * branching + 1)
+    }
+}
+
+/// Adds work done before or after, so the peak is the larger of the two.
+impl std::ops::AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.expanded += other.expanded;
+        self.generated += other.generated;
+        self.peak_memory = self.peak_memory.max(other.peak_memory);
     }
 }

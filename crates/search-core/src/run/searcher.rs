@@ -1,9 +1,10 @@
-//! How every algorithm is run and watched.
+//! How every algorithm is run, observed and concluded.
+
+use std::panic::AssertUnwindSafe;
 
 use super::budget::Budget;
 use super::limits::Limits;
-use super::outcome::{Outcome, Solution};
-use super::stats::Stats;
+use super::outcome::{Outcome, Solution, Stats};
 use crate::base::{Error, StopReason};
 use crate::space::{Path, Space, path};
 
@@ -118,4 +119,35 @@ pub trait SkipOverflows {
     /// Drops each path whose cost overflows, instead of failing at once. A solution is still cheapest.
     /// A bidirectional search that drops a path and finds no solution fails with [`Error::Overflow`].
     fn skipping_overflows(self) -> Self;
+}
+
+/// The fault that has ended a search, to be repeated on every later run.
+///
+/// A fault strikes halfway through an expansion, so some state may be stored and never queued, or
+/// taken and never stored. To go on without it could pass off a dearer path as the cheapest, or a
+/// solvable problem as exhausted. A stop and a failure of the space lose nothing, and are not kept.
+#[derive(Default)]
+pub(crate) struct Fault {
+    /// Only the box of [`Error::Space`] is not unwind-safe, and that is never kept.
+    error: AssertUnwindSafe<Option<Error>>,
+}
+
+impl Fault {
+    /// Fails if an earlier run has.
+    #[inline(always)]
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match self.error.as_ref().and_then(Error::copy_if_final) {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+
+    /// Passes on the result of a run, and keeps its error if that is final.
+    #[inline(always)]
+    pub(crate) fn keep<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
+        if let Err(error) = &result {
+            *self.error = error.copy_if_final();
+        }
+        result
+    }
 }

@@ -1,7 +1,6 @@
 //! State spaces: the traits that describe one, ways to make one, and paths through one.
 
 mod closures;
-mod first_error;
 mod move_list;
 pub(crate) mod path;
 mod successor_fn;
@@ -9,9 +8,8 @@ mod traits;
 mod wrappers;
 
 pub use closures::{FnSpace, fn_mut, from_fn, from_pairs, from_states, from_visitor, try_from_fn};
-pub(crate) use first_error::FirstError;
 pub(crate) use move_list::{MoveList, is_dear_to_clone};
 pub use path::Path;
 pub use traits::{Anchored, InPlace, Ranked, Reversible, Space, Successors};
-pub(crate) use traits::{Move, expand, list_moves, state_bytes};
+pub(crate) use traits::{FirstError, Move, expand, list_moves, state_bytes};
 pub use wrappers::Reversed;

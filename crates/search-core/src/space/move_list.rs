@@ -4,8 +4,7 @@
 //! that may move the state. A small state is simply copied first. One that owns heap memory would cost
 //! an allocation each time, so its children are listed first instead, and stored afterwards.
 
-use super::first_error::FirstError;
-use super::traits::{Space, Successors};
+use super::traits::{FirstError, Space, Successors};
 use crate::base::Error;
 
 /// Returns whether a search should list the successors of a state rather than clone it.

@@ -1,6 +1,5 @@
-//! The traits that describe a state space.
+//! The traits that describe a state space, and the ways to call its successor function.
 
-use super::first_error::FirstError;
 use crate::base::{Cost, Error};
 
 /// States and the moves between them. References, boxes and `Arc`s of a space are spaces too.
@@ -228,4 +227,36 @@ pub(crate) fn list_moves<S: Space>(
 /// Returns the bytes of one copy of `state`, including what it owns on the heap.
 pub(crate) fn state_bytes<S: Space>(space: &S, state: &S::State) -> usize {
     size_of::<S::State>() + space.heap_bytes(state)
+}
+
+/// The first error met while a state was expanded. The receiver of the successors notes it here,
+/// and the search looks once the successor function has returned.
+#[derive(Default)]
+pub(crate) struct FirstError(Option<Error>);
+
+impl FirstError {
+    #[inline(always)]
+    pub(crate) fn record(&mut self, error: Error) {
+        self.0 = Some(earlier_of(self.0.take(), error));
+    }
+
+    #[inline(always)]
+    pub(crate) fn into_result(self) -> Result<(), Error> {
+        match self.0 {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Takes values rather than `&mut self`: if the receiver's address reached this call, which is out
+/// of line, the compiler could not keep the receiver's fields in registers.
+#[cold]
+fn earlier_of(earlier: Option<Error>, later: Error) -> Error {
+    match earlier {
+        // A failure of the space may be retried, so it must not hide a fault that is final.
+        Some(Error::Space(_)) if !matches!(later, Error::Space(_)) => later,
+        None => later,
+        Some(earlier) => earlier,
+    }
 }

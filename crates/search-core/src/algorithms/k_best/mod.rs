@@ -5,9 +5,9 @@
 //! faster methods.
 
 mod explored_graph;
-mod rationed_store;
 mod simple_paths;
 mod spur_space;
+mod walk_store;
 mod walks;
 
 pub use simple_paths::SimplePaths;

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::rationed_store::RationedStore;
+use super::walk_store::RationedStore;
 use crate::algorithms::best_first::BestFirst;
 use crate::base::Error;
 use crate::problem::{Goal, Heuristic, Problem};

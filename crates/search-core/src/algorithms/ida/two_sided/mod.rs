@@ -25,10 +25,10 @@
 //!
 //! Both searches are the engine's own kernels, under a heuristic that does the cutting.
 
-// Each file uses only those before it in this order, which rustfmt would not keep: filter, sides, cut,
+// Each file uses only those before it in this order, which rustfmt would not keep: filter, sides, plan,
 // searcher.
-mod cut;
 mod filter;
+mod plan;
 mod searcher;
 mod sides;
 #[cfg(test)]

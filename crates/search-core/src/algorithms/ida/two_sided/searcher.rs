@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use super::cut::{Cut, KeyCensus};
 use super::filter::{Filter, StateHash};
+use super::plan::{Cut, KeyCensus};
 use super::sides::{Keys, NO_THRESHOLD, ProbeGoal, Sides};
 use crate::algorithms::ida::divide::Checkpoint;
 use crate::algorithms::ida::iteration::{MAX_DEPTH, level_bytes};

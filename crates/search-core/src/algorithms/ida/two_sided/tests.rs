@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use super::cut::Cut;
+use super::plan::Cut;
 use super::sides::Keys;
 use crate::ida::AnyIdaStar;
 use crate::internal::ProvenBound;
