@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::layers::{Findings, Layers};
+use super::layers::{LayerResults, Layers};
 use crate::base::{Error, StopReason};
 use crate::parts::{HashedSet, RankedSet, StateSet};
 use crate::problem::{Goal, Problem};
@@ -31,7 +31,7 @@ pub struct Bfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
     layers: Layers<V>,
     /// Whether the tree holds this problem's starts, rather than nothing or an earlier search.
     is_started: bool,
-    findings: Findings<S::Cost>,
+    results: LayerResults<S::Cost>,
     fault: Fault,
 }
 
@@ -39,7 +39,7 @@ pub struct Bfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
 pub struct PausedBfs<C> {
     layers: Layers<()>,
     is_started: bool,
-    findings: Findings<C>,
+    results: LayerResults<C>,
     fault: Fault,
 }
 
@@ -79,7 +79,7 @@ impl<S: Space, G, V> Bfs<S, G, V> {
             problem,
             layers: Layers::new(set),
             is_started: false,
-            findings: Findings::new(),
+            results: LayerResults::new(),
             fault: Fault::default(),
         }
     }
@@ -102,7 +102,7 @@ impl<S: Space, G, V> Bfs<S, G, V> {
         self.problem = problem.blind();
         self.is_started = false;
         self.fault = Fault::default();
-        self.findings = Findings::new();
+        self.results = LayerResults::new();
     }
 }
 
@@ -136,7 +136,7 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Bfs<S, G, V> {
                 space,
                 space,
                 is_goal,
-                &mut self.findings,
+                &mut self.results,
                 budget,
                 observer,
             );
@@ -145,7 +145,7 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Bfs<S, G, V> {
             return Err(StopReason::Memory.into());
         }
         self.layers.reset_to(space, starts)?;
-        self.findings.goal = self.layers.tree.states().iter().position(is_goal);
+        self.results.goal = self.layers.tree.states().iter().position(is_goal);
         self.is_started = true;
         Ok(())
     }
@@ -158,7 +158,7 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Bfs<S, G, V> {
     ) -> Result<Option<Vec<S::State>>, Error> {
         loop {
             // A stop may have come between finding the goal and finishing its layer.
-            if let Some(goal) = self.findings.goal
+            if let Some(goal) = self.results.goal
                 && self.layers.has_completed(goal)
             {
                 return Ok(Some(self.layers.tree.path_to(goal)));
@@ -185,8 +185,8 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Bfs<S, G, V> {
         let end = self.search(budget, observer);
         let end = self.fault.keep(end);
         let space = &self.problem.space;
-        self.findings.stats.peak_memory = self.layers.tree.bytes(space, 0);
-        conclude(space, end, self.findings.lower_bound, self.findings.stats, budget)
+        self.results.stats.peak_memory = self.layers.tree.bytes(space, 0);
+        conclude(space, end, self.results.lower_bound, self.results.stats, budget)
     }
 }
 
@@ -194,13 +194,13 @@ impl<S: Space, G, V> Pause for Bfs<S, G, V> {
     type Paused = PausedBfs<S::Cost>;
 
     fn pause(self) -> PausedBfs<S::Cost> {
-        let Self { layers, is_started, findings, fault, .. } = self;
-        PausedBfs { layers: layers.pause(), is_started, findings, fault }
+        let Self { layers, is_started, results, fault, .. } = self;
+        PausedBfs { layers: layers.pause(), is_started, results, fault }
     }
 
     fn resuming(self, paused: PausedBfs<S::Cost>) -> Self {
-        let PausedBfs { layers, is_started, findings, fault } = paused;
+        let PausedBfs { layers, is_started, results, fault } = paused;
         let layers = self.layers.resuming(layers);
-        Self { problem: self.problem, layers, is_started, findings, fault }
+        Self { problem: self.problem, layers, is_started, results, fault }
     }
 }

@@ -6,7 +6,7 @@
 //! apart, every path is longer than their depths together, so a state that joins them in the next
 //! layer lies on a path of fewest moves. Taking turns node by node would not give that.
 
-use super::layers::{Findings, Layers};
+use super::layers::{LayerResults, Layers};
 use crate::base::{Error, StopReason};
 use crate::parts::{HashedSet, RankedSet, StateSet};
 use crate::problem::{GoalSet, Problem};
@@ -26,7 +26,7 @@ pub struct Bidirectional<S: Space, V = HashedSet<<S as Space>::State>> {
     /// The side that grew last or is growing.
     active: Side,
     /// Its "goal" is a node of the active side whose state the other side has too.
-    findings: Findings<S::Cost>,
+    results: LayerResults<S::Cost>,
     fault: Fault,
 }
 
@@ -36,7 +36,7 @@ pub struct PausedBidirectional<C> {
     backward: Layers<()>,
     is_started: bool,
     active: Side,
-    findings: Findings<C>,
+    results: LayerResults<C>,
     fault: Fault,
 }
 
@@ -87,7 +87,7 @@ impl<S: Space, V> Bidirectional<S, V> {
             backward: Layers::new(backward),
             is_started: false,
             active: Side::Forward,
-            findings: Findings::new(),
+            results: LayerResults::new(),
             fault: Fault::default(),
         }
     }
@@ -110,7 +110,7 @@ impl<S: Space, V> Bidirectional<S, V> {
         self.problem = problem.blind();
         self.is_started = false;
         self.fault = Fault::default();
-        self.findings = Findings::new();
+        self.results = LayerResults::new();
     }
 }
 
@@ -136,7 +136,7 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
         self.forward.reset_to(space, starts)?;
         self.backward.reset_to(space, goal.states())?;
         let is_goal = |start| self.backward.tree.contains(space, start);
-        self.findings.goal = self.forward.tree.states().iter().position(is_goal);
+        self.results.goal = self.forward.tree.states().iter().position(is_goal);
         self.active = Side::Forward;
         self.is_started = true;
         Ok(())
@@ -154,7 +154,7 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
         }
         loop {
             let (active, _) = self.active_and_other();
-            if let Some(meeting) = self.findings.goal
+            if let Some(meeting) = self.results.goal
                 && active.has_completed(meeting)
             {
                 return Ok(Some(self.path_through(meeting)));
@@ -179,7 +179,7 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<(), Error> {
         let space = &self.problem.space;
-        let findings = &mut self.findings;
+        let results = &mut self.results;
         let (active, other) = match self.active {
             Side::Forward => (&mut self.forward, &self.backward),
             Side::Backward => (&mut self.backward, &self.forward),
@@ -188,9 +188,9 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
         // What is left of the stride was granted for the growth of the other tree.
         budget.force_check();
         budget.with_held(other.tree.bytes(space, 0), |budget| match self.active {
-            Side::Forward => active.expand_layer(space, space, meets, findings, budget, observer),
+            Side::Forward => active.expand_layer(space, space, meets, results, budget, observer),
             Side::Backward => {
-                active.expand_layer(space, &Reversed(space), meets, findings, budget, observer)
+                active.expand_layer(space, &Reversed(space), meets, results, budget, observer)
             }
         })
     }
@@ -201,10 +201,10 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
         let meeting_state = &active.tree.states()[meeting];
         let mut states = active.tree.path_to(meeting);
         // A set cannot say where a state is. This one is in the other's frontier, so near the end.
-        let twin = other.tree.states().iter().rposition(|state| state == meeting_state);
-        debug_assert!(twin.is_some());
-        if let Some(twin) = twin {
-            states.extend(other.tree.path_to(twin).into_iter().rev().skip(1));
+        let same_state = other.tree.states().iter().rposition(|state| state == meeting_state);
+        debug_assert!(same_state.is_some());
+        if let Some(same_state) = same_state {
+            states.extend(other.tree.path_to(same_state).into_iter().rev().skip(1));
         }
         if self.active == Side::Backward {
             states.reverse();
@@ -226,8 +226,8 @@ impl<S: Reversible, V: StateSet<S>> Searcher<S> for Bidirectional<S, V> {
         self.fault.check()?;
         let end = self.search(budget, observer);
         let end = self.fault.keep(end);
-        self.findings.stats.peak_memory = self.bytes(0);
-        conclude(&self.problem.space, end, self.findings.lower_bound, self.findings.stats, budget)
+        self.results.stats.peak_memory = self.bytes(0);
+        conclude(&self.problem.space, end, self.results.lower_bound, self.results.stats, budget)
     }
 }
 
@@ -235,16 +235,16 @@ impl<S: Space, V> Pause for Bidirectional<S, V> {
     type Paused = PausedBidirectional<S::Cost>;
 
     fn pause(self) -> PausedBidirectional<S::Cost> {
-        let Self { forward, backward, is_started, active, findings, fault, .. } = self;
+        let Self { forward, backward, is_started, active, results, fault, .. } = self;
         let forward = forward.pause();
         let backward = backward.pause();
-        PausedBidirectional { forward, backward, is_started, active, findings, fault }
+        PausedBidirectional { forward, backward, is_started, active, results, fault }
     }
 
     fn resuming(self, paused: PausedBidirectional<S::Cost>) -> Self {
-        let PausedBidirectional { forward, backward, is_started, active, findings, fault } = paused;
+        let PausedBidirectional { forward, backward, is_started, active, results, fault } = paused;
         let forward = self.forward.resuming(forward);
         let backward = self.backward.resuming(backward);
-        Self { problem: self.problem, forward, backward, is_started, active, findings, fault }
+        Self { problem: self.problem, forward, backward, is_started, active, results, fault }
     }
 }

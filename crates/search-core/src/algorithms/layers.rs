@@ -11,7 +11,7 @@ use super::search_tree::SearchTree;
 use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
 use crate::parts::StateSet;
 use crate::run::{Budget, Observer, Stats};
-use crate::space::{MoveList, Space, expand, is_dear_to_clone};
+use crate::space::{MoveList, Space, expand, is_expensive_to_clone};
 
 /// A search tree that grows a layer at a time.
 pub(super) struct Layers<V> {
@@ -23,7 +23,7 @@ pub(super) struct Layers<V> {
 }
 
 /// What the layers of one search have shown so far. Bidirectional search keeps one for both sides.
-pub(super) struct Findings<C> {
+pub(super) struct LayerResults<C> {
     /// The first node that was a goal.
     pub(super) goal: Option<usize>,
     /// What the finished layers prove about costs. A solution makes a move out of each of them, and
@@ -33,7 +33,7 @@ pub(super) struct Findings<C> {
     pub(super) stats: Stats,
 }
 
-impl<C: Cost> Findings<C> {
+impl<C: Cost> LayerResults<C> {
     pub(super) fn new() -> Self {
         Self {
             goal: None,
@@ -99,14 +99,14 @@ impl<V> Layers<V> {
         space: &S,
         direction: &impl Space<State = S::State, Cost = S::Cost>,
         is_goal: impl Fn(&S::State) -> bool,
-        findings: &mut Findings<S::Cost>,
+        results: &mut LayerResults<S::Cost>,
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<(), Error>
     where
         V: StateSet<S>,
     {
-        let Findings { goal, lower_bound, cheapest_move, stats } = findings;
+        let LayerResults { goal, lower_bound, cheapest_move, stats } = results;
         if *lower_bound > budget.max_cost() {
             return Err(StopReason::Cost.into());
         }
@@ -125,7 +125,7 @@ impl<V> Layers<V> {
                 *cheapest_move = min_cost(*cheapest_move, check_cost(cost)?);
                 Ok::<_, Error>(goal.is_none())
             };
-            if is_dear_to_clone::<S::State>() {
+            if is_expensive_to_clone::<S::State>() {
                 listed.fill(direction, &tree.states()[node], || parent_of(tree))?;
                 for (_, child, cost) in listed.drain() {
                     if count(cost, goal)? {

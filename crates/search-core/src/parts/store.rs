@@ -21,13 +21,13 @@ pub struct Arrival<C> {
     /// The node's g.
     pub g: C,
     /// How many earlier moves from its parent lead to the same state for the same g.
-    pub twins_before: usize,
+    pub duplicates_before: usize,
 }
 
 impl<C> Arrival<C> {
     /// Describes the move that gave a node this `g`, after so many others just like it.
-    pub fn new(g: C, twins_before: usize) -> Self {
-        Self { g, twins_before }
+    pub fn new(g: C, duplicates_before: usize) -> Self {
+        Self { g, duplicates_before }
     }
 }
 

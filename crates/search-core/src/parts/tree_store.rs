@@ -83,8 +83,8 @@ impl<S: Space> Store<S> for TreeStore<S::State, S::Cost> {
         // The children of one expansion are numbered in a row.
         let earlier = self.nodes[..node as usize].iter().rev();
         let siblings = earlier.take_while(|other| other.parent == *parent);
-        let twins = siblings.filter(|sibling| sibling.g == *g && sibling.state == *state);
-        Some(Arrival::new(*g, twins.count()))
+        let duplicates = siblings.filter(|sibling| sibling.g == *g && sibling.state == *state);
+        Some(Arrival::new(*g, duplicates.count()))
     }
 
     fn bytes(&self, _: &S, extra: usize) -> usize {

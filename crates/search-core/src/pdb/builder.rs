@@ -5,7 +5,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::database::Pdb;
-use super::entries::{Encoding, Layout};
+use super::entries::{Encoding, EntryLayout};
 use super::file::{self, Identity, ReadError};
 use super::fingerprint::fingerprint;
 use super::moves::{Charge, Moves};
@@ -142,8 +142,8 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
         Ok(Pdb::new(self.abstraction, table, fingerprint))
     }
 
-    fn layout(&self) -> Layout {
-        Layout::new(self.abstraction.size(), self.encoding)
+    fn layout(&self) -> EntryLayout {
+        EntryLayout::new(self.abstraction.size(), self.encoding)
     }
 
     fn moves(&self) -> Moves<'_, A> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::abstraction::Abstraction;
-use super::entries::{Encoding, UNFILLED, distance_beside};
+use super::entries::{Encoding, UNFILLED, distance_from_neighbour};
 use super::file::{self, Identity};
 use super::moves::Moves;
 use super::sweep::Table;
@@ -122,10 +122,10 @@ impl<A: Ranked + Reversible> Pdb<A> {
 
     /// Returns the estimate of a state whose parent has the estimate `parent`.
     #[inline(always)]
-    fn estimate_beside(&self, rank: usize, parent: A::Cost) -> A::Cost {
+    fn estimate_from_parent(&self, rank: usize, parent: A::Cost) -> A::Cost {
         match self.0.table.entries.code(rank) {
             Some(code) if self.encoding() == Encoding::ModThree && code != UNFILLED => {
-                finite(distance_beside(parent.key(), code))
+                finite(distance_from_neighbour(parent.key(), code))
             }
             Some(code) => self.0.estimates[code as u8 as usize],
             None => A::Cost::ZERO,
@@ -179,7 +179,7 @@ impl<State, Action, A: Abstraction<State>> Heuristic<State, Action> for Pdb<A> {
         child: &State,
         _: A::Cost,
     ) -> (A::Cost, A::Cost) {
-        let h = self.estimate_beside(rank_of(self.abstraction(), child), *parent);
+        let h = self.estimate_from_parent(rank_of(self.abstraction(), child), *parent);
         (h, h)
     }
 }
@@ -197,7 +197,7 @@ impl<State, Action, A: Abstraction<State>> Prefetch<State, Action> for Pdb<A> {
 
     #[inline(always)]
     fn resolve(&self, parent: &A::Cost, &rank: &usize, _: A::Cost) -> (A::Cost, A::Cost) {
-        let h = self.estimate_beside(rank, *parent);
+        let h = self.estimate_from_parent(rank, *parent);
         (h, h)
     }
 }

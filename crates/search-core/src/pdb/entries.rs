@@ -11,7 +11,7 @@ pub(super) const WORD_BITS: usize = u64::BITS as usize;
 
 /// Where the entries of a table are.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct EntryLayout {
     pub(super) len: usize,
     pub(super) encoding: Encoding,
     /// The encoding's bits and their mask, worked out once rather than at each look-up.
@@ -19,7 +19,7 @@ pub(super) struct Layout {
     mask: u64,
 }
 
-impl Layout {
+impl EntryLayout {
     pub(super) fn new(len: usize, encoding: Encoding) -> Self {
         let bits = encoding.bits();
         Self { len, encoding, bits, mask: (1 << bits) - 1 }
@@ -47,12 +47,12 @@ impl Layout {
 /// The entries of a table.
 #[derive(Debug)]
 pub(super) struct Entries {
-    pub(super) layout: Layout,
+    pub(super) layout: EntryLayout,
     pub(super) words: HugeArray<u64>,
 }
 
 impl Entries {
-    pub(super) fn unfilled(layout: Layout) -> Result<Self, StopReason> {
+    pub(super) fn unfilled(layout: EntryLayout) -> Result<Self, StopReason> {
         Ok(Self { layout, words: HugeArray::zeroed(layout.words())? })
     }
 
@@ -84,7 +84,7 @@ impl Entries {
 /// are enough.
 #[derive(Clone, Copy)]
 pub(super) struct SharedEntries<'a> {
-    pub(super) layout: Layout,
+    pub(super) layout: EntryLayout,
     words: &'a [AtomicU64],
 }
 
@@ -103,7 +103,7 @@ impl SharedEntries<'_> {
     /// Writes `code` if it improves on the entry, and returns whether it did.
     #[inline(always)]
     pub(super) fn improve(&self, rank: usize, code: u64) -> bool {
-        let Layout { encoding, mask, .. } = self.layout;
+        let EntryLayout { encoding, mask, .. } = self.layout;
         let shift = self.layout.shift_of(rank);
         let improved = |word: u64| {
             let old = (word >> shift) & mask;
@@ -115,7 +115,7 @@ impl SharedEntries<'_> {
     /// Returns the ranks in `ranks` whose entries hold `code`. The range must begin at a whole word.
     #[inline(always)]
     pub(super) fn find(&self, ranks: Range<usize>, code: u64) -> impl Iterator<Item = usize> {
-        let Layout { bits, mask, .. } = self.layout;
+        let EntryLayout { bits, mask, .. } = self.layout;
         debug_assert_eq!(self.layout.shift_of(ranks.start), 0);
         let lowest_bits = u64::MAX / mask;
         let highest_bits = lowest_bits << (bits - 1);
@@ -209,7 +209,7 @@ impl Encoding {
 
 /// Returns the distance within one of `neighbour` that has this code under [`Encoding::ModThree`].
 #[inline(always)]
-pub(super) fn distance_beside(neighbour: u64, code: u64) -> u64 {
+pub(super) fn distance_from_neighbour(neighbour: u64, code: u64) -> u64 {
     debug_assert_ne!(code, UNFILLED);
     // The code is the remainder plus one, so this is 0, 1 or 2 for a fall, no change or a rise.
     let change_plus_one = (code + 3 - neighbour % 3) % 3;

@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::entries::{Encoding, Entries, Layout};
+use super::entries::{Encoding, Entries, EntryLayout};
 use super::sweep::Table;
 use crate::base::{Error, StopReason};
 use crate::run::Budget;
@@ -82,7 +82,11 @@ fn hash(bytes: &[u8]) -> [u8; 8] {
     xxh3_64(bytes).to_le_bytes()
 }
 
-fn check_header(header: &Header, layout: Layout, identity: &Identity<'_>) -> Result<(), ReadError> {
+fn check_header(
+    header: &Header,
+    layout: EntryLayout,
+    identity: &Identity<'_>,
+) -> Result<(), ReadError> {
     if header[CHECKSUM] != hash(header[..CHECKSUM].as_flattened()) {
         return Err(ReadError::Damaged);
     }
@@ -143,7 +147,7 @@ fn body_hasher(header: &Header) -> Xxh3Default {
 
 /// Reads one table, and not a byte beyond it.
 pub(super) fn read(
-    layout: Layout,
+    layout: EntryLayout,
     identity: &Identity<'_>,
     mut from: impl Read,
     budget: &Budget,

@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::entries::{Encoding, Entries, Layout, WORD_BITS};
+use super::entries::{Encoding, Entries, EntryLayout, WORD_BITS};
 use super::moves::Moves;
 use super::pass::{Findings, NextList, Pass, bytes_per_thread};
 use crate::base::{Cost, Error, StopReason};
@@ -46,14 +46,14 @@ fn max_listed(len: usize) -> usize {
 }
 
 /// Returns the most that filling a table from this many goals holds, if it has no more than 256 layers.
-pub(super) fn bytes_to_fill(layout: Layout, goals: usize, has_equal_costs: bool) -> usize {
+pub(super) fn bytes_to_fill(layout: EntryLayout, goals: usize, has_equal_costs: bool) -> usize {
     // This layer's list and the next one's, of which each may be twice as large as it need be. The
     // goals are listed however many they are.
     let lists = (4 * max_listed(layout.len) + goals) * size_of::<usize>();
     let closed = layout.len.div_ceil(u8::BITS as usize);
     let tasks = layout.len.div_ceil(SCANNED_PER_TASK).max(goals.div_ceil(LISTED_PER_TASK));
-    let in_hand = tasks.min(threads()) * bytes_per_thread(layout.len, has_equal_costs);
-    layout.bytes().saturating_add(closed).saturating_add(lists + in_hand + LAYER_SIZES_BYTES)
+    let per_thread = tasks.min(threads()) * bytes_per_thread(layout.len, has_equal_costs);
+    layout.bytes().saturating_add(closed).saturating_add(lists + per_thread + LAYER_SIZES_BYTES)
 }
 
 fn threads() -> usize {
@@ -67,7 +67,7 @@ fn threads() -> usize {
 /// has a state.
 pub(super) fn fill<A: Ranked + Reversible + Sync>(
     moves: &Moves<'_, A>,
-    layout: Layout,
+    layout: EntryLayout,
     goals: Vec<usize>,
     is_dense: bool,
     budget: &mut Budget,
@@ -170,7 +170,7 @@ fn push_layer<A: Ranked + Reversible + Sync>(
         |ranks, budget: &mut Budget| pass.push(pass.entries.find(ranks, code), &next_list, budget);
 
     let mut findings = match list.take() {
-        Some(ranks) => share_out(ranks.len(), LISTED_PER_TASK, budget, |part, budget| {
+        Some(ranks) => run_in_parts(ranks.len(), LISTED_PER_TASK, budget, |part, budget| {
             pass.push(ranks[part].iter().copied(), &next_list, budget)
         })?,
         None => scan(pass, budget, push_scanned)?,
@@ -188,7 +188,7 @@ fn scan<A: Ranked>(
     budget: &mut Budget,
     task: impl Fn(Range<usize>, &mut Budget) -> Result<Findings, Error> + Sync,
 ) -> Result<Findings, Error> {
-    share_out(pass.entries.layout.len, SCANNED_PER_TASK, budget, |ranks, budget| {
+    run_in_parts(pass.entries.layout.len, SCANNED_PER_TASK, budget, |ranks, budget| {
         // A stretch may hold nothing to expand, and so never look at the limits.
         budget.check()?;
         task(ranks, budget)
@@ -196,7 +196,7 @@ fn scan<A: Ranked>(
 }
 
 /// Cuts `0..len` into parts, and runs `task` on each, on all the threads that there are.
-fn share_out(
+fn run_in_parts(
     len: usize,
     part_len: usize,
     budget: &mut Budget,

@@ -8,7 +8,7 @@ use super::traits::{FirstError, Space, Successors};
 use crate::base::Error;
 
 /// Returns whether a search should list the successors of a state rather than clone it.
-pub(crate) const fn is_dear_to_clone<State>() -> bool {
+pub(crate) const fn is_expensive_to_clone<State>() -> bool {
     std::mem::needs_drop::<State>()
 }
 

@@ -121,15 +121,15 @@ where
     /// Returns what each node is to the shortest paths, by going back from the goals along the ties.
     fn roles(&self) -> Vec<Role> {
         let store = self.search.store();
-        let mut roles = vec![Role::Aside; store.len()];
+        let mut roles = vec![Role::OffPath; store.len()];
         for &goal in &self.goals {
             roles[goal as usize] = Role::Goal;
         }
         let mut stack = self.goals.clone();
         while let Some(node) = stack.pop() {
             for parent in store.parents(node) {
-                if roles[parent as usize] == Role::Aside {
-                    roles[parent as usize] = Role::OnTheWay;
+                if roles[parent as usize] == Role::OffPath {
+                    roles[parent as usize] = Role::OnPath;
                     stack.push(parent);
                 }
             }
@@ -152,7 +152,7 @@ where
         // Returns the position of `state` among `nodes`, if a shortest path reaches it for `g`.
         let mut number = |nodes: &mut Vec<NodeId>, state: &S::State, g: Option<S::Cost>| {
             let node = store.states.find(state)?;
-            if roles[node as usize] == Role::Aside || g? > store.g(node).with_tolerance() {
+            if roles[node as usize] == Role::OffPath || g? > store.g(node).with_tolerance() {
                 return None;
             }
             if numbers[node as usize] == UNNUMBERED {
@@ -185,7 +185,7 @@ where
                 }
             }
             let first_move = dag.moves.len();
-            if roles[node as usize] == Role::OnTheWay {
+            if roles[node as usize] == Role::OnPath {
                 space.for_each_successor(state, |action, child, cost| {
                     if let Some(to) = number(&mut nodes, &child, store.g(node).try_add(cost)) {
                         dag.moves.push(Move { action, to });
@@ -204,7 +204,7 @@ where
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    Aside,
-    OnTheWay,
+    OffPath,
+    OnPath,
     Goal,
 }

@@ -6,7 +6,7 @@ use super::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error, check_cost, max_cost};
 use crate::parts::{NodeId, Queue, Store};
 use crate::problem::Heuristic;
-use crate::space::{FirstError, Space, Successors, is_dear_to_clone};
+use crate::space::{FirstError, Space, Successors, is_expensive_to_clone};
 
 /// Receives the successors of one node.
 pub(super) struct Expansion<'a, S: Space, H: Heuristic<S::State, S::Action>, St, Q> {
@@ -51,7 +51,7 @@ where
             Err(error) => return self.record(error),
         };
         // The store takes the child. A cheap copy stays in registers; any other is borrowed back.
-        let copy = if is_dear_to_clone::<S::State>() { None } else { Some(child.clone()) };
+        let copy = if is_expensive_to_clone::<S::State>() { None } else { Some(child.clone()) };
         let node = match self.store.relax(self.space, child, g, Some(self.node)) {
             Ok(Some(node)) => node,
             Ok(None) => return,
@@ -92,7 +92,7 @@ pub(super) fn state_of<'a, S: Space>(
     node: NodeId,
 ) -> Cow<'a, S::State> {
     match store.stored_state(node) {
-        Some(state) if is_dear_to_clone::<S::State>() => Cow::Borrowed(state),
+        Some(state) if is_expensive_to_clone::<S::State>() => Cow::Borrowed(state),
         _ => Cow::Owned(store.state(space, node)),
     }
 }

@@ -264,8 +264,8 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
 
     /// Returns whether `node` has left the queue, but a limit has kept it from the caller.
     pub(crate) fn is_withheld(&self, node: NodeId) -> bool {
-        let in_hand = self.progress.resume.and_then(|resume| resume.current);
-        in_hand.is_some_and(|popped| popped.node == node && !popped.is_reported)
+        let current = self.progress.resume.and_then(|resume| resume.current);
+        current.is_some_and(|popped| popped.node == node && !popped.is_reported)
     }
 
     /// Returns the states from `node` back to a start.
@@ -301,7 +301,9 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
         }
         let nodes = path::root_first(ancestors(node, |node| self.store.parent(node)));
         path::reconstruct_by(space, states, |step| match self.store.arrival(nodes[step]) {
-            Some(Arrival { g, twins_before }) => MoveChoice::Reaching { g, skip: twins_before },
+            Some(Arrival { g, duplicates_before }) => {
+                MoveChoice::Reaching { g, skip: duplicates_before }
+            }
             None => MoveChoice::Cheapest,
         })
     }

@@ -102,7 +102,7 @@ impl<'a, S: Ranked> Search<'a, S> {
                 self.queue.push(S::Cost::ZERO, rank);
             }
         }
-        while self.settle_by_queue()? == Phase::GaveWay {
+        while self.settle_by_queue()? == Phase::Switch {
             if self.settle_by_scans()? == Phase::Finished {
                 break;
             }
@@ -127,7 +127,7 @@ impl<'a, S: Ranked> Search<'a, S> {
             self.settle(rank, Method::Queue)?;
             width += 1;
         }
-        Ok(Phase::GaveWay)
+        Ok(Phase::Switch)
     }
 
     /// Expands layers by scanning for them, until too many have been thin.
@@ -149,7 +149,7 @@ impl<'a, S: Ranked> Search<'a, S> {
             }
             if is_thin {
                 if self.thin_scans_left == 0 {
-                    return Ok(Phase::GaveWay);
+                    return Ok(Phase::Switch);
                 }
                 self.thin_scans_left -= 1;
             }
@@ -280,7 +280,7 @@ enum Phase {
     /// No state is open.
     Finished,
     /// The other way is to go on.
-    GaveWay,
+    Switch,
 }
 
 /// Returns the bytes of the distances and the closed bits.

@@ -3,7 +3,7 @@
 use super::iteration::{Iteration, NodeOf};
 use super::kernel::{Kernel, PassResult, Subtree};
 use super::rule::ParentOnly;
-use super::unsearched::PassedOver;
+use super::unsearched::Skipped;
 use crate::base::{Error, StopReason};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::Observer;
@@ -31,7 +31,7 @@ where
             state: state.clone(),
             moves: Vec::new(),
             path_reversed: Vec::new(),
-            passed_over: Vec::new(),
+            skipped: Vec::new(),
         };
         let end = walk.visit(node, Arrival::From(ancestors.last()), ancestors.len())?;
         let path = ancestors.iter().cloned().chain(walk.path_reversed.into_iter().rev());
@@ -39,7 +39,7 @@ where
             End::Exhausted => Ok(None),
             End::Solved => Ok(Some(path.collect())),
             End::Stopped(reason) => {
-                walk.iteration.unsearched.push_walk(path, walk.passed_over);
+                walk.iteration.unsearched.push_walk(path, walk.skipped);
                 Err(reason.into())
             }
         }
@@ -71,7 +71,7 @@ struct InPlaceWalk<'w, 'i, S: InPlace, G, H, O> {
     /// Filled from the goal or the stop upwards, as the recursion unwinds.
     path_reversed: Vec<S::State>,
     /// The node at which the walk stopped, and those that it did not visit after that.
-    passed_over: Vec<PassedOver<S::State, S::Cost, ()>>,
+    skipped: Vec<Skipped<S::State, S::Cost, ()>>,
 }
 
 impl<S, G, H, O> InPlaceWalk<'_, '_, S, G, H, O>
@@ -94,7 +94,7 @@ where
             return Ok(End::Solved);
         }
         if let Err(reason) = self.iteration.begin_expansion(&self.state, depth) {
-            self.pass_over(node.g, depth);
+            self.leave_for_later(node.g, depth);
             self.path_reversed.push(self.state.clone());
             return Ok(End::Stopped(reason));
         }
@@ -115,7 +115,7 @@ where
             space.apply(&mut self.state, &action);
             if let Some(child) = self.iteration.child(node, parent, &action, &self.state, cost)? {
                 match end {
-                    End::Stopped(_) => self.pass_over(child.node.g, depth + 1),
+                    End::Stopped(_) => self.leave_for_later(child.node.g, depth + 1),
                     _ => end = self.visit(&child.node, Arrival::By(&action), depth + 1)?,
                 }
             }
@@ -133,7 +133,7 @@ where
 
     /// Leaves the present state to a later run.
     #[cold]
-    fn pass_over(&mut self, g: S::Cost, depth: usize) {
-        self.passed_over.push(PassedOver { depth, state: self.state.clone(), g, fsm_state: () });
+    fn leave_for_later(&mut self, g: S::Cost, depth: usize) {
+        self.skipped.push(Skipped { depth, state: self.state.clone(), g, fsm_state: () });
     }
 }

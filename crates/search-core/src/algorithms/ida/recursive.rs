@@ -13,7 +13,7 @@ use super::cycle_table::CycleTable;
 use super::iteration::{Child, Iteration, Node, NodeOf};
 use super::kernel::{Kernel, PassResult, Subtree};
 use super::rule::Rule;
-use super::unsearched::PassedOver;
+use super::unsearched::Skipped;
 use crate::base::Error;
 use crate::problem::{Goal, Heuristic};
 use crate::run::Observer;
@@ -45,7 +45,7 @@ where
             is_unwinding: false,
             error: None,
             path_reversed: Vec::new(),
-            passed_over: Vec::new(),
+            skipped: Vec::new(),
         };
         if R::SKIPS_CYCLES {
             for ancestor in ancestors {
@@ -66,7 +66,7 @@ where
         let path = ancestors.iter().cloned().chain(walk.path_reversed.into_iter().rev());
         let Some(error) = walk.error else { return Ok(Some(path.collect())) };
         if let Error::Stopped(_) = error {
-            walk.iteration.unsearched.push_walk(path, walk.passed_over);
+            walk.iteration.unsearched.push_walk(path, walk.skipped);
         }
         Err(error)
     }
@@ -85,7 +85,7 @@ struct Walk<'w, 'i, S: Space, G, H, R: Rule<S>, O> {
     /// Filled from the goal or the stop upwards, as the recursion unwinds.
     path_reversed: Vec<S::State>,
     /// The node at which the walk stopped, and those that it did not visit after that.
-    passed_over: Vec<PassedOver<S::State, S::Cost, R::FsmState>>,
+    skipped: Vec<Skipped<S::State, S::Cost, R::FsmState>>,
 }
 
 /// The small arguments of [`Walk::visit`], bundled so that they travel in one register.
@@ -120,7 +120,7 @@ where
     ) {
         let Position { depth, bucket, fsm_state } = position;
         if self.is_unwinding {
-            return self.pass_over(state, g, position);
+            return self.leave_for_later(state, g, position);
         }
         if R::SKIPS_CYCLES && self.cycles.contains(&self.current_path, bucket, state) {
             return;
@@ -134,7 +134,7 @@ where
         if let Err(reason) = self.iteration.begin_expansion(state, depth as usize) {
             self.abort(reason.into());
             self.path_reversed.push(state.clone());
-            return self.pass_over(state, g, position);
+            return self.leave_for_later(state, g, position);
         }
 
         if R::SKIPS_CYCLES {
@@ -164,10 +164,10 @@ where
     }
 
     #[cold]
-    fn pass_over(&mut self, state: &S::State, g: S::Cost, position: Position<R::FsmState>) {
+    fn leave_for_later(&mut self, state: &S::State, g: S::Cost, position: Position<R::FsmState>) {
         if self.is_stopped() {
             let Position { depth, fsm_state, .. } = position;
-            self.passed_over.push(PassedOver {
+            self.skipped.push(Skipped {
                 depth: depth as usize,
                 state: state.clone(),
                 g,

@@ -40,10 +40,10 @@ impl<State: Clone> PassEstimate<State> {
     /// search spends its time, and so which other heuristic would help most.
     pub fn typical_paths(&self, count: usize) -> Vec<Vec<State>> {
         let total: f64 = self.expanded.iter().map(|&(_, weight)| weight).sum();
-        let mut comb = Comb::new(total / count as f64, 0.5);
+        let mut sampler = SystematicSampler::new(total / count as f64, 0.5);
         let mut paths = Vec::new();
         for &(entry, weight) in &self.expanded {
-            for _ in 0..comb.teeth_within(weight) {
+            for _ in 0..sampler.picks_within(weight) {
                 paths.push(self.paths.path_to(entry));
             }
         }
@@ -52,37 +52,42 @@ impl<State: Clone> PassEstimate<State> {
 }
 
 /// Systematic sampling: weights are laid end to end, and evenly spaced teeth pick among them.
-struct Comb {
+struct SystematicSampler {
     spacing: f64,
-    to_next_tooth: f64,
+    to_next_pick: f64,
 }
 
-impl Comb {
+impl SystematicSampler {
     /// `offset` is from 0 to 1.
     fn new(spacing: f64, offset: f64) -> Self {
-        Self { spacing, to_next_tooth: spacing * offset }
+        Self { spacing, to_next_pick: spacing * offset }
     }
 
     /// Lays down the next weight, and returns how many teeth fall on it.
-    fn teeth_within(&mut self, weight: f64) -> usize {
-        let teeth = ((weight - self.to_next_tooth) / self.spacing).ceil().max(0.0);
-        self.to_next_tooth += teeth * self.spacing - weight;
-        teeth as usize
+    fn picks_within(&mut self, weight: f64) -> usize {
+        let picks = ((weight - self.to_next_pick) / self.spacing).ceil().max(0.0);
+        self.to_next_pick += picks * self.spacing - weight;
+        picks as usize
     }
 }
 
 /// How a sample is stratified, and who else sees it.
-pub(super) trait Census<Node, C> {
+pub(super) trait Stratifier<Node, C> {
     /// Meets a node that stands for `weight` nodes of the tree, and returns its stratum.
-    fn meet(&mut self, parent: Option<&Node>, node: &Node, f: C, weight: f64)
-    -> Result<f64, Error>;
+    fn classify(
+        &mut self,
+        parent: Option<&Node>,
+        node: &Node,
+        f: C,
+        weight: f64,
+    ) -> Result<f64, Error>;
 }
 
 /// The usual strata.
 pub(super) struct ByF;
 
-impl<Node, C: Cost> Census<Node, C> for ByF {
-    fn meet(&mut self, _: Option<&Node>, _: &Node, f: C, _: f64) -> Result<f64, Error> {
+impl<Node, C: Cost> Stratifier<Node, C> for ByF {
+    fn classify(&mut self, _: Option<&Node>, _: &Node, f: C, _: f64) -> Result<f64, Error> {
         Ok(f.to_f64())
     }
 }
@@ -102,7 +107,7 @@ pub(super) fn sample<S, G, H, R>(
     iteration: &mut Iteration<'_, S, G, H, R, ()>,
     roots: Vec<Subtree<S, H, R>>,
     seed: u64,
-    census: &mut impl Census<NodeOf<S, H, R>, S::Cost>,
+    stratifier: &mut impl Stratifier<NodeOf<S, H, R>, S::Cost>,
 ) -> Result<PassEstimate<S::State>, Error>
 where
     S: Space,
@@ -128,7 +133,7 @@ where
     for depth in 0.. {
         while let Some((root, subtree)) = roots.pop_if(|(_, root)| root.ancestors.len() == depth) {
             let Subtree { ancestors, state, node, h } = subtree;
-            let stratum = census.meet(None, &node, node.g.plus(h)?, 1.0)?;
+            let stratum = stratifier.classify(None, &node, node.g.plus(h)?, 1.0)?;
             let parent = estimate.paths.push_path(ancestors);
             level.push(Candidate { state, node, parent, root, weight: 1.0, stratum });
         }
@@ -162,7 +167,8 @@ where
                 if let Some(Child { node: child, h }) =
                     iteration.child(&node, grandparent, &action, &state, cost)?
                 {
-                    let stratum = census.meet(Some(&node), &child, child.g.plus(h)?, weight)?;
+                    let stratum =
+                        stratifier.classify(Some(&node), &child, child.g.plus(h)?, weight)?;
                     level.push(Candidate {
                         state,
                         node: child,
@@ -196,9 +202,10 @@ fn thin_out<State, Node>(
         }
         *random = mix(*random);
         let total: f64 = stratum.iter().map(|candidate| candidate.weight).sum();
-        let mut comb = Comb::new(total / per_stratum as f64, *random as f64 / u64::MAX as f64);
+        let mut sampler =
+            SystematicSampler::new(total / per_stratum as f64, *random as f64 / u64::MAX as f64);
         for candidate in stratum {
-            candidate.weight = comb.teeth_within(candidate.weight) as f64 * comb.spacing;
+            candidate.weight = sampler.picks_within(candidate.weight) as f64 * sampler.spacing;
         }
     }
     level.retain(|candidate| candidate.weight > 0.0);

@@ -48,7 +48,7 @@ impl<State: Clone, C> Group<State, C> {
 
 /// A node that a recursive walk has passed over as it unwound. Its ancestors are the first `depth`
 /// states of the path on which the walk stopped.
-pub(super) struct PassedOver<State, C, F> {
+pub(super) struct Skipped<State, C, F> {
     pub(super) depth: usize,
     pub(super) state: State,
     pub(super) g: C,
@@ -70,10 +70,10 @@ impl<State: Clone, C> Unsearched<State, C> {
     pub(super) fn push_walk(
         &mut self,
         path: impl Iterator<Item = State>,
-        nodes: impl IntoIterator<Item = PassedOver<State, C, impl FsmState>>,
+        nodes: impl IntoIterator<Item = Skipped<State, C, impl FsmState>>,
     ) {
         let mut group = Group::new(PathArena::new(path));
-        for PassedOver { depth, state, g, fsm_state } in nodes {
+        for Skipped { depth, state, g, fsm_state } in nodes {
             // The path's states are numbered by their depths, so a start is there already.
             let entry = match depth.checked_sub(1) {
                 Some(parent) => group.paths.push(state, parent as EntryId),

@@ -254,7 +254,7 @@ where
                 // A start that is given twice is one start.
                 continue;
             } else {
-                self.meet_again(head, child, g);
+                self.revisit(head, child, g);
             }
             self.add_arc(vertex, head, action, cost)?;
         }
@@ -265,7 +265,7 @@ where
 
     /// Takes another value of a known state, reached for `g`. A vertex is explored with its cheapest.
     #[inline(always)]
-    fn meet_again(&mut self, id: VertexId, mut state: S::State, g: S::Cost) {
+    fn revisit(&mut self, id: VertexId, mut state: S::State, g: S::Cost) {
         let vertex = &mut self.vertices[id as usize];
         let is_sampled = self.samples_left > 0 && g != vertex.g;
         if g < vertex.g && vertex.arcs_out.is_none() {

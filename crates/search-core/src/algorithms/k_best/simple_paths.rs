@@ -85,7 +85,7 @@ struct Deviation<C> {
     /// The arcs of its best path, from the spur vertex back, once it has been searched.
     candidate: Option<Vec<ArcId>>,
     /// Whether its best path has been given out, and the others handed to that one's deviations.
-    is_spent: bool,
+    is_reported: bool,
 }
 
 impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
@@ -119,7 +119,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
             end_cost: S::Cost::ZERO,
             banned_arcs: BannedArcs::new(),
             candidate: None,
-            is_spent: false,
+            is_reported: false,
         };
         SimplePaths {
             forward: problem.best_first(1.0).with_store(Distances::new()),
@@ -163,7 +163,7 @@ where
         }
         loop {
             if self.grow_until.is_some() {
-                self.push_out_horizon(budget, observer)?;
+                self.extend_horizon(budget, observer)?;
             }
             if self.least.is_none() {
                 self.least = self.queue.pop();
@@ -202,7 +202,7 @@ where
 
     /// Goes on with the forward search, and then bounds every deviation anew. All of them were beyond the
     /// old horizon, so any may have a better path now.
-    fn push_out_horizon(
+    fn extend_horizon(
         &mut self,
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
@@ -223,7 +223,7 @@ where
             if let Some(candidate) = self.deviations[index].candidate.take() {
                 self.arc_bytes -= vec_bytes(&candidate, 0);
             }
-            if !self.deviations[index].is_spent {
+            if !self.deviations[index].is_reported {
                 self.queue_deviation(index)?;
             }
         }
@@ -324,7 +324,7 @@ where
     /// of the new path from its spur back, so no path is in two (Lawler, 1972).
     fn accept(&mut self, index: NodeId) -> Result<usize, Error> {
         let deviation = &mut self.deviations[index as usize];
-        deviation.is_spent = true;
+        deviation.is_reported = true;
         let first_spur = deviation.spur;
         let mut end_cost = deviation.end_cost;
         let mut banned_arcs = std::mem::take(&mut deviation.banned_arcs);
@@ -347,7 +347,7 @@ where
                 end_cost,
                 banned_arcs,
                 candidate: None,
-                is_spent: false,
+                is_reported: false,
             });
             self.queue_deviation(self.deviations.len() - 1)?;
             end_cost = end_cost.plus(self.forward.space().arc(own_arc).cost)?;

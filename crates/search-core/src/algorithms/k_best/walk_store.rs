@@ -13,7 +13,7 @@ use crate::space::Space;
 
 const NO_PARENT: NodeId = NodeId::MAX;
 
-pub(super) struct RationedStore<State, C> {
+pub(super) struct WalkStore<State, C> {
     states: Numbering<State>,
     /// In step with `states`.
     visits: Arena<Visits<C>>,
@@ -21,9 +21,9 @@ pub(super) struct RationedStore<State, C> {
     /// What the states of the walks own.
     owned: OwnedBytes,
     /// The states that have parked walks.
-    crowded: Vec<NodeId>,
+    states_with_parked: Vec<NodeId>,
     /// How many solutions are wanted so far.
-    ration: usize,
+    solutions_wanted: usize,
 }
 
 struct Walk<State, C> {
@@ -43,24 +43,24 @@ struct Visits<C> {
     parked_count: usize,
 }
 
-impl<State, C: Cost> RationedStore<State, C> {
+impl<State, C: Cost> WalkStore<State, C> {
     pub(super) fn new() -> Self {
         Self {
             states: Numbering::new(),
             visits: Arena::default(),
             walks: Arena::default(),
             owned: OwnedBytes::default(),
-            crowded: Vec::new(),
-            ration: 1,
+            states_with_parked: Vec::new(),
+            solutions_wanted: 1,
         }
     }
 
     /// Allows for one more solution. Returns the walks to queue again, with their costs: the cheapest
     /// that is parked at each state.
-    pub(super) fn raise_ration(&mut self) -> Vec<(C, NodeId)> {
-        self.ration += 1;
+    pub(super) fn want_one_more(&mut self) -> Vec<(C, NodeId)> {
+        self.solutions_wanted += 1;
         let mut released = Vec::new();
-        self.crowded.retain(|&state| {
+        self.states_with_parked.retain(|&state| {
             let visits = &mut self.visits[state as usize];
             released.extend(visits.parked.pop());
             visits.parked_count -= 1;
@@ -70,7 +70,7 @@ impl<State, C: Cost> RationedStore<State, C> {
     }
 }
 
-impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
+impl<S: Space<State: Eq + Hash>> Store<S> for WalkStore<S::State, S::Cost> {
     fn reset(&mut self, _: &S) -> Result<(), Error> {
         *self = Self::new();
         Ok(())
@@ -109,12 +109,12 @@ impl<S: Space<State: Eq + Hash>> Store<S> for RationedStore<S::State, S::Cost> {
         let Walk { end, g, .. } = self.walks[node as usize];
         let visits = &mut self.visits[end as usize];
         let as_cheap = visits.admitted.partition_point(|&other| other <= g);
-        if as_cheap < self.ration {
+        if as_cheap < self.solutions_wanted {
             visits.admitted.insert(as_cheap, g);
             return Some(g);
         }
         if visits.parked_count == 0 {
-            self.crowded.push(end);
+            self.states_with_parked.push(end);
         }
         visits.parked.push(g, S::Cost::ZERO, node);
         visits.parked_count += 1;

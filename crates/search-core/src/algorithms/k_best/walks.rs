@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::walk_store::RationedStore;
+use super::walk_store::WalkStore;
 use crate::algorithms::best_first::BestFirst;
 use crate::base::Error;
 use crate::problem::{Goal, Heuristic, Problem};
@@ -14,7 +14,7 @@ use crate::space::path::PathIn;
 ///
 /// It is also an iterator over the same solutions, which has no limits and ends after an error.
 pub struct Walks<S: Space, G, H> {
-    search: BestFirst<S, G, H, RationedStore<S::State, S::Cost>>,
+    search: BestFirst<S, G, H, WalkStore<S::State, S::Cost>>,
     /// Whether the last run gave a walk, so that this one wants one more.
     has_just_found: bool,
     has_failed: bool,
@@ -40,7 +40,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// ```
     #[doc(alias("k shortest paths", "k best", "top-k"))]
     pub fn walks(self) -> Walks<S, G, H> {
-        let search = self.astar().with_store(RationedStore::new());
+        let search = self.astar().with_store(WalkStore::new());
         Walks { search, has_just_found: false, has_failed: false, fault: Fault::default() }
     }
 }
@@ -62,7 +62,7 @@ where
     ) -> SearchResult<S> {
         self.fault.check()?;
         if std::mem::take(&mut self.has_just_found) {
-            for (g, node) in self.search.store_mut().raise_ration() {
+            for (g, node) in self.search.store_mut().want_one_more() {
                 self.fault.keep(self.search.requeue(node, g))?;
             }
         }

@@ -124,21 +124,21 @@ where
         let start = self.problem.starts.iter().position(|start| *start == states[0]);
         let ordinal = start.ok_or(Error::BrokenPath { step: 0 })? as u32;
         let fsm_state = self.rule.root(space, &states[0])?.to_number();
-        let mut ways = vec![Way { previous: None, ordinal, g: S::Cost::ZERO, fsm_state }];
+        let mut paths = vec![PartialPath { previous: None, ordinal, g: S::Cost::ZERO, fsm_state }];
         // The ways to the latest state.
         let mut latest = 0..1;
         for step in 1..states.len() {
             let moves = list_moves(space, &states[step - 1], None)?;
             for previous in latest.clone() {
-                let Way { g, fsm_state, .. } = ways[previous];
+                let PartialPath { g, fsm_state, .. } = paths[previous];
                 for ((action, child, cost), ordinal) in moves.iter().zip(0..) {
                     if *child == states[step]
                         && let Some(g) = g.plus(*cost).ok().filter(|&g| g <= self.bound)
                         && let Some(next) =
                             self.rule.step(space, FsmState::from_number(fsm_state), action)
-                        && !ways[latest.end..].iter().any(|way| way.is(g, next))
+                        && !paths[latest.end..].iter().any(|path| path.is(g, next))
                     {
-                        ways.push(Way {
+                        paths.push(PartialPath {
                             previous: Some(previous),
                             ordinal,
                             g,
@@ -147,16 +147,18 @@ where
                     }
                 }
             }
-            latest = latest.end..ways.len();
+            latest = latest.end..paths.len();
         }
 
         let last = match arrival {
-            Some((g, fsm_state)) => latest.find(|&way| ways[way].is(g, fsm_state)),
-            None => latest.reduce(|best, way| if ways[way].g < ways[best].g { way } else { best }),
+            Some((g, fsm_state)) => latest.find(|&path| paths[path].is(g, fsm_state)),
+            None => {
+                latest.reduce(|best, path| if paths[path].g < paths[best].g { path } else { best })
+            }
         };
         let last = last.ok_or(Error::BrokenPath { step: states.len() - 1 })?;
-        let backwards = std::iter::successors(Some(last), |&way| ways[way].previous);
-        let mut address: Address = backwards.map(|way| ways[way].ordinal).collect();
+        let backwards = std::iter::successors(Some(last), |&path| paths[path].previous);
+        let mut address: Address = backwards.map(|path| paths[path].ordinal).collect();
         address.reverse();
         Ok(address)
     }
@@ -164,14 +166,14 @@ where
 
 /// One way along the first few states of a path.
 #[derive(Clone, Copy)]
-struct Way<C> {
+struct PartialPath<C> {
     previous: Option<usize>,
     ordinal: u32,
     g: C,
     fsm_state: u32,
 }
 
-impl<C: Cost> Way<C> {
+impl<C: Cost> PartialPath<C> {
     fn is(&self, g: C, fsm_state: impl FsmState) -> bool {
         self.g == g && self.fsm_state == fsm_state.to_number()
     }

@@ -156,7 +156,7 @@ where
         checkpoint: &Checkpoint<S::Cost>,
         limits: &Limits,
     ) -> Result<PassEstimate<S::State>, Error> {
-        self.check_fit(checkpoint)?;
+        self.check_starts(checkpoint)?;
         self.sample_pending(checkpoint, &mut ByF, &mut limits.start())
     }
 
@@ -174,7 +174,7 @@ where
         budget: &mut Budget,
     ) -> SearchResult<S> {
         let mut deepen = || {
-            self.check_fit(checkpoint)?;
+            self.check_starts(checkpoint)?;
             while !checkpoint.is_finished() {
                 if checkpoint.bound > budget.max_cost() {
                     return Err(StopReason::Cost.into());
@@ -195,7 +195,7 @@ where
         max_units: usize,
         limits: &Limits,
     ) -> Result<Vec<WorkUnit<S::Cost>>, Error> {
-        self.check_fit(checkpoint)?;
+        self.check_starts(checkpoint)?;
         let unit_nodes = unit_nodes.max(1) as f64;
         let max_units = max_units.max(1);
         let mut budget = limits.start();
@@ -256,7 +256,7 @@ where
         checkpoint: &mut Checkpoint<S::Cost>,
         result: &UnitResult<S::Cost>,
     ) -> Result<bool, Error> {
-        self.check_fit(checkpoint)?;
+        self.check_starts(checkpoint)?;
         let UnitResult { name, bound, roots, findings } = result;
         // Roots after a solution have been dropped, but the earlier ones of their unit may still matter.
         let matters =
@@ -274,14 +274,14 @@ where
         if findings.next_bound <= *bound {
             return Err(Error::ForeignWork);
         }
-        checkpoint.take_in(roots, findings.clone());
+        checkpoint.merge(roots, findings.clone());
         checkpoint.raise_bound_if_due();
         Ok(true)
     }
 }
 
 impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
-    pub(in crate::algorithms::ida) fn check_fit(
+    pub(in crate::algorithms::ida) fn check_starts(
         &self,
         checkpoint: &Checkpoint<S::Cost>,
     ) -> Result<(), Error> {

@@ -135,7 +135,7 @@ impl<C: Cost> Checkpoint<C> {
     }
 
     /// Takes in what the search of the subtrees at `roots` has found.
-    pub(super) fn take_in(&mut self, roots: &[Address], findings: Findings<C>) {
+    pub(super) fn merge(&mut self, roots: &[Address], findings: Findings<C>) {
         for root in roots {
             self.pending.remove(root);
         }

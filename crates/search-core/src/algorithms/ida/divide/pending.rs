@@ -6,7 +6,7 @@ use super::unit::Findings;
 use crate::algorithms::ida::iteration::{Iteration, MAX_DEPTH, NodeOf};
 use crate::algorithms::ida::kernel::Kernel;
 use crate::algorithms::ida::rule::Rule;
-use crate::algorithms::ida::sample::{ByF, Census, PassEstimate, sample};
+use crate::algorithms::ida::sample::{ByF, PassEstimate, Stratifier, sample};
 use crate::algorithms::ida::searcher::IdaStar;
 use crate::base::{Error, StopReason, min_cost};
 use crate::problem::{Goal, Heuristic, Problem};
@@ -46,11 +46,10 @@ where
     ) -> Result<(Findings<S::Cost>, Option<StopReason>), Error> {
         // The parallel kernel judges by the nodes so far how finely to share out a pass. There are none
         // yet, so the count starts at the expected ones, with room to grow, and they are taken off below.
-        let head_start =
-            Stats { expanded: expected_nodes.min(u32::MAX.into()), ..Stats::default() };
+        let assumed = Stats { expanded: expected_nodes.min(u32::MAX.into()), ..Stats::default() };
         let observer = &mut ();
         let mut iteration =
-            Iteration::new(&self.problem, &self.rule, bound, head_start, budget, observer);
+            Iteration::new(&self.problem, &self.rule, bound, assumed, budget, observer);
         let mut subtrees = iteration.replay_all(roots)?.into_iter();
         let end = self.kernel.search_each(&mut iteration, subtrees.by_ref().flatten());
 
@@ -59,7 +58,7 @@ where
             unsearched: Vec::new(),
             solution: None,
             stats: Stats {
-                expanded: iteration.stats.expanded - head_start.expanded,
+                expanded: iteration.stats.expanded - assumed.expanded,
                 ..iteration.stats
             },
         };
@@ -89,7 +88,7 @@ where
             let roots: Vec<_> = checkpoint.pending.iter().take(MAX_REPLAYED).cloned().collect();
             let (findings, stop) =
                 self.search_subtrees(checkpoint.bound, &roots, expected_nodes, budget)?;
-            checkpoint.take_in(&roots, findings);
+            checkpoint.merge(&roots, findings);
             if let Some(reason) = stop {
                 return Err(reason.into());
             }
@@ -125,10 +124,10 @@ where
     pub(in crate::algorithms::ida) fn sample_pending(
         &self,
         checkpoint: &Checkpoint<S::Cost>,
-        census: &mut impl Census<NodeOf<S, H, R>, S::Cost>,
+        stratifier: &mut impl Stratifier<NodeOf<S, H, R>, S::Cost>,
         budget: &mut Budget,
     ) -> Result<PassEstimate<S::State>, Error> {
-        self.sample_subtrees(checkpoint.bound, &checkpoint.pending, 0, census, budget)
+        self.sample_subtrees(checkpoint.bound, &checkpoint.pending, 0, stratifier, budget)
     }
 
     /// Samples the subtrees at some addresses. The estimate has a figure for each, in their order.
@@ -137,7 +136,7 @@ where
         bound: S::Cost,
         addresses: impl IntoIterator<Item = &'a Address>,
         seed: u64,
-        census: &mut impl Census<NodeOf<S, H, R>, S::Cost>,
+        stratifier: &mut impl Stratifier<NodeOf<S, H, R>, S::Cost>,
         budget: &mut Budget,
     ) -> Result<PassEstimate<S::State>, Error> {
         let observer = &mut ();
@@ -146,7 +145,7 @@ where
         let subtrees = iteration.replay_all(addresses)?;
         let is_there: Vec<_> = subtrees.iter().map(Option::is_some).collect();
         let mut estimate =
-            sample(&mut iteration, subtrees.into_iter().flatten().collect(), seed, census)?;
+            sample(&mut iteration, subtrees.into_iter().flatten().collect(), seed, stratifier)?;
 
         let mut sampled = std::mem::take(&mut estimate.nodes_by_root).into_iter();
         for is_there in is_there {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::sides::{Keys, NO_THRESHOLD, SidesMemo};
 use crate::algorithms::ida::iteration::Node;
-use crate::algorithms::ida::sample::Census;
+use crate::algorithms::ida::sample::Stratifier;
 use crate::base::{Cost, Error};
 
 /// A node of the fill is taken to cost this many of the probe: it writes to the filter, and its pages must
@@ -17,12 +17,12 @@ const MAX_BITS_PER_STATE: f64 = 8.0;
 const MIN_FILTER_BYTES: usize = 4 << 10;
 
 /// About how many nodes of one side's tree have each key.
-pub(super) struct KeyCensus {
+pub(super) struct KeyHistogram {
     keys: Keys,
     nodes_by_key: BTreeMap<i64, f64>,
 }
 
-impl KeyCensus {
+impl KeyHistogram {
     pub(super) fn new(keys: Keys) -> Self {
         Self { keys, nodes_by_key: BTreeMap::new() }
     }
@@ -34,9 +34,9 @@ impl KeyCensus {
 
 /// Its strata are by b. It also checks each move that it sees for consistency, on which the proof rests.
 impl<C: Cost, GoalMemo, StartMemo, FsmState>
-    Census<Node<C, SidesMemo<C, GoalMemo, StartMemo>, FsmState>, C> for KeyCensus
+    Stratifier<Node<C, SidesMemo<C, GoalMemo, StartMemo>, FsmState>, C> for KeyHistogram
 {
-    fn meet(
+    fn classify(
         &mut self,
         parent: Option<&Node<C, SidesMemo<C, GoalMemo, StartMemo>, FsmState>>,
         node: &Node<C, SidesMemo<C, GoalMemo, StartMemo>, FsmState>,
@@ -60,7 +60,7 @@ impl<C: Cost, GoalMemo, StartMemo, FsmState>
 
 /// The plan of one pass.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cut {
+pub(super) struct PassPlan {
     /// That of the fill. With none, the pass is an ordinary one.
     pub(super) backward_threshold: Option<i64>,
     pub(super) filter_bytes: usize,
@@ -68,9 +68,13 @@ pub(super) struct Cut {
     pub(super) probe_nodes: f64,
 }
 
-impl Cut {
+impl PassPlan {
     /// Returns the quickest plan whose filter fits in `max_bytes`.
-    pub(super) fn quickest(forward: &KeyCensus, backward: &KeyCensus, max_bytes: usize) -> Self {
+    pub(super) fn quickest(
+        forward: &KeyHistogram,
+        backward: &KeyHistogram,
+        max_bytes: usize,
+    ) -> Self {
         let keys = forward.keys;
         let mut probe_nodes = forward.nodes();
         let mut best =
@@ -94,10 +98,10 @@ impl Cut {
                 probe_nodes = (probe_nodes - nodes).max(0.0);
             }
             let filter_bytes = bytes_at(MAX_BITS_PER_STATE).max(MIN_FILTER_BYTES).min(max_bytes);
-            let cut =
+            let plan =
                 Self { backward_threshold: Some(threshold), filter_bytes, fill_nodes, probe_nodes };
-            if cut.time() < best.time() {
-                best = cut;
+            if plan.time() < best.time() {
+                best = plan;
             }
         }
         best

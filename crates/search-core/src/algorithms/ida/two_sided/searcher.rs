@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::filter::{Filter, StateHash};
-use super::plan::{Cut, KeyCensus};
+use super::plan::{KeyHistogram, PassPlan};
 use super::sides::{Keys, NO_THRESHOLD, ProbeGoal, Sides};
 use crate::algorithms::ida::divide::Checkpoint;
 use crate::algorithms::ida::iteration::{MAX_DEPTH, level_bytes};
@@ -27,7 +27,7 @@ const PATHS_CHECKED: usize = 8;
 
 /// A [`Searcher`] by IDA* from both ends; see [`IdaStar::two_sided`].
 pub struct TwoSided<S: Space, H, B, R = WholePath, K = Recursive> {
-    /// It searches either side, and stays as [`face`](Self::face) has last turned it. So every use of it
+    /// It searches either side, and stays as [`set_side`](Self::set_side) has last turned it. So every use of it
     /// begins with a call of that.
     ida: IdaStar<S, ProbeGoal<S::State>, Sides<H, B>, R, K>,
     starts: Vec<S::State>,
@@ -42,7 +42,7 @@ pub struct TwoSided<S: Space, H, B, R = WholePath, K = Recursive> {
 /// The pass that the filter is for.
 struct Pass<C> {
     bound: C,
-    cut: Cut,
+    plan: PassPlan,
     /// What is left of the fill, once that has begun.
     fill: Option<Checkpoint<C>>,
 }
@@ -198,19 +198,19 @@ where
         checkpoint: &Checkpoint<S::Cost>,
         budget: &Budget,
     ) -> Result<f64, Error> {
-        self.face(Side::Forward, NO_THRESHOLD);
-        self.ida.check_fit(checkpoint)?;
-        let cut = self.plan(checkpoint, budget)?;
+        self.set_side(Side::Forward, NO_THRESHOLD);
+        self.ida.check_starts(checkpoint)?;
+        let plan = self.plan_pass(checkpoint, budget)?;
         let Some(fill) = self.pass.as_ref().and_then(|pass| pass.fill.clone()) else {
-            return Ok(cut.fill_nodes + cut.probe_nodes);
+            return Ok(plan.fill_nodes + plan.probe_nodes);
         };
         let unlimited = &mut Limits::new().start();
-        self.face(Side::Backward, cut.backward_threshold.unwrap_or(NO_THRESHOLD));
+        self.set_side(Side::Backward, plan.backward_threshold.unwrap_or(NO_THRESHOLD));
         let backward = self.ida.sample_pending(&fill, &mut ByF, unlimited)?;
         let keys = self.ida.problem.heuristic.keys;
-        self.face(Side::Forward, cut.forward_threshold(keys));
-        let census = &mut KeyCensus::new(keys);
-        let forward = self.ida.sample_pending(checkpoint, census, unlimited)?;
+        self.set_side(Side::Forward, plan.forward_threshold(keys));
+        let histogram = &mut KeyHistogram::new(keys);
+        let forward = self.ida.sample_pending(checkpoint, histogram, unlimited)?;
         Ok(backward.nodes() + forward.nodes())
     }
 
@@ -233,8 +233,8 @@ where
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<Option<Vec<S::State>>, Error> {
         check_costs::<S::Cost>()?;
-        self.face(Side::Forward, NO_THRESHOLD);
-        self.ida.check_fit(checkpoint)?;
+        self.set_side(Side::Forward, NO_THRESHOLD);
+        self.ida.check_starts(checkpoint)?;
         while !checkpoint.is_finished() {
             self.skip_impossible_costs(checkpoint)?;
             if self.pass.as_ref().is_none_or(|pass| pass.bound != checkpoint.bound) {
@@ -249,9 +249,10 @@ where
                 return Err(StopReason::Cost.into());
             }
             budget.check()?;
-            let cut = self.plan(checkpoint, budget)?;
-            budget
-                .with_held(cut.filter_bytes, |budget| self.finish_pass(cut, checkpoint, budget))?;
+            let plan = self.plan_pass(checkpoint, budget)?;
+            budget.with_held(plan.filter_bytes, |budget| {
+                self.finish_pass(plan, checkpoint, budget)
+            })?;
             checkpoint.raise_bound_if_due();
         }
         self.ida.solution_of(checkpoint)
@@ -280,7 +281,7 @@ where
     }
 
     /// Turns the search to one side.
-    fn face(&mut self, side: Side, threshold: i64) {
+    fn set_side(&mut self, side: Side, threshold: i64) {
         let Problem { starts, goal, heuristic, .. } = &mut self.ida.problem;
         let is_backward = side == Side::Backward;
         goal.is_backward = is_backward;
@@ -291,34 +292,40 @@ where
     }
 
     /// Returns the cut for the checkpoint's pass, and chooses one if there is none that fits.
-    fn plan(&mut self, checkpoint: &Checkpoint<S::Cost>, budget: &Budget) -> Result<Cut, Error> {
+    fn plan_pass(
+        &mut self,
+        checkpoint: &Checkpoint<S::Cost>,
+        budget: &Budget,
+    ) -> Result<PassPlan, Error> {
         check_costs::<S::Cost>()?;
         let bound = checkpoint.bound;
         let path_bytes = self.path_bytes(bound);
-        let leaves_room = |cut: Cut| budget.fits(cut.filter_bytes.saturating_add(path_bytes));
+        let leaves_room =
+            |plan: PassPlan| budget.fits(plan.filter_bytes.saturating_add(path_bytes));
         if let Some(pass) = &self.pass
             && pass.bound == bound
-            && leaves_room(pass.cut)
+            && leaves_room(pass.plan)
         {
-            return Ok(pass.cut);
+            return Ok(pass.plan);
         }
         self.pass = None;
         self.ida.problem.heuristic.filter = Filter::none();
         self.ida.problem.heuristic.keys = Keys { bound: bound.key() };
 
         let goals = self.ida.problem.goal.goals.states().len();
-        let backward = self.take_census(Side::Backward, &Checkpoint::new("", goals, bound))?;
-        let forward = self.take_census(Side::Forward, checkpoint)?;
+        let backward = self.sample_keys(Side::Backward, &Checkpoint::new("", goals, bound))?;
+        let forward = self.sample_keys(Side::Forward, checkpoint)?;
         let mut max_bytes = budget.memory_left() - budget.memory_left() / SPARE_SHARE;
-        let mut cut = Cut::quickest(&forward, &backward, max_bytes);
+        let mut plan = PassPlan::quickest(&forward, &backward, max_bytes);
         // The spare share of a tight limit may not hold a path, and the system may have less than the limit.
-        while cut.filter_bytes > 0 && !(leaves_room(cut) && memory::is_available(cut.filter_bytes))
+        while plan.filter_bytes > 0
+            && !(leaves_room(plan) && memory::is_available(plan.filter_bytes))
         {
-            max_bytes = cut.filter_bytes / 2;
-            cut = Cut::quickest(&forward, &backward, max_bytes);
+            max_bytes = plan.filter_bytes / 2;
+            plan = PassPlan::quickest(&forward, &backward, max_bytes);
         }
-        self.pass = Some(Pass { bound, cut, fill: None });
-        Ok(cut)
+        self.pass = Some(Pass { bound, plan, fill: None });
+        Ok(plan)
     }
 
     /// Returns the size of the longest path of a pass, unless some moves are free.
@@ -329,21 +336,21 @@ where
     }
 
     #[cfg(test)]
-    pub(super) fn force_cut(&mut self, bound: S::Cost, cut: Cut) {
+    pub(super) fn force_plan(&mut self, bound: S::Cost, plan: PassPlan) {
         self.ida.problem.heuristic.keys = Keys { bound: bound.key() };
-        self.pass = Some(Pass { bound, cut, fill: None });
+        self.pass = Some(Pass { bound, plan, fill: None });
     }
 
     /// Samples what is pending on one side, with nothing cut.
-    fn take_census(
+    fn sample_keys(
         &mut self,
         side: Side,
         checkpoint: &Checkpoint<S::Cost>,
-    ) -> Result<KeyCensus, Error> {
-        self.face(side, NO_THRESHOLD);
-        let mut census = KeyCensus::new(self.ida.problem.heuristic.keys);
+    ) -> Result<KeyHistogram, Error> {
+        self.set_side(side, NO_THRESHOLD);
+        let mut histogram = KeyHistogram::new(self.ida.problem.heuristic.keys);
         let unlimited = &mut Limits::new().start();
-        let estimate = self.ida.sample_pending(checkpoint, &mut census, unlimited)?;
+        let estimate = self.ida.sample_pending(checkpoint, &mut histogram, unlimited)?;
         for states in estimate.typical_paths(PATHS_CHECKED) {
             for state in &states {
                 if path::first_one_way_move(&self.ida.problem.space, state)?.is_some() {
@@ -353,26 +360,26 @@ where
                 }
             }
         }
-        Ok(census)
+        Ok(histogram)
     }
 
     /// Finishes the fill, and then the probe.
     fn finish_pass(
         &mut self,
-        cut: Cut,
+        plan: PassPlan,
         checkpoint: &mut Checkpoint<S::Cost>,
         budget: &mut Budget,
     ) -> Result<(), Error> {
         let mut has_filled_all = false;
-        if let Some(threshold) = cut.backward_threshold {
-            self.face(Side::Backward, threshold);
+        if let Some(threshold) = plan.backward_threshold {
+            self.set_side(Side::Backward, threshold);
             let Self { ida, pass, .. } = self;
             let fill = &mut pass.as_mut().expect("the pass has been planned").fill;
             let fill = match fill {
                 Some(fill) => fill,
                 None => {
                     let Problem { starts: goals, heuristic, .. } = &mut ida.problem;
-                    heuristic.filter = Filter::empty(cut.filter_bytes)?;
+                    heuristic.filter = Filter::empty(plan.filter_bytes)?;
                     // A kernel asks the heuristic only about children.
                     for goal in goals.iter() {
                         heuristic.filter.insert(StateHash::of(goal));
@@ -380,15 +387,15 @@ where
                     fill.insert(Checkpoint::new("", goals.len(), checkpoint.bound))
                 }
             };
-            let end = ida.search_pending(fill, cut.fill_nodes as u64, budget);
+            let end = ida.search_pending(fill, plan.fill_nodes as u64, budget);
             checkpoint.stats +=
-                Stats { peak_memory: cut.filter_bytes, ..std::mem::take(&mut fill.stats) };
+                Stats { peak_memory: plan.filter_bytes, ..std::mem::take(&mut fill.stats) };
             has_filled_all = fill.next_bound == S::Cost::INFINITE;
             end?;
         }
 
-        self.face(Side::Forward, cut.forward_threshold(self.ida.problem.heuristic.keys));
-        self.ida.search_pending(checkpoint, cut.probe_nodes as u64, budget)?;
+        self.set_side(Side::Forward, plan.forward_threshold(self.ida.problem.heuristic.keys));
+        self.ida.search_pending(checkpoint, plan.probe_nodes as u64, budget)?;
         if has_filled_all {
             // Nothing was cut from the goal's side, so there is no solution beyond this bound either.
             checkpoint.next_bound = S::Cost::INFINITE;
@@ -425,7 +432,7 @@ where
         let mut checkpoint = match self.own_checkpoint.take() {
             Some(checkpoint) => checkpoint,
             None => {
-                self.face(Side::Forward, NO_THRESHOLD);
+                self.set_side(Side::Forward, NO_THRESHOLD);
                 Checkpoint::new("", self.starts.len(), self.ida.next_bound(&self.ida.roots()?))
             }
         };

@@ -91,7 +91,7 @@ impl<H, B> Sides<H, B> {
     /// A child that the threshold cuts gets the estimate that puts its f at the next cost that a solution
     /// can have, which is all that is proven of it.
     #[inline(always)]
-    fn judge<C: Cost>(&self, ahead: C, behind: C, slack: C, hash: StateHash) -> C {
+    fn estimate_child<C: Cost>(&self, ahead: C, behind: C, slack: C, hash: StateHash) -> C {
         let g = self.keys.bound.wrapping_sub(slack.key());
         let is_within_bound = ahead <= slack;
         // The slack is the bound less g, but stops at 0. There g is unknown, so the node is never cut.
@@ -133,7 +133,7 @@ where
             self.to_goal.update(&memo.to_goal, action, child, H::Cost::INFINITE),
             self.to_start.update(&memo.to_start, action, child, H::Cost::INFINITE),
         );
-        (self.judge(memo.ahead, memo.behind, slack, StateHash::of(child)), memo)
+        (self.estimate_child(memo.ahead, memo.behind, slack, StateHash::of(child)), memo)
     }
 }
 
@@ -178,6 +178,6 @@ where
             self.to_goal.resolve(&memo.to_goal, &probe.to_goal, H::Cost::INFINITE),
             self.to_start.resolve(&memo.to_start, &probe.to_start, H::Cost::INFINITE),
         );
-        (self.judge(memo.ahead, memo.behind, slack, probe.hash), memo)
+        (self.estimate_child(memo.ahead, memo.behind, slack, probe.hash), memo)
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use super::plan::Cut;
+use super::plan::PassPlan;
 use super::sides::Keys;
 use crate::ida::AnyIdaStar;
 use crate::internal::ProvenBound;
@@ -90,7 +90,7 @@ fn keys_from(
 }
 
 /// Makes the pass at the true distance with each cut there is.
-fn check_every_cut(
+fn check_every_threshold(
     moves: fn(&State) -> Vec<State>,
     estimate: fn(&State, &State) -> usize,
     states: usize,
@@ -124,13 +124,13 @@ fn check_every_cut(
             for filter_bytes in [8, 4096] {
                 let mut search =
                     plain().two_sided(FnHeuristic::new(|state: &State| estimate(state, &start)));
-                let cut = Cut {
+                let plan = PassPlan {
                     backward_threshold: Some(threshold),
                     filter_bytes,
                     fill_nodes: 0.0,
                     probe_nodes: 0.0,
                 };
-                search.force_cut(distance, cut);
+                search.force_plan(distance, plan);
                 // No later pass may make up for this one.
                 let budget = &mut Limits::new().cost(distance).start();
                 let outcome = search.advance(&mut fresh.clone(), budget).unwrap();
@@ -144,11 +144,11 @@ fn check_every_cut(
 }
 
 #[test]
-fn every_cut_of_every_small_sliding_puzzle_keeps_the_first_solution() {
-    check_every_cut(slides, manhattan, 360);
+fn every_threshold_of_every_small_sliding_puzzle_keeps_the_first_solution() {
+    check_every_threshold(slides, manhattan, 360);
 }
 
 #[test]
-fn every_cut_of_every_small_stack_of_pancakes_keeps_the_first_solution() {
-    check_every_cut(flips, gaps, 720);
+fn every_threshold_of_every_small_stack_of_pancakes_keeps_the_first_solution() {
+    check_every_threshold(flips, gaps, 720);
 }
