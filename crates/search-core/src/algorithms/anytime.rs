@@ -1,8 +1,8 @@
 //! Anytime search, by restarting weighted A* with falling weights.
 //!
 //! Richter, Thayer and Ruml, "The Joy of Forgetting: Faster Anytime Search via Restarting", ICAPS 2010.
-//! A search that went on with its old queue would keep to the neighbourhood of the last solution. One
-//! that starts again can also mend an early mistake.
+//! A search that continued with its old queue would keep to the neighbourhood of the last solution. A
+//! restart can also correct an early mistake.
 
 use std::hash::Hash;
 
@@ -79,7 +79,8 @@ impl<S: Space, G, H> Anytime<S, G, H> {
     fn lower_the_weight(&mut self) {
         self.stats += self.search.stats();
         let mut weight = self.weight;
-        // A weight whose promise the best solution is proven to keep might only find that one again.
+        // If the best solution is already within a weight of the lower bound, that weight might only
+        // find it again.
         if let Some(best) = &self.best {
             weight = weight.min(best.cost().to_f64() / self.lower_bound.to_f64());
         }
@@ -121,7 +122,8 @@ where
             let found = match outcome {
                 Outcome::Found(found) => found,
                 Outcome::Exhausted(_) => return Ok(Outcome::Exhausted(stats)),
-                // A weighted search has come to a goal that is too dear. A lighter one may not.
+                // The weighted search found a goal beyond the cost limit. A lower weight may find one
+                // within it.
                 Outcome::Stopped(stop)
                     if stop.reason() == StopReason::Cost && self.weight > 1.0 =>
                 {
@@ -141,7 +143,8 @@ where
                 _ => found,
             };
             let cost = best.cost();
-            // A* has the last word, even where floats leave its bound a hair short of the cost.
+            // A*'s solution is optimal, even if float rounding leaves its bound slightly below the
+            // cost.
             self.lower_bound = if self.weight == 1.0 { cost } else { min_cost(lower_bound, cost) };
             let best = Solution::new(best.into_path(), cost, self.lower_bound, stats);
             self.best = Some(best.clone());

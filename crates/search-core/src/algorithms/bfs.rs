@@ -84,7 +84,7 @@ impl<S: Space, G, V> Bfs<S, G, V> {
         }
     }
 
-    /// Marks states in a bit set instead of hashing them. The search starts afresh.
+    /// Marks states in a bit set instead of hashing them. The search starts from scratch.
     pub fn ranked(self) -> Bfs<S, G, RankedSet<S::State>>
     where
         S: Ranked,
@@ -92,12 +92,12 @@ impl<S: Space, G, V> Bfs<S, G, V> {
         self.with_set(RankedSet::default())
     }
 
-    /// Replaces the set of states reached. The search starts afresh.
+    /// Replaces the set of states reached. The search starts from scratch.
     pub fn with_set<New: StateSet<S>>(self, set: New) -> Bfs<S, G, New> {
         Bfs::new(self.problem, set)
     }
 
-    /// Turns to another problem, and keeps the memory.
+    /// Switches to another problem, and keeps the memory.
     pub fn restart<H>(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem.blind();
         self.is_started = false;

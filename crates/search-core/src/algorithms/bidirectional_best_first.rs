@@ -1,17 +1,18 @@
 //! Bidirectional Dijkstra and A*.
 //!
 //! Two best-first searches run towards each other, and each state that both have reached joins a path.
-//! The first such path need not be the cheapest, so they go on until a bound reaches the best.
+//! The first such path need not be the cheapest, so they continue until a bound reaches the best.
 //!
 //! While a cheapest path is not joined, each side has one of its states in the queue with the least g,
 //! and those two g add up to no more than its cost. That gives two bounds:
 //!
-//! - With no heuristics, nodes wait under g, and the bound is the sum of the two least. Either side may
-//!   go next, so the one with the shorter queue does (Pohl, "Bi-directional Search", 1971).
-//! - With heuristics, nodes wait under max(g + h, 2g). One of those two states is at most halfway, so
-//!   its key is at most the path's cost, and the bound is the lesser of the two least keys. This is MM
-//!   (Holte, Felner, Sharon and Sturtevant, "Bidirectional Search That Is Guaranteed to Meet in the
-//!   Middle", AAAI 2016). It needs no consistency, and no negative potentials.
+//! - With no heuristics, nodes are queued with the key g, and the bound is the sum of the two least.
+//!   Either side may go next, so the one with the shorter queue does (Pohl, "Bi-directional Search",
+//!   1971).
+//! - With heuristics, nodes are queued with the key max(g + h, 2g). One of those two states is at most
+//!   halfway, so its key is at most the path's cost, and the bound is the lesser of the two least keys.
+//!   This is MM (Holte, Felner, Sharon and Sturtevant, "Bidirectional Search That Is Guaranteed to Meet
+//!   in the Middle", AAAI 2016). It needs no consistency, and no negative potentials.
 //!
 //! This is not two [`BestFirst`](crate::BestFirst) searches, because one table serves both sides here,
 //! so that a child costs one look-up rather than two.
@@ -32,8 +33,8 @@ use crate::space::{Ranked, Reversed, Reversible, Space, expand};
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-/// A [`Searcher`] from both ends that minds the costs. `H` estimates the cost to a goal, and `B` the
-/// cost from a start. `L` is how states are looked up; see [`ranked`](Self::ranked).
+/// A [`Searcher`] by Dijkstra's algorithm or A* from both ends. `H` estimates the cost to a goal, and
+/// `B` the cost from a start. `L` is how states are looked up; see [`ranked`](Self::ranked).
 pub struct BidirectionalBestFirst<
     S: Space,
     H = Blind<<S as Space>::Cost>,
@@ -51,7 +52,7 @@ pub struct BidirectionalBestFirst<
     fault: Fault,
 }
 
-/// All that an expansion changes.
+/// The labels and queues of both sides: everything that an expansion changes.
 struct Table<L, C> {
     /// What each side knows of each state.
     labels: L,
@@ -61,7 +62,7 @@ struct Table<L, C> {
     meeting: Option<NodeId>,
     /// See [`SkipOverflows`].
     skips_overflows: bool,
-    /// Whether a way has been dropped, or two halves have met, whose cost does not fit the type.
+    /// Whether a path has been dropped, or two halves have met, whose cost does not fit the type.
     has_overflowed: bool,
 }
 
@@ -148,7 +149,7 @@ impl<L, C: Cost> Table<L, C> {
         }
     }
 
-    /// Records a way from this side's end to `state`, if it is the cheapest yet.
+    /// Records a path from this side's end to `state`, if it is the cheapest yet.
     #[inline(always)]
     fn relax<S: Space<Cost = C>>(
         &mut self,
@@ -228,7 +229,7 @@ impl<L, C: Cost> Table<L, C> {
     }
 }
 
-/// Returns the key under which a state waits, or `None` for a dead end.
+/// Returns the queue key of a state, or `None` for a dead end.
 #[inline(always)]
 fn key_of<State, Action, C: Cost>(
     heuristic: &impl Heuristic<State, Action, Cost = C>,
@@ -248,7 +249,7 @@ fn key_of<State, Action, C: Cost>(
 }
 
 impl<S: Space, H, B> BidirectionalBestFirst<S, H, B> {
-    /// Indexes states by rank instead of hashing them. The search starts afresh.
+    /// Indexes states by rank instead of hashing them. The search starts from scratch.
     pub fn ranked(self) -> BidirectionalBestFirst<S, H, B, RankedLabels<S::Cost>>
     where
         S: Ranked,
@@ -363,7 +364,8 @@ where
             return Err(Error::Overflow);
         }
         if states.is_some() {
-            // Its cost is summed again in another order, and floats must not fall short of that.
+            // Its cost is summed again in another order, and a float bound must not end up below that
+            // sum.
             self.lower_bound = S::Cost::INFINITE;
         }
         Ok(states)
@@ -389,8 +391,8 @@ impl<State> First<State> {
         stats: &mut Stats,
     ) -> Result<(), Error> {
         let g = table.labels.g(self.node, self.side);
-        // No parent is told: a space that skips moves by it keeps one shortest path to each state, and
-        // the two sides might keep different ones.
+        // The space gets no parent: one that skips moves by the parent keeps one shortest path to each
+        // state, and the two sides might keep different ones.
         expand(
             direction,
             &self.state,

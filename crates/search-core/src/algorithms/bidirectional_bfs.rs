@@ -25,7 +25,7 @@ pub struct Bidirectional<S: Space, V = HashedSet<<S as Space>::State>> {
     is_started: bool,
     /// The side that grew last or is growing.
     active: Side,
-    /// Its "goal" is a node of the active side whose state the other side has too.
+    /// The `goal` here is a node of the active side whose state the other side has too.
     results: LayerResults<S::Cost>,
     fault: Fault,
 }
@@ -92,7 +92,7 @@ impl<S: Space, V> Bidirectional<S, V> {
         }
     }
 
-    /// Marks states in bit sets instead of hashing them. The search starts afresh.
+    /// Marks states in bit sets instead of hashing them. The search starts from scratch.
     pub fn ranked(self) -> Bidirectional<S, RankedSet<S::State>>
     where
         S: Ranked,
@@ -100,12 +100,12 @@ impl<S: Space, V> Bidirectional<S, V> {
         self.with_sets(RankedSet::default(), RankedSet::default())
     }
 
-    /// Replaces the sets of states reached. The search starts afresh.
+    /// Replaces the sets of states reached. The search starts from scratch.
     pub fn with_sets<New: StateSet<S>>(self, forward: New, backward: New) -> Bidirectional<S, New> {
         Bidirectional::new(self.problem, forward, backward)
     }
 
-    /// Turns to another problem, and keeps the memory.
+    /// Switches to another problem, and keeps the memory.
     pub fn restart<H>(&mut self, problem: Problem<S, GoalSet<S::State>, H>) {
         self.problem = problem.blind();
         self.is_started = false;
@@ -200,7 +200,8 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
         let (active, other) = self.active_and_other();
         let meeting_state = &active.tree.states()[meeting];
         let mut states = active.tree.path_to(meeting);
-        // A set cannot say where a state is. This one is in the other's frontier, so near the end.
+        // A set has no look-up by state. The meeting state is in the other side's frontier, so search
+        // from the end.
         let same_state = other.tree.states().iter().rposition(|state| state == meeting_state);
         debug_assert!(same_state.is_some());
         if let Some(same_state) = same_state {

@@ -1,4 +1,4 @@
-//! Depth-first search, on a stack of its own so that depth is no danger.
+//! Depth-first search, on an explicit stack, so that no depth overflows the call stack.
 
 use std::hash::Hash;
 
@@ -34,7 +34,7 @@ struct Unvisited<State> {
 impl<S: Space, G, H> Problem<S, G, H> {
     /// Searches depth first, in the order of the successors, ignoring the heuristic.
     ///
-    /// - **Needs** a finite space. In an endless one it may walk past a goal and never return.
+    /// - **Needs** a finite space. In an infinite one it may walk past a goal and never return.
     /// - **Promises** some path, however long, or the proof that there is none.
     /// - **Costs** at most one expansion for each state. Every state seen is kept.
     ///
@@ -70,7 +70,7 @@ impl<S: Space, G, V> Dfs<S, G, V> {
         }
     }
 
-    /// Marks states in a bit set instead of hashing them. The search starts afresh.
+    /// Marks states in a bit set instead of hashing them. The search starts from scratch.
     pub fn ranked(self) -> Dfs<S, G, RankedSet<S::State>>
     where
         S: Ranked,
@@ -78,7 +78,7 @@ impl<S: Space, G, V> Dfs<S, G, V> {
         Dfs::new(self.problem, RankedSet::default())
     }
 
-    /// Turns to another problem, and keeps the memory.
+    /// Switches to another problem, and keeps the memory.
     pub fn restart<H>(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem.blind();
         self.is_started = false;
@@ -92,7 +92,7 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Dfs<S, G, V> {
     /// Returns the bytes that it would hold with `extra` more states.
     fn bytes(&self, extra: usize) -> usize {
         let space = &self.problem.space;
-        // The top of the stack stands for all of it, which spares each push and pop a count.
+        // The top state's size is used for the whole stack, which saves counting at each push and pop.
         let owned_by_each = self.stack.last().map_or(0, |top| space.heap_bytes(&top.state));
         let stack = vec_bytes(&self.stack, extra) + owned_by_each * (self.stack.len() + extra);
         self.tree.bytes(space, extra).saturating_add(stack)
@@ -142,7 +142,8 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Dfs<S, G, V> {
             observer.expanded(state);
             self.stats.expanded += 1;
             let first_child = self.stack.len();
-            // No parent is told: a space that skips moves by it counts on shortest paths to a state.
+            // The space gets no parent: one that skips moves by the parent relies on shortest paths to
+            // a state.
             expand(space, state, None, |_, child, cost| {
                 self.stats.generated += 1;
                 check_cost(cost)?;

@@ -16,13 +16,15 @@ use crate::space::{MoveList, Space, expand, is_expensive_to_clone};
 /// A search tree that grows a layer at a time.
 pub(super) struct Layers<V> {
     pub(super) tree: SearchTree<V>,
-    /// The nodes of the deepest layer that is complete. Those after it are the next in the making.
+    /// The nodes of the deepest layer that is complete. Later nodes belong to the next, incomplete
+    /// layer.
     frontier: Range<usize>,
     /// The first node of the frontier that is not expanded yet.
     next_to_expand: usize,
 }
 
-/// What the layers of one search have shown so far. Bidirectional search keeps one for both sides.
+/// The goal, the lower bound and the statistics of a breadth-first search so far. Bidirectional search
+/// keeps one for both sides.
 pub(super) struct LayerResults<C> {
     /// The first node that was a goal.
     pub(super) goal: Option<usize>,
@@ -49,13 +51,13 @@ impl<V> Layers<V> {
         Self { tree: SearchTree::new(set), frontier: 0..0, next_to_expand: 0 }
     }
 
-    /// Lets go of a set that was lent, and keeps the rest.
+    /// Drops a borrowed set, and keeps the rest.
     pub(super) fn pause(self) -> Layers<()> {
         let Self { tree, frontier, next_to_expand } = self;
         Layers { tree: tree.with_set(()), frontier, next_to_expand }
     }
 
-    /// Joins what [`pause`](Self::pause) kept to this one's set.
+    /// Combines what [`pause`](Self::pause) kept with the set of `self`.
     pub(super) fn resuming(self, paused: Layers<()>) -> Self {
         let Layers { tree, frontier, next_to_expand } = paused;
         Self { tree: tree.with_set(self.tree.into_set()), frontier, next_to_expand }
@@ -119,7 +121,7 @@ impl<V> Layers<V> {
             observer.expanded(&tree.states()[node]);
             stats.expanded += 1;
             let parent_of = |tree: &SearchTree<V>| Some(tree.states()[tree.parent(node)?].clone());
-            // Notes a move, and says whether its child is still wanted.
+            // Counts a move, and returns whether its child must still be stored.
             let mut count = |cost, goal: &Option<usize>| {
                 stats.generated += 1;
                 *cheapest_move = min_cost(*cheapest_move, check_cost(cost)?);

@@ -8,7 +8,7 @@ use crate::space::path::{ancestors, root_first};
 /// States in the order reached, each with its parent. A node is a position in that order.
 pub(super) struct SearchTree<V> {
     set: V,
-    /// In step with the set's states. A root is its own parent.
+    /// Parallel to the set's states. A root is its own parent.
     parents: Arena<NodeId>,
 }
 
@@ -21,7 +21,8 @@ impl<V> SearchTree<V> {
         self.set
     }
 
-    /// Keeps the parents, which mean something only beside the set that they grew with.
+    /// Replaces the set, and keeps the parents. They are valid only with a set that has the same
+    /// states.
     pub(super) fn with_set<New>(self, set: New) -> SearchTree<New> {
         SearchTree { set, parents: self.parents }
     }

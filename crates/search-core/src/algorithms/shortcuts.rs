@@ -9,9 +9,9 @@ use crate::space::{Space, fn_mut};
 /// Finds a cheapest path by A*.
 ///
 /// `estimate` must be *admissible*: never above the true cost from a state to the nearest goal.
-/// Otherwise the path may be dearer than need be. It need not be consistent. The search keeps every
-/// state that it sees, and in an endless space with no goal it never ends. [`Problem::astar`] has the
-/// details, and takes limits.
+/// Otherwise the path may be more expensive than need be. It need not be consistent. The search keeps
+/// every state that it sees, and in an infinite space with no goal it never ends. [`Problem::astar`]
+/// has the details, and takes limits.
 ///
 /// # Errors
 ///
@@ -40,8 +40,8 @@ pub fn astar<S: Space<State: Eq + Hash>>(
 
 /// Finds a cheapest path by IDA*, in memory for one path.
 ///
-/// `estimate` must be admissible, as for [`astar`]. The search repeats work for each distinct cost
-/// and each way to a state, so it suits puzzles, and not maps. [`Problem::idastar`] has the details.
+/// `estimate` must be admissible, as for [`astar`]. The search repeats work for each distinct cost and
+/// each path to a state, so it suits puzzles, and not maps. [`Problem::idastar`] has the details.
 ///
 /// # Errors
 ///

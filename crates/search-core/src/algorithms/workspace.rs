@@ -12,7 +12,7 @@ use crate::space::Space;
 /// and costs, so each can have closures of its own.
 ///
 /// A short search spends much of its time allocating. One that reuses a workspace allocates little but
-/// its path, and pays nothing for how large the searches before it were.
+/// its path, and is not slowed by large searches before it.
 ///
 /// # Examples
 ///
@@ -36,7 +36,7 @@ pub struct Workspace<State, C> {
 }
 
 impl<State, C> Workspace<State, C> {
-    /// Returns one that has allocated nothing yet.
+    /// Returns an empty workspace, which has allocated nothing.
     pub fn new() -> Self {
         Self {
             store: HashedStore::default(),
@@ -56,7 +56,7 @@ type BestFirstIn<'w, S, G, H, State, C> =
     BestFirst<S, G, H, &'w mut HashedStore<State, C>, &'w mut AdaptiveQueue<C>>;
 
 impl<State: Eq + Hash, C: Cost, S: Space<State = State, Cost = C>, G, H> BestFirst<S, G, H> {
-    /// Searches in the memory of a [`Workspace`]. The search starts afresh.
+    /// Searches in the memory of a [`Workspace`]. The search starts from scratch.
     pub fn reusing(
         self,
         workspace: &mut Workspace<State, C>,
@@ -66,7 +66,7 @@ impl<State: Eq + Hash, C: Cost, S: Space<State = State, Cost = C>, G, H> BestFir
 }
 
 impl<S: Space<State: Eq + Hash>, G> Bfs<S, G> {
-    /// Searches in the memory of a [`Workspace`]. The search starts afresh.
+    /// Searches in the memory of a [`Workspace`]. The search starts from scratch.
     pub fn reusing(
         self,
         workspace: &mut Workspace<S::State, S::Cost>,

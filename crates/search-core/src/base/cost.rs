@@ -151,7 +151,7 @@ pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static {
     }
 }
 
-/// Returns `cost` if it is valid, for a search that has no sum to add it to.
+/// Returns `cost` if it is valid, for a search that does not add up costs.
 #[inline(always)]
 pub(crate) fn check_cost<C: Cost>(cost: C) -> Result<C, Error> {
     C::ZERO.plus(cost)
@@ -167,7 +167,7 @@ pub(crate) fn why_not_addable<C: Cost>(step: C) -> Error {
     }
 }
 
-/// Returns the smaller cost. Floats are not [`Ord`], so [`Ord::min`] cannot serve generic code.
+/// Returns the smaller cost. Generic code cannot use [`Ord::min`], since floats are not [`Ord`].
 #[inline(always)]
 pub fn min_cost<C: Cost>(a: C, b: C) -> C {
     if b < a { b } else { a }

@@ -7,8 +7,9 @@ use std::fmt;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A search ran out of depth or of the system's memory, which the caller [set no limit
-    /// for](crate::Limits). Or a limit stopped work that has no partial result, such as building a table.
+    /// A search ran out of depth or of the system's memory, which the caller
+    /// [set no limit for](crate::Limits). It is also how a limit stops work that has no partial result,
+    /// such as building a table.
     #[error(transparent)]
     Stopped(#[from] StopReason),
     /// A path's cost, or that cost plus an estimate, does not fit the cost type.
@@ -66,7 +67,7 @@ pub enum Error {
     UnsuitableCost {
         /// The method, such as "weighted A*".
         method: &'static str,
-        /// What it needs.
+        /// The requirement that is not met.
         need: &'static str,
     },
     /// Shortest paths cannot be counted, since one could go round a cycle any number of times for free.
@@ -78,10 +79,11 @@ pub enum Error {
     /// A checkpoint, a work unit or a result names a move that this problem lacks, or a false solution.
     #[error("the checkpoint, unit or result does not fit this problem")]
     ForeignWork,
-    /// [Two-sided IDA*](crate::IdaStar::two_sided) has seen a breach of what it needs.
+    /// [Two-sided IDA*](crate::IdaStar::two_sided) found that the problem breaks one of its
+    /// requirements.
     #[error("two-sided IDA* needs {need}; `check_two_sided` shows where that fails")]
     NotTwoSided {
-        /// What it needs.
+        /// The requirement that is not met.
         need: &'static str,
     },
     /// The moves of a state depend on [data outside `Eq`](crate::Space::State), which this method loses;
@@ -96,13 +98,14 @@ pub enum Error {
     /// The moves do not allow [`Encoding::ModThree`](crate::pdb::Encoding::ModThree).
     #[error("a table of distances modulo 3 needs {need}")]
     UnsuitableMoves {
-        /// What they lack.
+        /// The requirement that the moves do not meet.
         need: &'static str,
     },
 }
 
 impl Error {
-    /// Tells a spent limit from a fault, so that `?` can carry both until an outcome is made.
+    /// Returns the reason if this error is a stop. Searches carry stops as errors until they make an
+    /// outcome.
     ///
     /// # Errors
     ///
@@ -114,7 +117,8 @@ impl Error {
         }
     }
 
-    /// Returns a copy, unless a search can be run again after this error.
+    /// Returns a copy of an error that ends a search for good, or `None` for one that a later run can
+    /// retry.
     #[cold]
     pub(crate) fn copy_if_final(&self) -> Option<Self> {
         Some(match *self {
@@ -153,7 +157,8 @@ pub enum StopReason {
     Nodes,
     /// See [`Limits::time`](crate::Limits::time).
     Time,
-    /// See [`Limits::memory`](crate::Limits::memory). Or the system has no more to give.
+    /// See [`Limits::memory`](crate::Limits::memory). It is also the reason when the system refuses
+    /// more memory.
     Memory,
     /// See [`Limits::cost`](crate::Limits::cost).
     Cost,

@@ -1,4 +1,4 @@
-//! A hash of one word that never changes, for what must come out the same on every run and machine.
+//! A hash of one word that never changes, for results that must be the same on every run and machine.
 
 /// Scrambles a word, one to one. It is the output function of SplitMix64 (Steele, Lea and Flood, "Fast
 /// Splittable Pseudorandom Number Generators", OOPSLA 2014).

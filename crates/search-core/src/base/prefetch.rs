@@ -1,4 +1,4 @@
-//! The cache hint, which is the only `unsafe` code of the libraries.
+//! The prefetch instruction, which is the only `unsafe` code of the libraries.
 
 /// Asks the processor to start loading `value` into its cache, and returns at once.
 #[inline(always)]

@@ -59,7 +59,7 @@ pub(super) fn explore<S: Space<State: Eq + Hash>>(
             let kept_by_caller = (stats.generated as usize + extra) * bytes_per_move;
             states.bytes(extra) + owned + kept_by_caller
         };
-        // A limit is no failure here: the report says how far the check got.
+        // A limit is not a failure here: the report says how far the check got.
         if let Err(reason) = budget.spend(S::Cost::ZERO, bytes_after) {
             budget.check_stop(reason)?;
             break;

@@ -55,7 +55,7 @@ where
 
 struct HeuristicCheck<'a, S: Space, H: Heuristic<S::State, S::Action>> {
     heuristic: &'a H,
-    /// In step with the explored states.
+    /// Parallel to the explored states.
     records: Vec<Record<S::Cost, H::Memo>>,
     report: ReportOn<S>,
 }
@@ -64,8 +64,8 @@ struct HeuristicCheck<'a, S: Space, H: Heuristic<S::State, S::Action>> {
 struct Record<C, Memo> {
     /// The estimate from scratch.
     h: C,
-    /// The memo that its first parent handed on. Going on from that one, as a search does, shows a
-    /// fault that takes several moves to build up.
+    /// The memo from its first parent. Updating from that memo, as a search does, reveals a fault that
+    /// takes several moves to build up.
     inherited_memo: Option<Memo>,
     /// The moves to it, each as the position of the state that it leaves and its cost.
     incoming: Vec<(usize, C)>,
@@ -114,7 +114,8 @@ impl<S: Space, H: Heuristic<S::State, S::Action, Cost = S::Cost>> HeuristicCheck
                 });
             }
 
-            // A slack that the estimate just meets must no more cut the update short than none does.
+            // An update must give the full estimate when the slack equals it, just as with an infinite
+            // slack.
             let tight_slack = if S::Cost::WHOLE { after } else { S::Cost::INFINITE };
             let update = |slack| self.heuristic.update(&memo, action, &states[child], slack);
             let (tight_h, child_memo) = update(tight_slack);

@@ -1,4 +1,4 @@
-//! Checks that a heuristic and a space keep their promises.
+//! Checks that a heuristic and a space keep their contracts.
 //!
 //! Each check explores breadth first from a [`Problem`](crate::Problem)'s starts, past its goals,
 //! until the space or the limits end. In a test it is one line:

@@ -24,7 +24,7 @@ pub struct Report<State, Action, C> {
     states: usize,
     complete: bool,
     pub(super) accuracy: Option<f64>,
-    /// Whether a heuristic was checked without any distance to hold it against.
+    /// Whether no goal was reached, so that no estimate could be compared with a distance.
     pub(super) reached_no_goal: bool,
 }
 
@@ -118,7 +118,7 @@ impl<State: Debug, Action: Debug, C: Display> Display for Report<State, Action, 
     }
 }
 
-/// A broken promise, with all that is needed to see it again.
+/// A broken contract, with the data needed to reproduce it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -131,7 +131,7 @@ pub enum Counterexample<State, Action, C> {
     /// optimal, but may expand states again.
     #[non_exhaustive]
     Inconsistent { state: State, action: Action, cost: C, before: C, after: C },
-    /// After this move, the updated estimate is not the one computed afresh.
+    /// After this move, the updated estimate is not the one computed from scratch.
     #[non_exhaustive]
     #[doc(alias = "incremental mismatch")]
     Drift { state: State, action: Action, updated: C, recomputed: C },

@@ -65,7 +65,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
         })
     }
 
-    /// [Checks](crate::check) that the predecessors are the successors turned round, at equal cost.
+    /// [Checks](crate::check) that the predecessors are the successors reversed, at equal cost.
     ///
     /// # Errors
     ///
@@ -112,7 +112,7 @@ fn after<S: InPlace>(space: &S, state: &S::State, action: &S::Action) -> S::Stat
     child
 }
 
-/// Checks both ways back from a move: by each move that is said to cancel it, and by `undo`.
+/// Checks both methods of reversing a move: by each move that is said to cancel it, and by `undo`.
 fn check_taking_back<S: InPlace>(
     space: &S,
     state: &S::State,

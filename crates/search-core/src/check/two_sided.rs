@@ -18,7 +18,7 @@ pub struct TwoSidedReport<State, Action, C> {
     pub moves: Report<State, Action, C>,
     /// Whether the problem's own heuristic is admissible and consistent, and its updates right.
     pub to_goal: Report<State, Action, C>,
-    /// The same of the heuristic to the start.
+    /// The same checks of the heuristic to the start.
     pub to_start: Report<State, Action, C>,
 }
 

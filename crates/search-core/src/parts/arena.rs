@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 const LARGE_BYTES: usize = 2 << 20;
 /// The fewest items that an arena grows by.
 const MIN_GROWTH: usize = 8;
-/// An arena of small items starts at this size, which serves a search of a few steps to its end.
+/// An arena of small items starts at this size, which is enough for a search of a few steps.
 const FIRST_BYTES: usize = 768;
 
 /// A `Vec` that grows by a quarter once it is large. Doubling would leave up to half of a memory

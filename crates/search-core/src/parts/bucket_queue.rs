@@ -1,9 +1,9 @@
 //! The default open list: a ring of buckets, with a heap for what the ring cannot take.
 //!
-//! The ring is Dial's ("Algorithm 360: Shortest-Path Forest with Topological Ordering",
-//! Communications of the ACM, 1969). With whole costs, the f of open nodes lie within a narrow window
-//! above the least, so a bucket for each f in the window makes a push and a pop take constant time.
-//! Dial sizes the ring by the dearest move; we are not told that, so the ring widens on demand.
+//! The ring is Dial's ("Algorithm 360: Shortest-Path Forest with Topological Ordering", Communications
+//! of the ACM, 1969). With whole costs, the f of open nodes lie within a narrow window above the least,
+//! so a bucket for each f in the window makes a push and a pop take constant time. Dial sizes the ring
+//! by the largest cost of a move. That is unknown here, so the ring widens on demand.
 //!
 //! A radix heap would need no window, but it refuses an f below the last one popped, which an
 //! inconsistent heuristic gives, and it cannot break ties by h.
@@ -19,11 +19,12 @@ const WORD_BITS: usize = u64::BITS as usize;
 /// The ring is a power of two within these bounds, and so a whole number of words.
 const MIN_BUCKETS: usize = WORD_BITS;
 const MAX_BUCKETS: usize = 1 << 16;
-/// The ring doubles after one near miss for this many of its buckets, which pays for the doubling.
+/// The ring doubles once it has had one near miss for this many of its buckets, which amortises the
+/// doubling. A *near miss* is a push that went to the heap but would fit the widest ring.
 const BUCKETS_PER_NEAR_MISS: usize = 16;
 /// A ring sparser than this is not widened: scanning it would be slower than a small heap.
 const MAX_BUCKETS_PER_NODE: usize = 128;
-/// Sorting passes over all 256 values of h, which a smaller f-layer would not repay.
+/// Sorting passes over all 256 values of h, which is not worthwhile for a smaller f-layer.
 const MIN_LAYER_TO_SORT: u64 = 32;
 /// The end of a list. No arena is this long, so `get` returns `None` for it.
 const END: u32 = u32::MAX;
@@ -49,7 +50,7 @@ pub struct AdaptiveQueue<C> {
     base: u64,
     /// Pushes since the last widening that went to the heap, but would fit the widest ring.
     near_misses: usize,
-    /// Pops from the ring, in all and before the present f-layer.
+    /// Pops from the ring, in all and before the current f-layer.
     pops: u64,
     pops_before_layer: u64,
     heap: HeapQueue<C>,
@@ -289,7 +290,7 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
         let ring = vec_bytes(&self.heads, new_buckets)
             + vec_bytes(&self.occupied, new_buckets / WORD_BITS);
         let free_links = self.links.len() - self.nodes_in_ring;
-        // There is no telling whether the extra nodes go to the ring or the heap, so both count them.
+        // The extra nodes may go to the ring or to the heap, so both count them.
         ring + self.links.bytes(extra.saturating_sub(free_links)) + self.heap.bytes(extra)
     }
 }

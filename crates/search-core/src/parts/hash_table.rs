@@ -34,8 +34,8 @@ pub(super) fn table_bytes<T>(table: &HashTable<T>, extra: usize) -> usize {
 
 /// Empties `table`, given each of its entries as `(hash, entry)`.
 ///
-/// `HashTable::clear` rewrites every control byte, unless the table is empty. A short search must not
-/// pay that for the table that a long one left, so its few entries are removed one by one first.
+/// `HashTable::clear` rewrites every control byte, unless the table is empty. That is slow when a short
+/// search reuses a long search's table, so a few entries are removed one by one first.
 pub(super) fn clear_table<T: PartialEq>(
     table: &mut HashTable<T>,
     entries: impl Iterator<Item = (u64, T)>,

@@ -15,7 +15,7 @@ use crate::space::Space;
 #[derive(Clone, Debug)]
 pub struct HashedStore<State, C> {
     states: Interner<State>,
-    /// In step with `states`.
+    /// Parallel to `states`.
     nodes: Arena<Node<C>>,
     owned: OwnedBytes,
 }
@@ -44,7 +44,8 @@ impl<State, C> Default for HashedStore<State, C> {
 }
 
 impl<State: Clone + Eq + Hash, C: Cost> HashedStore<State, C> {
-    /// Does as [`Store::relax`], but replaces a known way if `replaces(its g, whether it is closed)`.
+    /// Works like [`Store::relax`], but replaces a known way if
+    /// `replaces(its g, whether it is closed)`.
     #[inline(always)]
     pub(crate) fn relax_if(
         &mut self,
@@ -63,7 +64,7 @@ impl<State: Clone + Eq + Hash, C: Cost> HashedStore<State, C> {
                     return Ok(None);
                 }
                 *known = opened;
-                // Equal states may differ in data that depends on the way, such as a time of arrival.
+                // Equal states may differ in data that depends on the path, such as a time of arrival.
                 let new_bytes = space.heap_bytes(&state);
                 let old_state = self.states.replace(node, state);
                 self.owned.replace(space.heap_bytes(&old_state), new_bytes);

@@ -1,4 +1,4 @@
-//! The open list that serves any costs.
+//! The open list for any type of cost.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;

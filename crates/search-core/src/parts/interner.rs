@@ -12,10 +12,10 @@ use super::arena::Arena;
 use super::hash_table::{clear_table, table_bytes};
 use super::store::NodeId;
 
-/// What fits 64 buckets, which spares a tiny search the first few regrowths.
+/// The capacity of a table of 64 buckets. Starting there saves a tiny search several resizes.
 const MIN_CAPACITY: usize = 56;
-/// Below this many items the table grows fourfold, and so is refilled half as often. It is then small
-/// beside the rest of a program.
+/// Below this many items the table grows fourfold, and so is refilled half as often. At that size the
+/// unused memory does not matter.
 const SMALL_TABLE: usize = 1 << 15;
 
 /// Returns the capacity that follows that of a full table.
@@ -57,7 +57,8 @@ impl<T> Default for Interner<T> {
 }
 
 impl<T> Interner<T> {
-    /// An item that owns heap memory is a cache miss away, which makes refilling the table slow.
+    /// Hashing an item that owns heap memory costs a cache miss, so such hashes are stored for
+    /// resizing.
     const KEEPS_HASHES: bool = std::mem::needs_drop::<T>();
 
     #[inline(always)]
@@ -172,14 +173,14 @@ impl<T: Eq + Hash> Interner<T> {
     }
 }
 
-/// Makes a hash of 32 bits into one of 64. A table finds the bucket by the lowest bits, and tells the
-/// entries there apart by the highest.
+/// Makes a hash of 32 bits into one of 64. A table finds the bucket by the lowest bits, and
+/// distinguishes the entries there by the highest.
 #[inline(always)]
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
-/// Stands in for the function by which a table would grow itself.
+/// The rehash function that `hashbrown` requires. It is never called, since `grow` resizes the table.
 fn never_rehash(_: &NodeId) -> u64 {
     unreachable!("the table is refilled before it is full")
 }

@@ -27,7 +27,8 @@ impl<State: Clone + Eq + Hash> Numbering<State> {
         self.owned = OwnedBytes::default();
     }
 
-    /// Returns the number of `state`. A new one gets the next, so a caller knows it by its own count.
+    /// Returns the number of `state`. A new state gets the next unused number, by which the caller can
+    /// detect it.
     #[inline(always)]
     pub(crate) fn number(
         &mut self,

@@ -31,10 +31,11 @@ impl<C> Arrival<C> {
     }
 }
 
-/// The best known way to each state that a best-first search has reached.
+/// The best known path to each state that a best-first search has reached.
 ///
-/// A node is *open* from [`relax`](Self::relax) until [`close`](Self::close). A cheaper way opens it
-/// again, and queues it a second time; the store then has the search skip the stale entry.
+/// A node is *open* from [`relax`](Self::relax) until [`close`](Self::close). A cheaper path opens it
+/// again, and queues it a second time; `close` then returns `None` for the stale entry, which the
+/// search skips.
 #[doc(alias("closed list", "node pool", "state registry"))]
 pub trait Store<S: Space> {
     /// Forgets every state, and keeps the memory.
@@ -44,9 +45,9 @@ pub trait Store<S: Space> {
     /// [`Error::TooManyStates`] if the store cannot serve this space.
     fn reset(&mut self, space: &S) -> Result<(), Error>;
 
-    /// Records a way to `state` that costs `g`, and opens its node. A store that detects duplicates
-    /// returns `None` instead if a way at least as cheap is known. Otherwise it keeps this value of the
-    /// state, which may differ from the known one in data outside `Eq`.
+    /// Records a path to `state` that costs `g`, and opens its node. A store that detects duplicates
+    /// returns `None` instead if a path at least as cheap is known. Otherwise it keeps this value of
+    /// the state, which may differ from the known one in data outside `Eq`.
     ///
     /// # Errors
     ///
@@ -75,11 +76,11 @@ pub trait Store<S: Space> {
         None
     }
 
-    /// Returns the node before this one on its best known way.
+    /// Returns the node before this one on its best known path.
     fn parent(&self, node: NodeId) -> Option<NodeId>;
 
     /// Says which of its parent's moves reached `node`, for a store that keeps more than the cheapest
-    /// way to a state. Given `None`, a path takes the first of the cheapest moves between two states.
+    /// path to a state. Given `None`, a path takes the first of the cheapest moves between two states.
     #[inline]
     fn arrival(&self, _node: NodeId) -> Option<Arrival<S::Cost>> {
         None

@@ -6,9 +6,9 @@ use super::store::{Arrival, NO_NODE, NodeId, Store, parent_or_none};
 use crate::base::Error;
 use crate::space::Space;
 
-/// A [`Store`] in which every way to a state is a node of its own. A search with it enumerates
-/// paths rather than states, and needs no hashing where the space is a tree. Where the space has a
-/// cycle, it may never end. Nodes are numbered from zero in the order of their making.
+/// A [`Store`] in which every path to a state is a node of its own. A search with it enumerates paths
+/// rather than states, and needs no hashing where the space is a tree. Where the space has a cycle, it
+/// may never end. Nodes are numbered from zero in the order of their creation.
 #[derive(Clone, Debug)]
 #[doc(alias = "tree search")]
 pub struct TreeStore<State, C> {

@@ -1,5 +1,5 @@
 //! What the two sides of a bidirectional best-first search know of each state. Both labels of a state
-//! lie together, so one look-up relaxes a child and tells whether the sides have met there.
+//! lie together, so one look-up relaxes a child and shows whether the sides have met there.
 
 use std::hash::Hash;
 
@@ -29,7 +29,7 @@ pub trait TwoWayStore<S: Space> {
     fn g(&self, node: NodeId, side: usize) -> S::Cost;
     /// Returns the next node towards this side's end. An end is its own parent.
     fn parent(&self, node: NodeId, side: usize) -> NodeId;
-    /// Records a way of cost `g`, and opens the node on this side.
+    /// Records a path of cost `g`, and opens the node on this side.
     fn open(&mut self, node: NodeId, side: usize, g: S::Cost, parent: NodeId);
     /// Closes a node that this side has reached, and returns whether it was open.
     fn close(&mut self, node: NodeId, side: usize) -> bool;

@@ -6,7 +6,7 @@ use crate::space::{FnSpace, Ranked, Reversible};
 ///
 /// The promise is that every goal projects to one of the table's goals, and that each move of the
 /// puzzle either leaves the projection as it is, or is a move here that costs no more.
-/// [`check_heuristic`](crate::Problem::check_heuristic) looks for a breach.
+/// [`check_heuristic`](crate::Problem::check_heuristic) looks for a violation.
 ///
 /// # Examples
 ///
@@ -57,7 +57,7 @@ use crate::space::{FnSpace, Ranked, Reversible};
 )]
 #[doc(alias("homomorphism", "projection", "pattern"))]
 pub trait Abstraction<State>: Ranked + Reversible {
-    /// Returns what is left of `state` once the rest is forgotten.
+    /// Returns the abstract state that stands for `state`.
     fn project(&self, state: &State) -> Self::State;
 }
 

@@ -1,4 +1,4 @@
-//! What a pattern database is to be, and the two ways to get it: by building and by reading.
+//! The settings of a pattern database, from which it is built or read.
 
 use std::fmt;
 use std::io::Read;
@@ -79,9 +79,9 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
     ///
     /// # Errors
     ///
-    /// [`Error::Stopped`], at once if the memory will not do. A cost that is invalid or not an integer, a
-    /// rank out of range, or a failure of the space. [`Error::UnsuitableMoves`] and [`Error::Overflow`]
-    /// where distances cannot be kept modulo 3.
+    /// [`Error::Stopped`], at once if the table does not fit the memory limit. A cost that is invalid
+    /// or not an integer, a rank out of range, or a failure of the space. [`Error::UnsuitableMoves`]
+    /// and [`Error::Overflow`] where distances cannot be kept modulo 3.
     pub fn build(self, limits: &Limits) -> Result<Pdb<A>, Error>
     where
         A: Sync,

@@ -1,8 +1,8 @@
 //! Several heuristics as one: the largest of their estimates, or the sum.
 //!
-//! Neither can fall as more parts are asked. So once the parts so far pass the slack, the child is pruned
-//! and the rest are skipped. Their memos stay the parent's, which is harmless, as a pruned child's memo
-//! is never used.
+//! Neither can decrease as more parts are evaluated. So once the parts so far pass the slack, the child
+//! is pruned and the rest are skipped. Their memos stay the parent's, which is harmless, as a pruned
+//! child's memo is never used.
 
 use crate::base::{Cost, max_cost};
 use crate::problem::{FnHeuristic, Heuristic, Prefetch};

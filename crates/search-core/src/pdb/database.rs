@@ -30,7 +30,8 @@ struct Inner<A: Ranked> {
     estimates: [A::Cost; 1 << u8::BITS],
 }
 
-/// Returns a distance as a cost. One too large for the type must not pass for a dead end.
+/// Returns a distance as a cost. A distance too large for the type is capped, so that it does not mark
+/// a dead end.
 #[inline(always)]
 fn finite<C: Cost>(distance: u64) -> C {
     C::from_key(distance.min(C::INFINITE.key() - 1))
@@ -133,7 +134,7 @@ impl<A: Ranked + Reversible> Pdb<A> {
     }
 
     /// Finds a distance that is kept modulo 3, by counting steps to neighbours that are nearer. Of the
-    /// three distances that a neighbour may have, only the lower has the remainder before this one.
+    /// three distances that a neighbour may have, only the lowest has the preceding remainder.
     fn walk_downhill(&self, mut rank: usize, code: u64) -> A::Cost {
         if code == UNFILLED {
             return A::Cost::INFINITE;

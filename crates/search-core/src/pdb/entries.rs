@@ -123,7 +123,7 @@ impl SharedEntries<'_> {
 
         let mut word_starts = ranks.clone().step_by(WORD_BITS / bits);
         let mut word_start = 0;
-        // The highest bit of each matching entry of the present word that has not been returned.
+        // The highest bit of each matching entry of the current word that has not been returned.
         let mut matches = 0u64;
         std::iter::from_fn(move || {
             while matches == 0 {
@@ -158,9 +158,9 @@ pub enum Encoding {
     Nibble,
     /// 2 bits: the distance modulo 3. Every move must cost 1 and have an inverse.
     ///
-    /// A child's distance is then within one of its parent's, so the remainder tells it exactly, however
-    /// large it is. An estimate from scratch has no parent, and walks all the way to a goal. That suits
-    /// IDA*, which makes few of those, and not A*, which makes one for each expansion.
+    /// A child's distance is then within one of its parent's, so the remainder determines it exactly,
+    /// however large it is. An estimate from scratch has no parent, and walks all the way to a goal.
+    /// That suits IDA*, which makes few of those, and not A*, which makes one for each expansion.
     ModThree,
 }
 

@@ -2,7 +2,7 @@
 //! layers, the entries, and their checksum.
 //!
 //! Every later version keeps the magic number, the version and the header's own checksum where they
-//! are. That tells a newer table from a damaged one.
+//! are. That distinguishes a newer table from a damaged one.
 
 use std::io::{self, Read, Write};
 
@@ -30,26 +30,26 @@ pub enum ReadError {
     /// A limit was reached, or the abstraction is at fault.
     #[error(transparent)]
     Search(#[from] Error),
-    /// It does not begin as a table does.
+    /// The data does not begin with a table's magic number.
     #[error("this is not a stored pattern database")]
     NotATable,
-    /// It ends too soon.
+    /// The data ends before the table does.
     #[error("the table is empty or cut off")]
     Truncated,
-    /// It fails a checksum.
+    /// The table fails a checksum.
     #[error("the table is damaged")]
     #[doc(alias = "corrupt")]
     Damaged,
-    /// A later version of this library wrote it.
+    /// A later version of this library wrote the table.
     #[error("the table has format version {version}, which is newer than this program's")]
     Newer { version: u32 },
-    /// It was written under another name.
+    /// The table was written under another name.
     #[error("the table was stored under another name")]
     OtherName,
-    /// It was built for other ranks, goals, moves or costs.
+    /// The table was built for other ranks, goals, moves or costs.
     #[error("the table is for another puzzle: its ranks, goals, moves or costs differ")]
     OtherPuzzle,
-    /// It has another [`Encoding`] than the one asked for.
+    /// The table has another [`Encoding`] than the one asked for.
     #[error("the table has {found} bits an entry, not {expected}")]
     #[non_exhaustive]
     OtherEncoding { found: usize, expected: usize },
@@ -138,7 +138,8 @@ pub(super) fn write(table: &Table, identity: &Identity<'_>, mut to: impl Write) 
     to.flush()
 }
 
-/// The last checksum covers the header too, so that one table's header cannot vouch for another's body.
+/// The last checksum covers the header too, so that one table's header is not accepted with another's
+/// body.
 fn body_hasher(header: &Header) -> Xxh3Default {
     let mut hasher = Xxh3Default::new();
     hasher.update(header.as_flattened());

@@ -1,4 +1,4 @@
-//! What tells one abstraction from another, so that a stored table is not read for the wrong one.
+//! A fingerprint that identifies an abstraction, so that a stored table is not read for the wrong one.
 //!
 //! The fingerprint covers the number of ranks, the goals, and the moves that lead to a sample of the
 //! states, with their costs. The order of the moves and their names change no table, and are left out.
@@ -29,7 +29,8 @@ pub(super) fn fingerprint<A: Ranked + Reversible>(
     }
 
     // The sample grows from the goals, since a rank that they do not lead to may have no state. Taking
-    // ranks in the order of their hashes makes it stray far, where a queue would keep it near them.
+    // ranks in the order of their hashes spreads the sample widely, where a queue would keep it near
+    // the goals.
     let by_hash = |rank: usize| (mix(rank as u64), rank);
     let mut open: BTreeSet<_> = goals.iter().take(SAMPLE_SIZE).map(|&goal| by_hash(goal)).collect();
     let mut sampled = HashSet::new();

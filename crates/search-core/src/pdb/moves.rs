@@ -5,12 +5,12 @@ use std::sync::Arc;
 use crate::base::{Cost, Error, check_cost, check_rank};
 use crate::space::{Ranked, Reversed, Reversible, expand};
 
-/// Says whether a table pays for a move.
+/// Returns whether a move's cost counts in a table.
 pub(super) type Charge<Action> = Arc<dyn Fn(&Action) -> bool + Send + Sync>;
 
 pub(super) struct Moves<'a, A: Ranked> {
     pub(super) space: &'a A,
-    /// `None` if it pays for all.
+    /// `None` if every move's cost counts.
     pub(super) charge: Option<&'a Charge<A::Action>>,
 }
 

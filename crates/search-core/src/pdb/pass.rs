@@ -16,7 +16,7 @@ const BATCH_SIZE: usize = 128;
 /// The most entries that wait for a thread after moves of no cost. Any more are left to a later pass.
 const MAX_WAITING: usize = 1 << 14;
 
-/// Returns the most that one thread has in hand while it fills a table of `len` entries.
+/// Returns the most bytes that one thread holds while it fills a table of `len` entries.
 pub(super) fn bytes_per_thread(len: usize, has_equal_costs: bool) -> usize {
     // A batch is written only between two states, and so overshoots its size.
     let batch = 2 * BATCH_SIZE;
@@ -24,16 +24,16 @@ pub(super) fn bytes_per_thread(len: usize, has_equal_costs: bool) -> usize {
     (batch + waiting) * size_of::<usize>()
 }
 
-/// What all threads know during a pass.
+/// The data that all threads share during a pass.
 pub(super) struct Pass<'a, A: Ranked> {
     pub(super) moves: &'a Moves<'a, A>,
     pub(super) entries: SharedEntries<'a>,
     /// A bit for each entry, set once it is expanded. A scan can meet an entry again: one that a move
     /// of no cost has led to, or, modulo 3, one of an earlier layer.
     pub(super) closed: &'a [AtomicU64],
-    /// That of the layer.
+    /// The distance of the layer.
     pub(super) distance: u64,
-    /// All that the build holds.
+    /// The bytes that the whole build holds.
     pub(super) bytes: usize,
 }
 
@@ -99,10 +99,10 @@ impl NextList {
     }
 }
 
-/// One thread's work in hand while it pushes.
+/// One thread's buffers while it expands entries.
 struct Pusher<'a> {
     findings: Findings,
-    /// Predecessors at a cost of 1, whose entries are on their way into the cache.
+    /// Predecessors at a cost of 1, whose entries are being prefetched.
     batch: Vec<usize>,
     /// Entries that joined the layer by a move of no cost, and are yet to be expanded.
     waiting: Vec<usize>,
@@ -143,7 +143,7 @@ impl<A: Ranked + Reversible> Pass<'_, A> {
     fn close(&self, rank: usize) -> bool {
         let word = &self.closed[rank / WORD_BITS];
         let bit = 1 << (rank % WORD_BITS);
-        // The plain read spares the locked instruction where the entry is closed already.
+        // The plain read saves the locked instruction where the entry is closed already.
         word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
     }
 

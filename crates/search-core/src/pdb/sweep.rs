@@ -1,9 +1,9 @@
 //! Filling a table: a search backwards from the goals, one layer at a time, with the table as its queue.
 //!
 //! A layer's entries are found by scanning the table for their code, or from a list while layers are so
-//! thin that a scan would not pay. Once few entries are left, it is cheaper that those look for the layer
-//! than that the layer looks for them (Beamer, Asanović and Patterson, "Direction-Optimizing Breadth-First
-//! Search", SC 2012).
+//! thin that a scan would not pay. Once few entries are left, it is cheaper for each of those to look
+//! for a successor in the layer (to *pull*) than to expand the layer (to *push*) (Beamer, Asanović and
+//! Patterson, "Direction-Optimizing Breadth-First Search", SC 2012).
 //!
 //! Each entry ends with its least distance, in whatever order it was offered others. So the table has the
 //! same bytes for any number of threads.
@@ -91,17 +91,18 @@ pub(super) fn fill<A: Ranked + Reversible + Sync>(
     }
 
     let mut layer_sizes = Vec::new();
-    // The entries of the present layer and beyond.
+    // The entries of the current layer and beyond.
     let mut unfilled = layout.len as u64;
     // What all passes so far have found, and what the last one did.
     let mut all = Findings::default();
     let mut last = Findings::default();
-    // The ranks of the present layer, unless a scan has to find them.
+    // The ranks of the current layer, unless a scan has to find them.
     let mut list = Some(goals);
     while pass.distance <= all.farthest_written {
         pass.bytes = bytes + vec_bytes(&layer_sizes, 1).saturating_sub(LAYER_SIZES_BYTES);
         // Where all moves cost 1, the layer is just what the last pass filled, and so need not be
-        // expanded to be counted. Modulo 3 it is all the same, since every move has to be checked.
+        // expanded to be counted. Modulo 3 the layer is expanded anyway, since every move must be
+        // checked.
         let has_unit_costs =
             pass.distance > 0 && moves.have_equal_costs() && !all.has_cost_above_one;
         let is_counted = has_unit_costs && encoding != Encoding::ModThree;
@@ -139,7 +140,8 @@ pub(super) fn fill<A: Ranked + Reversible + Sync>(
     if all.imbalance != 0 {
         return Err(Error::UnsuitableMoves { need: "an inverse for every move" });
     }
-    // A layer may have lost all its entries to cheaper ways, and which were written first is chance.
+    // A layer may have lost all its entries to cheaper paths, and whether they were written at all
+    // depends on the threads' timing.
     while layer_sizes.last() == Some(&0) {
         layer_sizes.pop();
     }
@@ -182,14 +184,14 @@ fn push_layer<A: Ranked + Reversible + Sync>(
     Ok(findings)
 }
 
-/// Runs `task` on each stretch of the table.
+/// Runs `task` on each range of the table.
 fn scan<A: Ranked>(
     pass: &Pass<'_, A>,
     budget: &mut Budget,
     task: impl Fn(Range<usize>, &mut Budget) -> Result<Findings, Error> + Sync,
 ) -> Result<Findings, Error> {
     run_in_parts(pass.entries.layout.len, SCANNED_PER_TASK, budget, |ranks, budget| {
-        // A stretch may hold nothing to expand, and so never look at the limits.
+        // A range may hold nothing to expand, and then nothing else would check the limits.
         budget.check()?;
         task(ranks, budget)
     })

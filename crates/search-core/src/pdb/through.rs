@@ -10,8 +10,8 @@ pub struct Through<H, F> {
 }
 
 impl<H, F> Through<H, F> {
-    /// Does as [`Pdb::through`](super::Pdb::through) for any heuristic that ignores the actions, such as
-    /// a [`Sum`](super::Sum) of tables or a reference to one.
+    /// Works like [`Pdb::through`](super::Pdb::through) for any heuristic that ignores the actions,
+    /// such as a [`Sum`](super::Sum) of tables or a reference to one.
     pub fn new<State, Mapped>(heuristic: H, map: F) -> Self
     where
         F: Fn(&State) -> Mapped,
@@ -20,8 +20,8 @@ impl<H, F> Through<H, F> {
     }
 }
 
-/// A symmetry turns each move into another, and nothing here knows into which. So `H` gets `()` as its
-/// action, and one that needs the real ones is refused by the compiler.
+/// A symmetry maps each move to another move, which is unknown here. So `H` gets `()` as its action,
+/// and one that needs the real ones is refused by the compiler.
 impl<State, Action, Mapped, H, F> Heuristic<State, Action> for Through<H, F>
 where
     F: Fn(&State) -> Mapped,

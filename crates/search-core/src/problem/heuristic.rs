@@ -1,4 +1,4 @@
-//! Heuristics: estimates of the cost that remains, computed afresh or from the parent's.
+//! Heuristics: estimates of the cost that remains, computed from scratch or from the parent's.
 
 use std::marker::PhantomData;
 
@@ -42,7 +42,8 @@ use crate::base::Cost;
 pub trait Heuristic<State, Action> {
     /// The type of the estimate, which is that of the space's costs.
     type Cost: Cost;
-    /// What a parent hands to its children. It is copied at every node, so keep it small.
+    /// The data from which a child's estimate is updated, passed from parent to child. It is copied at
+    /// every node, so keep it small.
     #[doc(alias("incremental state", "cache"))]
     type Memo: Copy;
 
@@ -70,7 +71,7 @@ pub trait Heuristic<State, Action> {
 /// A heuristic whose [`update`](Heuristic::update) splits at its reads from a large table, so that
 /// [batched IDA*](crate::IdaStar::batched) can wait for many of them at once.
 pub trait Prefetch<State, Action>: Heuristic<State, Action> {
-    /// Where the child's table entries are.
+    /// The location of a child's table entries.
     type Probe: Copy;
 
     /// Locates the entries for `child` and calls [`prefetch`](crate::prefetch) on them.

@@ -8,9 +8,9 @@ pub(super) const PRUNED: u32 = u32::MAX;
 
 /// The strings of moves that IDA* need not try; see [`IdaStar::pruned`](crate::IdaStar::pruned).
 ///
-/// IDA* remembers no states, so it searches below one again for each way there. Many of those ways
-/// can be foreseen: "up, right" may always end where "right, up" does. [`learn`](Self::learn) finds
-/// such strings once, and a search then rejects a move with one look-up.
+/// IDA* remembers no states, so it searches below one again for each path there. Many of those ways can
+/// be foreseen: "up, right" may always end where "right, up" does. [`learn`](Self::learn) finds such
+/// strings once, and a search then rejects a move with one look-up.
 ///
 /// It needs an [`Anchored`] space. Of equivalent strings it keeps the first in the order of the
 /// successors, so the solution is the one that IDA* finds without it.
@@ -109,7 +109,7 @@ impl MovePruning {
         if next == PRUNED { None } else { Some(next) }
     }
 
-    /// Starts to load the row that the moves from `state` will read.
+    /// Prefetches the row that the moves from `state` will read.
     #[inline(always)]
     pub(crate) fn prefetch_row(&self, space: &impl Anchored, state: u32) {
         if let Some(row) = self.next.get(state as usize * space.letters()) {

@@ -22,7 +22,7 @@ pub(super) struct Trie {
     next: Vec<u32>,
 }
 
-/// Where to go on from when a state has no edge for a letter.
+/// The state to fall back to when a state has no edge for a letter.
 pub(super) struct FailureLink {
     pub(super) state: usize,
     /// The longest proper suffix of the state's word that is in the trie too.
@@ -76,7 +76,7 @@ impl Trie {
     }
 
     /// Fills each absent edge with that of the state's failure link. A root has no link:
-    /// `root_after(root, letter)` gives the root to go on from once that letter is dropped.
+    /// `root_after(root, letter)` gives the root to continue from once that letter is dropped.
     ///
     /// Returns the link of every other state, shallow states first.
     pub(super) fn complete(

@@ -1,4 +1,4 @@
-//! Limits with the clock running.
+//! The budget: what is left of a search's limits while it runs.
 //!
 //! Reading the clock at each node would halve the speed of IDA*. So nodes are granted in *strides* of
 //! up to 1,024, and the limits are checked between strides; within one, a node costs a decrement. A
@@ -16,10 +16,11 @@ use crate::parts::memory;
 const MAX_STRIDE: u64 = 1024;
 /// A stride that took longer is halved, so a search overruns its deadline by about this much.
 const SLOW_STRIDE: Duration = Duration::from_micros(50);
-/// The system is not asked about a search smaller than this, so that a tiny one makes no system call.
+/// A search smaller than this does not check the system's free memory, so a tiny one makes no system
+/// call.
 const UNASKED_BYTES: usize = 1 << 20;
-/// What the system must have beyond a search's needs: for its path, the allocator's own growth, and
-/// whatever reports the stop.
+/// The free memory that the system must have beyond a search's needs: for the solution's path, the
+/// allocator's own growth, and whatever reports the stop.
 const SPARE_BYTES: usize = 8 << 20;
 /// With no memory limit, a forecast is made only once in this many nodes, however short the strides.
 const NODES_PER_FORECAST: u64 = 64;
@@ -28,11 +29,11 @@ const NODES_PER_FORECAST: u64 = 64;
 #[derive(Debug)]
 pub struct Budget {
     limits: Limits,
-    /// What is left of the present stride.
+    /// What is left of the current stride.
     nodes_until_check: u64,
-    /// What is left of the node limit beyond the present stride.
+    /// What is left of the node limit beyond the current stride.
     nodes_ungranted: u64,
-    /// The length of the present stride; 0 before the first.
+    /// The length of the current stride; 0 before the first.
     stride: u64,
     stride_began: Option<Instant>,
     deadline: Option<Instant>,
@@ -53,7 +54,7 @@ pub struct Budget {
 #[derive(Debug)]
 pub(crate) struct SharedBudget {
     nodes_ungranted: AtomicU64,
-    /// The first task known to have ended the search. Later ones no longer matter.
+    /// The lowest-numbered task known to have ended the search. Tasks after it are cancelled.
     last_task: AtomicUsize,
 }
 
@@ -84,8 +85,8 @@ impl Limits {
 }
 
 impl Budget {
-    /// Pays for one expansion by a search that has proven `lower_bound`. `bytes(n)` is the memory
-    /// that it would hold after `n` more expansions; it is seldom called.
+    /// Counts one expansion by a search that has proven `lower_bound`. `bytes(n)` is the memory that it
+    /// would hold after `n` more expansions; it is seldom called.
     ///
     /// # Errors
     ///
@@ -119,7 +120,7 @@ impl Budget {
         if self.limits.memory.is_some() || self.nodes_since_forecast >= NODES_PER_FORECAST {
             self.nodes_since_forecast = 0;
             while !self.has_room_for(stride, bytes) {
-                // Room is short, so the next stride needs a forecast too.
+                // Memory is nearly used up, so the next stride needs a forecast too.
                 self.nodes_since_forecast = NODES_PER_FORECAST;
                 stride /= 2;
                 if stride == 0 {
@@ -136,21 +137,22 @@ impl Budget {
 
     /// Returns whether both the limit and the system allow what `stride` expansions may allocate.
     ///
-    /// Asking the system here, in advance, covers every store and queue, a user's too, and what the
-    /// states own. None of them could report a failed allocation halfway through an expansion.
+    /// Checking the system's memory here, in advance, covers every store and queue, including a user's,
+    /// and the heap memory of states. None of those could report a failed allocation halfway through an
+    /// expansion.
     fn has_room_for(&mut self, stride: u64, bytes: &dyn Fn(usize) -> usize) -> bool {
         let forecast = bytes(stride as usize);
         if !self.fits(forecast) {
             return false;
         }
         let total = forecast.saturating_add(self.held_bytes);
-        // What is held at the outset, such as a table, has been allocated already. To count it
-        // would cost every short query on that table a system call.
+        // Memory held from the start, such as a table, is allocated already. Counting it would cost
+        // every short query on that table a system call.
         let unasked = self.held_bytes.saturating_add(UNASKED_BYTES);
         if total <= *self.available_bytes.get_or_insert(unasked) {
             return true;
         }
-        // Asking for a sixteenth more spares a steadily growing search a call at each stride.
+        // Checking for a sixteenth more saves a steadily growing search a system call at each stride.
         let ahead = total / 16;
         let growth = forecast.saturating_sub(bytes(0));
         if !memory::is_available(growth.saturating_add(ahead).saturating_add(SPARE_BYTES)) {
@@ -188,7 +190,7 @@ impl Budget {
     }
 
     /// Gives back the rest of the stride, so that the next expansion checks the limits. A stride's
-    /// forecast of memory is void once another part of the search starts to grow.
+    /// memory forecast no longer holds once another part of the search starts to grow.
     pub(crate) fn force_check(&mut self) {
         self.nodes_ungranted += self.nodes_until_check;
         self.nodes_unreported -= self.nodes_until_check;
@@ -197,7 +199,7 @@ impl Budget {
         self.nodes_until_check = 0;
     }
 
-    /// Looks at the clock and for cancellation, for work that is not counted in nodes.
+    /// Checks the deadline and the cancellation, for work that is not counted in nodes.
     ///
     /// # Errors
     ///
@@ -275,8 +277,8 @@ impl Budget {
         task: usize,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        /// Where strides grow by doubling, a task goes on from this one rather than from 1. The passes
-        /// before the fork have shown that nodes are not slow.
+        /// The stride from which a task starts doubling. The passes before the fork have shown that
+        /// nodes are not slow, so it need not start at 1.
         const WARM_STRIDE: u64 = 16;
 
         let worker = Some(Worker { shared: Arc::clone(shared), task });
@@ -315,7 +317,7 @@ pub trait BudgetHooks {
     /// Returns the time until the deadline; [`Duration::MAX`] if there is none.
     fn time_left(&self) -> Duration;
 
-    /// Pays for expansions that were made under other limits, such as on other machines.
+    /// Counts expansions that were made under other limits, such as on other machines.
     fn charge(&mut self, nodes: u64);
 
     /// Returns the most bytes that would [fit](Budget::fits).
@@ -323,7 +325,7 @@ pub trait BudgetHooks {
 
     /// Runs `work` while `bytes` more are in use outside it, on top of what is held already.
     ///
-    /// [`spend`](Budget::spend) sees them at its next look at the limits; [`fits`](Budget::fits) at once.
+    /// [`spend`](Budget::spend) sees them at its next check the limits; [`fits`](Budget::fits) at once.
     #[doc(alias = "reserve")]
     fn with_held<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T;
 

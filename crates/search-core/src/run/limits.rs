@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use crate::base::Cost;
 
-/// When to stop a search. A limit never changes what one of the engine's searches answers: it only
-/// withholds the answer. A solver that chooses its method by the memory at hand says so itself.
+/// When to stop a search. A limit never changes what one of the engine's searches answers: it can only
+/// stop the search before it answers. A solver whose method depends on the memory limit documents that.
 ///
 /// A limit that is set here ends a search as [`Outcome::Stopped`](crate::Outcome::Stopped). A stop that no
 /// limit was set for is [`Error::Stopped`](crate::Error::Stopped), so that it cannot be mistaken for "no
@@ -39,12 +39,12 @@ pub struct Limits {
 /// A cost of any type, held exactly, so that [`Limits`] needs no type parameter.
 #[derive(Clone, Debug)]
 pub(super) enum AnyCost {
-    /// The largest value of its type, which limits nothing.
+    /// The largest value of its type, which is no limit.
     Infinite,
     Whole(u64),
     Real(f64),
-    /// One that is not primitive, with the numbers that stand for it in a search of another type. A
-    /// cost is `Copy`, and so has no state that a panic could leave broken.
+    /// A cost that is not primitive, and its parts as floats, for a search that has another type of
+    /// cost. A cost is `Copy`, and so has no state that a panic could leave broken.
     Custom(Arc<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>, Vec<f64>),
 }
 
@@ -152,7 +152,7 @@ impl Cancel {
     }
 }
 
-/// A running search's figures, readable from any thread. Clones share them.
+/// A running search's node count and lower bound, readable from any thread. Clones share them.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<Figures>);
 
@@ -169,13 +169,14 @@ impl Progress {
         Self::default()
     }
 
-    /// Returns the expansions of all searches that report here. It is never too many. While a search
-    /// runs it lags by up to 1,024 for each thread, and it is exact once the search's budget is dropped.
+    /// Returns the expansions of all searches that report here. The count never runs ahead. While a
+    /// search runs, it lags by up to 1,024 for each thread; it is exact once the search's budget is
+    /// dropped.
     pub fn expanded(&self) -> u64 {
         self.0.expanded.load(Relaxed)
     }
 
-    /// Returns a cost that the search that reported last has proven no solution to be below.
+    /// Returns the lower bound on the solution's cost that a search reported most recently.
     pub fn lower_bound(&self) -> f64 {
         f64::from_bits(self.0.lower_bound.load(Relaxed))
     }

@@ -9,12 +9,12 @@ use crate::space::Path;
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub enum Outcome<P, C> {
-    /// It reached a goal.
+    /// The search reached a goal.
     Found(Solution<P, C>),
-    /// It proved that no goal can be reached.
+    /// The search proved that no goal can be reached.
     #[doc(alias("unsolvable", "unreachable"))]
     Exhausted(Stats),
-    /// A limit that the caller set has ended it with the question open.
+    /// A limit that the caller set stopped the search before it had an answer.
     Stopped(Stopped<P, C>),
 }
 
@@ -31,7 +31,8 @@ impl<P, C: Cost> Outcome<P, C> {
     ///
     /// # Errors
     ///
-    /// [`Error::Stopped`] if the question is open, where [`found`](Self::found) would also give `None`.
+    /// [`Error::Stopped`] if a limit stopped the search, where [`found`](Self::found) would also give
+    /// `None`.
     pub fn into_result(self) -> Result<Option<Solution<P, C>>, Error> {
         match self {
             Self::Found(solution) => Ok(Some(solution)),
@@ -65,7 +66,7 @@ impl<P, C: Cost> Outcome<P, C> {
         }
     }
 
-    /// Restates the outcome with another kind of path and of cost.
+    /// Converts the outcome's path and costs to other types.
     pub fn map<Q, D>(self, path: impl FnOnce(P) -> Q, cost: impl Fn(C) -> D) -> Outcome<Q, D> {
         match self {
             Self::Found(solution) => Outcome::Found(Solution {
@@ -121,7 +122,7 @@ impl<P, C: Cost> Outcome<P, C> {
     }
 }
 
-/// A way to a goal, with what is proven about it.
+/// A path to a goal, with its cost and a proven lower bound.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution<P, C> {
     path: P,
@@ -151,7 +152,7 @@ impl<P, C: Cost> Solution<P, C> {
         self.cost
     }
 
-    /// Returns a cost that no solution is below, given an admissible heuristic.
+    /// Returns a lower bound on the cost of any solution, given an admissible heuristic.
     pub fn lower_bound(&self) -> C {
         self.lower_bound
     }
@@ -203,12 +204,13 @@ impl<P, C: Cost> Stopped<P, C> {
         self.reason
     }
 
-    /// Returns a cost that no solution is below, given an admissible heuristic.
+    /// Returns a lower bound on the cost of any solution, given an admissible heuristic.
     pub fn lower_bound(&self) -> C {
         self.lower_bound
     }
 
-    /// Returns, from A*, the path to the first state it met with the least estimate.
+    /// Returns the path to the first state that had the least estimate. Only A* and its variants record
+    /// one.
     pub fn closest(&self) -> Option<&P> {
         self.closest.as_ref()
     }
@@ -249,15 +251,15 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// Returns a generous guess at how many successors the next `expansions` will have: twice the
-    /// branching so far, and one more each, so that it is not zero before the first expansion.
+    /// Returns a generous estimate of how many successors the next `expansions` will generate: twice
+    /// the average branching factor each, plus one, so that it is not zero before the first expansion.
     pub(crate) fn forecast_successors(&self, expansions: usize) -> usize {
         let branching = self.generated.div_ceil(self.expanded.max(1)) as usize;
         expansions.saturating_mul(2 * branching + 1)
     }
 }
 
-/// Adds work done before or after, so the peak is the larger of the two.
+/// Adds the work of a search that ran at another time, so the peak memory is the larger of the two.
 impl std::ops::AddAssign for Stats {
     fn add_assign(&mut self, other: Self) {
         self.expanded += other.expanded;

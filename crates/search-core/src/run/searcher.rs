@@ -14,7 +14,7 @@ pub type SearchResult<S> =
 
 /// An algorithm at work on a problem. Running a stopped searcher again resumes it.
 ///
-/// After a solution, A* and Dijkstra's algorithm go on to the next goal, anytime search to a better
+/// After a solution, A* and Dijkstra's algorithm continue to the next goal, anytime search to a better
 /// solution, and walks and simple paths to the next best. The others repeat their answer.
 ///
 /// A searcher owns its problem, so it can wait in a `Box<dyn Searcher<S>>` between the frames of a
@@ -56,8 +56,8 @@ pub trait Searcher<S: Space> {
         Self: Sized;
 }
 
-/// Makes an outcome of how a run ended: with the states of a solution, with `None` for a space that
-/// holds none, or with an error, which may be a mere stop.
+/// Converts the end of a run into an outcome. `end` is the states of a solution, `None` if there is no
+/// solution, or an error, which may be a stop.
 pub(crate) fn conclude<S: Space>(
     space: &S,
     end: Result<Option<Vec<S::State>>, Error>,
@@ -121,11 +121,11 @@ pub trait SkipOverflows {
     fn skipping_overflows(self) -> Self;
 }
 
-/// The fault that has ended a search, to be repeated on every later run.
+/// The error that ended a search, which every later run returns again.
 ///
-/// A fault strikes halfway through an expansion, so some state may be stored and never queued, or
-/// taken and never stored. To go on without it could pass off a dearer path as the cheapest, or a
-/// solvable problem as exhausted. A stop and a failure of the space lose nothing, and are not kept.
+/// An error interrupts an expansion, so a state may be stored but never queued, or popped but never
+/// stored. Continuing without that state could report a suboptimal path as optimal, or a solvable
+/// problem as exhausted. A stop and a failure of the space lose nothing, so they are not kept.
 #[derive(Default)]
 pub(crate) struct Fault {
     /// Only the box of [`Error::Space`] is not unwind-safe, and that is never kept.
@@ -133,7 +133,7 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    /// Fails if an earlier run has.
+    /// Returns the kept error, if an earlier run failed.
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<(), Error> {
         match self.error.as_ref().and_then(Error::copy_if_final) {

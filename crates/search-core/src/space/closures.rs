@@ -10,8 +10,8 @@ use crate::base::Cost;
 /// A space made by [`from_fn`], [`from_states`], [`from_pairs`], [`from_visitor`] or [`try_from_fn`].
 ///
 /// `F` lists the successors. `P`, the predecessors, and `R`, the ranking, are `()` until they are
-/// given, so the space has just the traits that its closures can serve. `M` measures what a state owns on
-/// the heap.
+/// given, so the space implements only the traits that its closures support. `M` measures what a state
+/// owns on the heap.
 #[derive(Clone)]
 pub struct FnSpace<State, F, P = (), R = (), M = ()> {
     successors: F,

@@ -1,8 +1,8 @@
-//! The successors of a state as a list, for states that are dear to clone.
+//! The successors of a state as a list, for states that are expensive to clone.
 //!
 //! A search cannot lend a stored state to the successor function while it stores the children, since
-//! that may move the state. A small state is simply copied first. One that owns heap memory would cost
-//! an allocation each time, so its children are listed first instead, and stored afterwards.
+//! storing may move the state. So a small state is copied first. Copying a state that owns heap memory
+//! would allocate, so its children are listed first instead, and stored afterwards.
 
 use super::traits::{FirstError, Space, Successors};
 use crate::base::Error;
@@ -12,7 +12,7 @@ pub(crate) const fn is_expensive_to_clone<State>() -> bool {
     std::mem::needs_drop::<State>()
 }
 
-/// Serves all the expansions of one run, and so allocates only at the first.
+/// A buffer of moves that all expansions of one run reuse.
 pub(crate) struct MoveList<State, Action, C> {
     moves: Vec<(Action, State, C)>,
 }
@@ -22,7 +22,7 @@ impl<State: Clone, Action, C> MoveList<State, Action, C> {
         Self { moves: Vec::new() }
     }
 
-    /// Lists the successors of `state`. `parent` is asked only if the space asks.
+    /// Lists the successors of `state`. `parent` is called only if the space asks for the parent.
     #[inline(always)]
     pub(crate) fn fill<S: Space<State = State, Action = Action, Cost = C>>(
         &mut self,

@@ -45,8 +45,8 @@ pub(crate) type PathIn<S> = Path<<S as Space>::State, <S as Space>::Action>;
 /// Makes a path of `states`, each joined to the next by the first of its cheapest moves, and returns
 /// it with its cost.
 ///
-/// Each state is replaced by the equal one that its move gives. A stored state may hold data outside `Eq`
-/// from another move, or from before a cheaper way to its parent was found.
+/// Each state is replaced by the equal one that its move gives. A stored state may hold data outside
+/// `Eq` from another move, or from before a cheaper path to its parent was found.
 pub(crate) fn reconstruct<S: Space>(
     space: &S,
     states: Vec<S::State>,
@@ -58,11 +58,11 @@ pub(crate) fn reconstruct<S: Space>(
 pub(crate) enum MoveChoice<C> {
     /// The first of the cheapest.
     Cheapest,
-    /// One that brings the path's cost to `g`, after `skip` others that do.
+    /// A move that brings the path's cost to `g`, skipping the first `skip` such moves.
     Reaching { g: C, skip: usize },
 }
 
-/// Does as [`reconstruct`], with the move to the state at each position as `choice` says.
+/// Works like [`reconstruct`], with the move to the state at each position as `choice` says.
 pub(crate) fn reconstruct_by<S: Space>(
     space: &S,
     mut states: Vec<S::State>,
@@ -81,7 +81,7 @@ pub(crate) fn reconstruct_by<S: Space>(
             }
             let is_better = match choice {
                 MoveChoice::Cheapest => taken.as_ref().is_none_or(|(_, _, least)| cost < *least),
-                // The search made this very sum, so even floats are equal.
+                // The search computed exactly this sum, so even floats are equal.
                 MoveChoice::Reaching { g, skip } => {
                     matches <= skip && total.try_add(cost) == Some(g)
                 }
@@ -110,7 +110,7 @@ pub(crate) fn has_move<S: Space>(
     Ok(moves.iter().any(|(_, child, child_cost)| child == to && *child_cost == cost))
 }
 
-/// Returns the first move from `state` that no move of the same cost takes back.
+/// Returns the first move from `state` that has no inverse of the same cost.
 pub(crate) fn first_one_way_move<S: Space>(
     space: &S,
     state: &S::State,

@@ -1,4 +1,5 @@
-//! The forms that a closure's moves can take, each as a wrapper that tells it from the others.
+//! The forms in which a closure can list its moves. A wrapper type for each selects the right trait
+//! impl.
 
 // These types are in public signatures, so they are `pub`, but they cannot be named outside.
 #![allow(unreachable_pub)]

@@ -39,9 +39,9 @@ pub trait Space {
     /// A position. Searches that remember states also need `Eq + Hash`.
     ///
     /// A state may carry data that `Eq` and `Hash` ignore, such as a time of arrival. A search by cost
-    /// keeps the value from the cheapest way, so that value must allow every move that another does, for
-    /// no greater total cost. Breadth-first and depth-first searches keep the first value. A space whose
-    /// moves depend on such data cannot meet the contract of [`Ranked`] or [`Reversible`].
+    /// keeps the value from the cheapest path, so that value must allow every move that another does,
+    /// for no greater total cost. Breadth-first and depth-first searches keep the first value. A space
+    /// whose moves depend on such data cannot meet the contract of [`Ranked`] or [`Reversible`].
     type State: Clone + PartialEq;
     /// The name of a move, as a solution reports it.
     type Action: Clone;
@@ -138,19 +138,19 @@ pub trait InPlace: Space {
     fn actions(&self, state: &Self::State, visit: impl FnMut(Self::Action, Self::Cost));
     /// Makes a move that [`actions`](Self::actions) listed.
     fn apply(&self, state: &mut Self::State, action: &Self::Action);
-    /// Takes back the move just made.
+    /// Undoes the move just made.
     fn undo(&self, state: &mut Self::State, action: &Self::Action);
-    /// Says whether `second` merely takes back `first`.
+    /// Returns whether `second` is the inverse of `first`.
     fn cancels(&self, first: &Self::Action, second: &Self::Action) -> bool;
 }
 
 /// A space in which a small *anchor*, such as the cell of a puzzle's blank, decides what strings of
 /// moves do. That is what [`MovePruning`](crate::MovePruning) needs.
 ///
-/// Each move has a *letter*, unique among those from its state. The promise is that from any two
-/// states with the same anchor, the same strings of letters are legal, in the same order, at the
-/// same costs and with the same anchors on the way; and that two strings which meet when played
-/// from the anchor's representative meet when played from any of them.
+/// Each move has a *letter*, unique among those from its state. The promise is that from any two states
+/// with the same anchor, the same strings of letters are legal, in the same order, at the same costs
+/// and with the same anchors on the path; and that two strings which meet when played from the anchor's
+/// representative meet when played from any of them.
 #[doc(alias("FSM pruning", "blank position", "operator"))]
 pub trait Anchored: Space {
     /// Returns the number of anchors: 1 if every move is always legal.
@@ -229,8 +229,8 @@ pub(crate) fn state_bytes<S: Space>(space: &S, state: &S::State) -> usize {
     size_of::<S::State>() + space.heap_bytes(state)
 }
 
-/// The first error met while a state was expanded. The receiver of the successors notes it here,
-/// and the search looks once the successor function has returned.
+/// The first error of an expansion. `Successors::push` returns nothing, so the receiver records an
+/// error here, and the search checks for it once the successor function has returned.
 #[derive(Default)]
 pub(crate) struct FirstError(Option<Error>);
 

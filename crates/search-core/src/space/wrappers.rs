@@ -1,4 +1,4 @@
-//! Spaces that stand for another: pointers to one, and its reversal.
+//! Spaces that wrap another space: pointers, and the reversal of its moves.
 
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -138,7 +138,7 @@ macro_rules! impl_space_for_pointers {
 }
 impl_space_for_pointers!(&S, Box<S>, Rc<S>, Arc<S>);
 
-/// A space with every move turned round.
+/// A space with every move reversed.
 #[derive(Clone, Copy, Debug)]
 #[doc(alias("transpose", "backward"))]
 pub struct Reversed<S>(pub S);

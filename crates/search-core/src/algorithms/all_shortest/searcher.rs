@@ -118,7 +118,7 @@ where
         }
     }
 
-    /// Returns what each node is to the shortest paths, by going back from the goals along the ties.
+    /// Returns whether each node is on a shortest path, by going back from the goals along the ties.
     fn roles(&self) -> Vec<Role> {
         let store = self.search.store();
         let mut roles = vec![Role::OffPath; store.len()];
@@ -141,7 +141,7 @@ where
     /// That also leaves out any that can be reached only through a goal.
     fn collect_paths(&self, budget: &Budget) -> Result<PathsIn<S>, Error> {
         const UNNUMBERED: u32 = u32::MAX;
-        /// How many states pass between two looks at the limits, unless they own heap memory.
+        /// How many states pass between two checks of the limits, unless they own heap memory.
         const STATES_PER_CHECK: usize = 256;
 
         let Problem { space, starts, .. } = self.search.problem();

@@ -24,7 +24,8 @@ struct Node<C> {
 /// A link in the list of a node's parents.
 struct Tie<C> {
     parent: NodeId,
-    /// The cost of the way through that parent. With floats, the node's g may since have fallen too far.
+    /// The cost of the path through that parent. With floats, the node's g may since have fallen too
+    /// far.
     g: C,
     next: u32,
 }

@@ -10,8 +10,8 @@ use super::trail::Link;
 use crate::base::{Cost, prefetch};
 use crate::parts::memory::doubled_capacity;
 
-/// Once there are this many candidates for each place, the losers so far are dropped. That bounds the
-/// memory at any branching, and a sliding puzzle never comes to it.
+/// Once the candidates are this many times the width, those that cannot enter the layer are dropped.
+/// That bounds the memory at any branching factor. A sliding puzzle never reaches it.
 const CANDIDATES_PER_PLACE: usize = 3;
 /// The candidates must be numbered in 32 bits.
 const MAX_WIDTH: usize = 1 << 29;
@@ -26,7 +26,7 @@ pub(super) struct Node<State, C, Memo> {
 /// An entry of the hash table.
 #[derive(Clone, Copy)]
 struct Slot {
-    /// The upper half of the hash, which spares nearly every comparison of states.
+    /// The upper half of the hash, which saves nearly every comparison of states.
     tag: u32,
     node: u32,
 }
@@ -37,19 +37,19 @@ pub(super) struct Candidates<State, C, Memo> {
     width: usize,
     /// In the order of their arrival.
     nodes: Vec<Node<State, C, Memo>>,
-    /// The f of each node; infinite once a better copy of its state has come.
+    /// The f of each node; infinite once a better copy of its state has been offered.
     f_values: Vec<C>,
     /// A copy of `f_values` for the selection to reorder.
     selection: Vec<C>,
     /// Linear probing, at most half full. Unlike a `hashbrown` table, it can be prefetched.
     slots: Vec<Slot>,
     hasher: RandomState,
-    /// The places are all taken by nodes of at most this f.
+    /// The next layer can be filled with nodes of at most this f, so no other can win.
     threshold: C,
     has_dropped_states: bool,
 }
 
-/// Tells the winners from the losers, when shown each f in the order of arrival.
+/// Decides which candidates *win*, or enter the next layer, given each f in the order of arrival.
 #[derive(Clone, Copy)]
 struct Cutoff<C> {
     f: C,
@@ -84,7 +84,7 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
         }
     }
 
-    /// Returns whether any state of any layer has lost for want of a place.
+    /// Returns whether any state of any layer was dropped because the layer was full.
     pub(super) fn has_dropped_states(&self) -> bool {
         self.has_dropped_states
     }
@@ -181,7 +181,7 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
     /// Finds the f of the best loser among the nodes below `f_limit`, in linear time.
     fn select(&mut self, f_limit: C) -> Cutoff<C> {
         self.selection.clear();
-        // The room grows by doubling, as `bytes` expects.
+        // The capacity grows by doubling, as `bytes` expects.
         self.selection.reserve_exact(self.f_values.capacity());
         self.selection.extend(self.f_values.iter().filter(|&&f| f < f_limit));
         if self.selection.len() <= self.width {

@@ -18,7 +18,7 @@ pub use searcher::Beam;
 
 use crate::parts::memory::vec_bytes;
 
-/// Returns the bytes that `vec` would hold if it were filled anew with `len` items.
+/// Returns the bytes that `vec` would hold if it were filled again with `len` items.
 fn refilled_bytes<T>(vec: &Vec<T>, len: usize) -> usize {
     vec_bytes(vec, len.saturating_sub(vec.len()))
 }

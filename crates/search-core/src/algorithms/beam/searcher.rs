@@ -13,7 +13,7 @@ use crate::problem::{Goal, Prefetch, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
 use crate::space::{Space, expand};
 
-/// Enough children to keep the memory busy, and few enough that their reads stay in the cache.
+/// Enough children that their memory reads overlap, and few enough that their reads stay in the cache.
 const BATCH_CHILDREN: usize = 64;
 
 /// A [`Searcher`] by beam search; see [`Problem::beam`] and [`Problem::lean_beam`].
@@ -60,7 +60,7 @@ struct GoalNode {
     index: u32,
 }
 
-/// A child whose table entries are on their way.
+/// A child whose table entries are being prefetched.
 struct Pending<State, C, Probe> {
     state: State,
     probe: Probe,
@@ -147,7 +147,7 @@ where
     /// Makes the best candidates the next layer.
     fn choose_layer(&mut self) -> Result<(), Error> {
         self.parents.clear();
-        // The room grows by doubling, as `bytes` expects.
+        // The capacity grows by doubling, as `bytes` expects.
         self.parents.reserve_exact(self.layer.capacity());
         self.parents.extend(self.layer.drain(..).map(|parent| parent.node.state));
         self.next = 0;
@@ -278,13 +278,13 @@ where
         budget.force_check();
         while !self.layer.is_empty() {
             let end = self.expand_batch(budget, observer);
-            // Even at a stop, so that none is left pending.
+            // This runs after a stop too, so that no child is left pending.
             self.offer_batch()?;
             end?;
             if self.next == self.layer.len() {
                 self.stats.peak_memory = self.stats.peak_memory.max(self.bytes(0));
                 self.choose_layer()?;
-                // The stride's forecast of memory reached only as far as this choice.
+                // The stride's memory forecast did not cover the next layer.
                 budget.force_check();
             }
         }

@@ -7,7 +7,7 @@ use crate::space::{Space, list_moves};
 /// Two numbers of 32 bits, at seven bits a byte.
 const MAX_LINK_BYTES: usize = 10;
 
-/// The way to a node from the layer before.
+/// How a node was reached from the layer before.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) struct Link {
     /// The parent's index in its layer. In the first layer, the index of the start.
@@ -49,7 +49,7 @@ impl Trail {
             + vec_bytes(&self.layer_offsets, nodes.min(1))
     }
 
-    /// Reads a layer as far as one node. That is done once a layer, for the solution alone.
+    /// Decodes a layer up to one node. This runs once for each layer of the solution.
     fn link(&self, layer: usize, node: u32) -> Link {
         let mut bytes = &self.bytes[self.layer_offsets[layer]..];
         let mut read = || leb128::read::unsigned(&mut bytes).expect("written by `push`") as u32;
@@ -77,7 +77,8 @@ impl Trail {
         }
         let mut states = vec![starts[self.link(0, node).parent as usize].clone()];
         for (depth, ordinal) in ordinals.into_iter().rev().enumerate() {
-            // A space may list other moves for another parent, so it is told the same as in the search.
+            // A space may list other moves for another parent, so it gets the same parent as in the
+            // search.
             let parent = states[..depth].last();
             let step = list_moves(space, &states[depth], parent)?.into_iter().nth(ordinal as usize);
             let (_, child, _) = step.ok_or(Error::BrokenPath { step: depth + 1 })?;

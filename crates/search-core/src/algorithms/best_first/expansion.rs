@@ -118,7 +118,7 @@ pub(super) fn enqueue<C: Cost>(
     }
     // Products are rounded, and must not come out below what they multiply.
     let weighted_h = max_cost(weight.times(h), h);
-    // Where a key overflows, any smaller one down to f serves too: it only brings the node up sooner.
+    // Where a key overflows, any smaller one down to f serves too: the node is only popped sooner.
     let mut key = g.plus(weighted_h).unwrap_or(f);
     if expanded.contains(node) {
         key = max_cost(key, check_cost(weight.times(f)).unwrap_or(key));

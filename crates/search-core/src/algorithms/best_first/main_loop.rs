@@ -19,7 +19,7 @@ use crate::space::{FirstError, MoveList, Space, Successors};
 pub struct Settled<State, C> {
     /// The state itself.
     pub state: State,
-    /// The cost of the cheapest known way to it: its g.
+    /// The cost of the cheapest known path to it: its g.
     pub cost: C,
     /// Its number in the store, for [`BestFirst::trail`].
     pub node: NodeId,
@@ -88,7 +88,7 @@ where
         Ok(Some(Settled { state: self.store.state(&self.problem.space, node), cost: g, node }))
     }
 
-    /// Queues a node that the store has had the search skip.
+    /// Queues a node again that the search skipped because `Store::close` returned `None`.
     pub(crate) fn requeue(&mut self, node: NodeId, g: S::Cost) -> Result<(), Error> {
         let (h, _) = self.problem.heuristic.evaluate(&self.store.state(&self.problem.space, node));
         enqueue(&mut self.open, node, g, h, self.weight, &self.progress.expanded)
@@ -140,7 +140,7 @@ where
     }
 
     /// Expands nodes until one is wanted, the queue is empty, or a limit or an error intervenes. The
-    /// node in hand at that point is left in `resume.current`, where the next run takes it up.
+    /// current node is then left in `resume.current`, from which the next run resumes.
     #[inline(always)]
     fn main_loop(
         &mut self,
@@ -150,8 +150,8 @@ where
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<(), Error> {
         let cost_limit = budget.max_cost::<S::Cost>();
-        // Only an f beyond this proves that every solution is beyond the limit. A goal that is too dear
-        // stops the search as well, which under a weight proves nothing.
+        // Only an f beyond this proves that every solution is beyond the limit. A goal that is too
+        // expensive stops the search as well, which under a weight proves nothing.
         let f_limit = self.weight.times(cost_limit);
         let Some(mut popped) = resume.current.take().or_else(|| self.pop()) else { return Ok(()) };
         let mut listed = MoveList::new();
@@ -212,7 +212,7 @@ where
     fn pop(&mut self) -> Option<Popped<S::Cost>> {
         loop {
             let (f, node) = self.open.pop()?;
-            // A queue cannot lower a key, so a cheaper way queues its node a second time. That entry
+            // A queue cannot lower a key, so a cheaper path queues its node a second time. That entry
             // comes out first and closes the node; the stale one is skipped here.
             if let Some(g) = self.store.close(node) {
                 return Some(Popped { node, f, g, is_reported: false });
@@ -308,7 +308,8 @@ where
             }
             Ok((path, cost))
         });
-        // The caller has not seen this goal, so the next run must not go past it to a dearer one.
+        // The caller has not seen this goal, so the next run must not go past it to a more expensive
+        // one.
         if is_found
             && result.is_err()
             && let Some(ResumePoint { current: Some(goal), .. }) = &mut self.progress.resume

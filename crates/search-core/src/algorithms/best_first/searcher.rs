@@ -12,8 +12,8 @@ use crate::space::{Ranked, Space};
 
 /// A [`Searcher`](crate::Searcher) by A*, weighted A* or Dijkstra's algorithm.
 ///
-/// After a solution, running it again gives the path to the next goal state in order of cost. Under
-/// a weight above 1, goals may come out of order, and again by a cheaper way.
+/// After a solution, running it again gives the path to the next goal state in order of cost. Under a
+/// weight above 1, goals may come out of order, and again by a cheaper path.
 pub struct BestFirst<
     S: Space,
     G,
@@ -107,8 +107,9 @@ impl<S: Space, G, H> Problem<S, G, H> {
     ///
     /// - **Needs** an admissible heuristic, and a primitive type of cost. A weight below 1 fails with
     ///   [`Error::BadWeight`].
-    /// - **Promises** a path that costs at most `weight` times the least, and a true lower bound. A cost
-    ///   limit withholds that path if it is dearer, even though another may be within the limit.
+    /// - **Promises** a path that costs at most `weight` times the least, and a true lower bound. A
+    ///   cost limit withholds that path if it is more expensive, even though another may be within the
+    ///   limit.
     /// - **Costs** often far fewer expansions than A*. A state is expanded again only if the
     ///   promise needs it, and under a consistent heuristic seldom more than once. Every state seen is kept.
     ///
@@ -173,7 +174,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
 }
 
 impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
-    /// Indexes states by rank instead of hashing them. The search starts afresh.
+    /// Indexes states by rank instead of hashing them. The search starts from scratch.
     ///
     /// No states are kept, so [`Ranked::unrank`] must restore all that their moves depend on.
     pub fn ranked(self) -> BestFirst<S, G, H, RankedStore<S::Cost>, Q>
@@ -183,12 +184,12 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         self.with_store(RankedStore::default())
     }
 
-    /// Replaces the store. The search starts afresh.
+    /// Replaces the store. The search starts from scratch.
     pub fn with_store<New: Store<S>>(self, store: New) -> BestFirst<S, G, H, New, Q> {
         self.with_parts(|_, open| (store, open))
     }
 
-    /// Replaces the queue. The search starts afresh.
+    /// Replaces the queue. The search starts from scratch.
     pub fn with_queue<New: Queue<S::Cost>>(self, open: New) -> BestFirst<S, G, H, St, New> {
         self.with_parts(|store, _| (store, open))
     }
@@ -202,7 +203,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         BestFirst { problem, weight, skips_overflows, store, open, progress: Paused::new() }
     }
 
-    /// Turns to another problem, and keeps the memory.
+    /// Switches to another problem, and keeps the memory.
     pub fn restart(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem;
         self.restart_with_weight(self.weight.0);
@@ -230,7 +231,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         &self.problem.heuristic
     }
 
-    /// Returns a cost that no path to a goal still to come is below, given an admissible heuristic.
+    /// Returns a lower bound on the cost of any goal not yet returned, given an admissible heuristic.
     pub fn lower_bound(&self) -> S::Cost {
         match &self.progress.resume {
             Some(resume) => self.weight.lower_bound(resume.largest_f),
@@ -253,7 +254,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
 
 impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> {
     /// Returns the node of `state` and the cost of reaching it, once it has left the queue. Under
-    /// Dijkstra's algorithm or a consistent heuristic, no way there is cheaper.
+    /// Dijkstra's algorithm or a consistent heuristic, no path there is cheaper.
     #[inline]
     #[doc(alias("closed", "distance"))]
     pub fn settled(&self, state: &S::State) -> Option<(NodeId, S::Cost)> {
@@ -262,7 +263,7 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
         self.store.closed(&self.problem.space, state)
     }
 
-    /// Returns whether `node` has left the queue, but a limit has kept it from the caller.
+    /// Returns whether `node` has left the queue, but was not returned because of a limit.
     pub(crate) fn is_withheld(&self, node: NodeId) -> bool {
         let current = self.progress.resume.and_then(|resume| resume.current);
         current.is_some_and(|popped| popped.node == node && !popped.is_reported)

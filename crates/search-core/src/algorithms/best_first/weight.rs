@@ -1,13 +1,14 @@
 //! The arithmetic of weighted A*, which orders nodes by g + weight × h.
 //!
-//! An inflated estimate is inconsistent, so the search keeps finding cheaper ways to states that it has
-//! expanded. To expand them again at once can take many times as long as plain A*. Never to do so keeps
-//! the promise of the weight only if h itself is consistent, which we are not told.
+//! An inflated estimate is inconsistent, so the search keeps finding cheaper paths to states that it
+//! has expanded. To expand them again at once can take many times as long as plain A*. Never expanding
+//! them again keeps the weight's guarantee only if h itself is consistent, which is unknown.
 //!
-//! So a reopened node waits under weight × (g + h). That is still at most the weight times the cost of
-//! any solution through it, which is all that the bound needs. It comes up only if no solution is found
-//! before. And under a consistent h it then has its least g, as in A*. Only an entry left in the
-//! queue from before its first expansion can bring it up sooner, so few states are expanded a third time.
+//! So a reopened node is queued with the key weight × (g + h). That is still at most the weight times
+//! the cost of any solution through it, which is all that the bound needs. The node is expanded only if
+//! no solution is found first. And under a consistent h it then has its least g, as in A*. Only an
+//! entry left in the queue from before its first expansion can have it popped sooner, so few states are
+//! expanded a third time.
 
 use bitvec::vec::BitVec;
 

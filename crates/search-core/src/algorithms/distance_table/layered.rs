@@ -6,7 +6,8 @@
 //! reads every entry. So the search starts with a queue, scans once that fills up or a layer is wide,
 //! and goes back to the queue when too many scans have found a thin layer.
 //!
-//! The work is linear: at most [`WIDE_DIVISOR`] layers can be wide, and thin scans are rationed.
+//! The work is linear: at most [`WIDE_DIVISOR`] layers can be wide, and the number of scans that find a
+//! thin layer is limited.
 
 use crate::base::{Cost, Error, StopReason, check_rank, min_cost};
 use crate::parts::{AdaptiveQueue, NodeId, Queue, memory};
@@ -18,12 +19,12 @@ use crate::space::{Ranked, expand};
 const WIDE_DIVISOR: usize = 64;
 /// No smaller layer is wide. A queue this short is cheap, and a small table is done sooner with it.
 const MIN_WIDE: usize = 512;
-/// How many scans may find a thin layer. This carries a search over the tail of a puzzle's layers.
+/// How many scans may find a thin layer. That is enough for the last few layers of a puzzle.
 const THIN_SCANS: usize = 16;
 /// One-byte costs have no more layers than this, so they never need the queue's memory again.
 const THIN_SCANS_OF_BYTES: usize = u8::MAX as usize;
 const WORD_BITS: usize = u64::BITS as usize;
-/// The queue is refilled from this many entries between two looks at the limits.
+/// The queue is refilled from this many entries between two checks of the limits.
 const REFILL_STRIDE: usize = 1024;
 
 /// Whether wide layers may be found by scanning the table.
@@ -116,7 +117,7 @@ impl<'a, S: Ranked> Search<'a, S> {
         let mut width = 0;
         while !self.queue.has_overflowed && width < self.wide {
             let Some((distance, rank)) = self.queue.pop() else { return Ok(Phase::Finished) };
-            // A cheaper way queues a state again, and leaves a stale entry behind.
+            // A cheaper path queues a state again, and leaves a stale entry behind.
             if self.is_closed(rank) {
                 continue;
             }
@@ -139,7 +140,8 @@ impl<'a, S: Ranked> Search<'a, S> {
             self.scan()?;
             let is_thin = self.stats.expanded - expanded_before < self.wide as u64;
             if self.queue.has_overflowed {
-                // Some of this layer may lie behind the scan. The full queue has paid for another.
+                // Some of this layer may lie behind the scan. The queue was full, so the layer is wide
+                // enough to justify another scan.
                 debug_assert!(!is_thin);
                 continue;
             }
@@ -156,7 +158,7 @@ impl<'a, S: Ranked> Search<'a, S> {
         }
     }
 
-    /// Expands the open states of the present layer, in the order of their ranks.
+    /// Expands the open states of the current layer, in the order of their ranks.
     fn scan(&mut self) -> Result<(), Error> {
         #[cfg(test)]
         self.passes.scans.push(self.layer.key());
@@ -178,7 +180,7 @@ impl<'a, S: Ranked> Search<'a, S> {
         Ok(())
     }
 
-    /// Returns the least distance beyond the present layer, or [`Cost::INFINITE`].
+    /// Returns the least distance beyond the current layer, or [`Cost::INFINITE`].
     fn next_layer(&self) -> S::Cost {
         let mut least = S::Cost::INFINITE;
         for &distance in &self.distances {
@@ -220,8 +222,8 @@ impl<'a, S: Ranked> Search<'a, S> {
         self.closed[rank / WORD_BITS] >> (rank % WORD_BITS) & 1 == 1
     }
 
-    /// Closes and expands a state of the present layer. A scan queues only the children that join
-    /// that layer.
+    /// Closes and expands a state of the current layer. A scan queues only the children that join that
+    /// layer.
     ///
     /// There is one copy for all callers: the compiler inlines a space's larger iterators only into a
     /// single use.
@@ -279,7 +281,7 @@ enum Method {
 enum Phase {
     /// No state is open.
     Finished,
-    /// The other way is to go on.
+    /// The other method must continue the search.
     Switch,
 }
 
@@ -302,7 +304,8 @@ fn positions_of<C: Cost>(wanted: C, distances: &[C]) -> u64 {
     positions
 }
 
-/// A queue of ranks that drops what it has no room for. The table still knows of those.
+/// A queue of ranks that drops what it has no room for. A scan of the table finds the dropped ranks
+/// again.
 struct BoundedQueue<C> {
     entries: AdaptiveQueue<C>,
     /// How many more entries it takes.

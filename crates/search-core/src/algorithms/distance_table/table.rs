@@ -131,7 +131,8 @@ impl<S: Ranked> DistanceTable<S> {
     }
 }
 
-/// Does as [`DistanceTable::build`], with every open state in a queue. The benchmark compares the two.
+/// Works like [`DistanceTable::build`], with every open state in a queue. The benchmark compares the
+/// two.
 ///
 /// # Errors
 ///

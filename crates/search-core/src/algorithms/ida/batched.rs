@@ -19,7 +19,7 @@ use crate::problem::{Goal, Prefetch, Problem};
 use crate::run::Observer;
 use crate::space::{Space, expand, state_bytes};
 
-/// Enough nodes to keep the memory busy, and few enough that their children stay in the cache.
+/// Enough nodes that their memory reads overlap, and few enough that their children stay in the cache.
 const BATCH_SIZE: usize = 16;
 
 /// The kernel of [`IdaStar::batched`](super::IdaStar::batched).
@@ -36,7 +36,7 @@ struct Stacked<C, Memo, FsmState> {
     depth: u32,
 }
 
-/// A child whose table entries are on their way.
+/// A child whose table entries are being prefetched.
 struct Pending<State, C, Probe, FsmState> {
     state: State,
     probe: Probe,
@@ -114,7 +114,8 @@ where
                     break;
                 }
                 if let Err(reason) = iteration.begin_expansion(state, stacked.depth as usize) {
-                    // The rest of the batch goes back, and the children so far still go on top of it.
+                    // The rest of the batch goes back, and the children so far still continue top of
+                    // it.
                     stack.extend_from_slice(&batch[..=index]);
                     stop = Some(reason);
                     break;
@@ -156,8 +157,8 @@ where
                 let (h, memo) = heuristic.resolve(&parent.node.memo, &probe, iteration.slack(g));
                 let node = Node { g, memo, fsm_state };
                 push_within_capacity(&mut stack, Stacked { node, entry, depth: parent.depth + 1 });
-                // Half of the children are cut off, at random. Pushing each and taking those back
-                // is faster than a branch that the processor cannot predict.
+                // About half of the children are cut off, unpredictably. Pushing every child and
+                // popping those is faster than a branch that the processor cannot predict.
                 let to_take_back = usize::from(!iteration.within_bound_branchless(g, h)?);
                 rule.prefetch(space, fsm_state);
                 paths.retract(to_take_back);

@@ -28,7 +28,7 @@ impl CycleTable {
     /// Returns the bucket of a state with the estimate `h`.
     #[inline(always)]
     pub(super) fn bucket<C: Cost>(h: C) -> u8 {
-        // A float estimate that was updated move by move depends on the way there, by rounding.
+        // A float estimate that was updated move by move depends on the path there, by rounding.
         if C::WHOLE { h.key() as u8 } else { 0 }
     }
 

@@ -65,8 +65,8 @@ enum Arrival<'a, S: InPlace> {
 struct InPlaceWalk<'w, 'i, S: InPlace, G, H, O> {
     iteration: &'w mut Iteration<'i, S, G, H, ParentOnly, O>,
     state: S::State,
-    /// The moves of every node on the path, the deepest node's last. They must be listed before any
-    /// is made, since listing borrows the state; one list for all depths spares an allocation each.
+    /// The moves of every node on the path, the deepest node's last. They must be listed before any is
+    /// made, since listing borrows the state; one list for all depths saves an allocation each.
     moves: Vec<(S::Action, S::Cost)>,
     /// Filled from the goal or the stop upwards, as the recursion unwinds.
     path_reversed: Vec<S::State>,
@@ -81,7 +81,7 @@ where
     H: Heuristic<S::State, S::Action, Cost = S::Cost>,
     O: Observer<S::State, S::Cost>,
 {
-    /// Searches below the present state. Unless it fails, it leaves the state as it was.
+    /// Searches below the current state. Unless it fails, it leaves the state as it was.
     fn visit(
         &mut self,
         node: &NodeOf<S, H, ParentOnly>,
@@ -131,7 +131,7 @@ where
         Ok(end)
     }
 
-    /// Leaves the present state to a later run.
+    /// Records the current state as unsearched.
     #[cold]
     fn leave_for_later(&mut self, g: S::Cost, depth: usize) {
         self.skipped.push(Skipped { depth, state: self.state.clone(), g, fsm_state: () });

@@ -19,7 +19,7 @@ pub const MAX_DEPTH: usize = 2000;
 /// That is small beside any usual thread's stack, and holds some hundreds of moves with small states.
 const MAX_STACK_BYTES: usize = 128 << 10;
 
-/// What a node hands on to its children, besides its state.
+/// A node of IDA* without its state.
 #[derive(Clone, Copy)]
 pub(super) struct Node<C, Memo, FsmState> {
     pub(super) g: C,
@@ -50,7 +50,7 @@ pub struct Iteration<'a, S: Space, G, H, R, O> {
     pub(super) problem: &'a Problem<S, G, H>,
     pub(super) rule: &'a R,
     pub(super) bound: S::Cost,
-    /// What is reported as proven. That is `bound`, unless the bound is only a guess.
+    /// The lower bound to report. It is `bound`, unless the bound is only a guess.
     pub(super) lower_bound: S::Cost,
     /// The least f that was cut off. No bound below it would admit anything new.
     pub(super) next_bound: S::Cost,
@@ -174,7 +174,8 @@ where
         Ok(false)
     }
 
-    /// Does as [`within_bound`](Self::within_bound), for a caller that does not branch on the answer.
+    /// Works like [`within_bound`](Self::within_bound), for a caller that does not branch on the
+    /// answer.
     #[inline(always)]
     pub(super) fn within_bound_branchless(
         &mut self,
@@ -195,7 +196,7 @@ where
         self.is_stack_full = false;
     }
 
-    /// Pays for expanding `state`, which is `depth` moves from the start.
+    /// Checks the limits and counts the expansion of `state`, which is `depth` moves from the start.
     #[inline(always)]
     pub(super) fn begin_expansion(
         &mut self,

@@ -26,13 +26,14 @@ use crate::space::{Space, expand, state_bytes};
 const MIN_NODES_FOR_THREADS: u64 = 5_000;
 /// A pass is cut into a subtree for this many nodes of the passes before it.
 const NODES_PER_SUBTREE: u64 = 512;
-/// Subtrees differ in size a thousandfold, so an even share needs many.
+/// Subtrees differ in size a thousandfold, so balancing the threads needs many of them.
 const MIN_SUBTREES: u64 = 32;
 const MAX_SUBTREES: u64 = 8192;
 /// A tree that hardly branches is not split deeper than this.
 const MAX_SPLIT_DEPTH: usize = MAX_DEPTH / 16;
-/// Each subtree has a copy of its path. A level is split further only while those copies are within
-/// this size, and this many times them, which allows for the next level, fit the memory limit.
+/// Each subtree has a copy of its path. A level is split further only while those copies take at most
+/// `MAX_LEVEL_BYTES`, and `LEVEL_HEADROOM` times their size fits the memory limit, which leaves room
+/// for the next level.
 const MAX_LEVEL_BYTES: usize = 4 << 20;
 const LEVEL_HEADROOM: usize = 16;
 
@@ -57,7 +58,8 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     }
 }
 
-/// Does as [`IdaStar::parallel`], but shares out even the smallest pass. Tests on tiny spaces need that.
+/// Works like [`IdaStar::parallel`], but shares out even the smallest pass. Tests on tiny spaces need
+/// that.
 pub fn parallel_from_the_start<S: Space, G, H, R, K>(
     search: IdaStar<S, G, H, R, K>,
 ) -> IdaStar<S, G, H, R, Parallel<K>> {
@@ -138,7 +140,7 @@ where
                 Some(Ending { result: Err(Error::Stopped(_)), unsearched, .. }) => {
                     iteration.unsearched.append(unsearched)
                 }
-                // A solution or an error that came out of turn is found again in its turn.
+                // A solution or an error in a later task is found again when that task is repeated.
                 _ if !finished[task] => subtree.leave_in(&mut iteration.unsearched),
                 _ => {}
             }
@@ -244,7 +246,7 @@ where
         let level_bytes: usize = level.iter().map(path_bytes).sum();
         let is_too_large =
             level_bytes > MAX_LEVEL_BYTES || !iteration.budget.fits(level_bytes * LEVEL_HEADROOM);
-        // A goal must stay a subtree of its own, to be found in its turn.
+        // A goal is never split, so that it is found in the order of the search.
         let has_goal = || level.iter().any(|subtree| goal.is_goal(&subtree.state));
         if level.len() as u64 >= wanted || is_too_large || has_goal() {
             break;

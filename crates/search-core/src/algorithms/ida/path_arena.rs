@@ -125,7 +125,7 @@ impl<State: Clone> PathArena<State> {
         for id in live {
             *id = new_ids[*id as usize];
         }
-        // Waiting for as many again as were kept makes the cost constant for each entry.
+        // Waiting until the arena has doubled makes the amortised cost of an entry constant.
         self.compact_at = 2 * kept + MAX_GARBAGE;
     }
 }

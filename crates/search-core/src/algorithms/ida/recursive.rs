@@ -5,8 +5,8 @@
 //! Walk::visit -> Space::successors -> Expansion::push -> Walk::visit -> ...
 //! ```
 //!
-//! A successor function cannot be told to stop. So at a goal or an error the walk sets a flag, and
-//! each further `visit` returns at once, while the recursion unwinds. After a stop, the nodes of those
+//! A successor function cannot be interrupted. So at a goal or an error the walk sets a flag, and each
+//! further `visit` returns at once, while the recursion unwinds. After a stop, the nodes of those
 //! visits are just what is [left of the pass](super::unsearched).
 
 use super::cycle_table::CycleTable;
@@ -176,8 +176,9 @@ where
         }
     }
 
-    /// Ends the walk with an error. A sibling that is still pushed during the unwinding does not spoil
-    /// a solution. It does replace a stop, since the next run would not meet it again.
+    /// Ends the walk with an error. An error in a sibling that is pushed during the unwinding does not
+    /// replace a solution. It does replace a stop, since the next run would not generate that sibling
+    /// again.
     #[cold]
     fn abort(&mut self, error: Error) {
         if !self.is_unwinding || self.is_stopped() {

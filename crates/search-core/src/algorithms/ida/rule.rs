@@ -4,7 +4,7 @@ use crate::base::Error;
 use crate::pruning::MovePruning;
 use crate::space::{Anchored, Space};
 
-/// A way to avoid walking the same states twice: by comparing states, by an automaton over the moves,
+/// A way to avoid searching the same states twice: by comparing states, by an automaton over the moves,
 /// or both. The constants let the compiler drop the checks that a rule does not ask for.
 #[allow(unreachable_pub)]
 pub trait Rule<S: Space> {
@@ -22,7 +22,7 @@ pub trait Rule<S: Space> {
     /// Returns the automaton's state after `action`, or `None` to skip the move.
     fn step(&self, space: &S, from: Self::FsmState, action: &S::Action) -> Option<Self::FsmState>;
 
-    /// Starts to load what the steps from this state will read.
+    /// Prefetches what the steps from this state will read.
     #[inline(always)]
     fn prefetch(&self, _space: &S, _from: Self::FsmState) {}
 }

@@ -51,7 +51,7 @@ impl<State: Clone> PassEstimate<State> {
     }
 }
 
-/// Systematic sampling: weights are laid end to end, and evenly spaced teeth pick among them.
+/// Systematic sampling: weights are laid end to end, and are sampled at evenly spaced points.
 struct SystematicSampler {
     spacing: f64,
     to_next_pick: f64,
@@ -63,7 +63,7 @@ impl SystematicSampler {
         Self { spacing, to_next_pick: spacing * offset }
     }
 
-    /// Lays down the next weight, and returns how many teeth fall on it.
+    /// Appends the next weight, and returns how many sample points fall within it.
     fn picks_within(&mut self, weight: f64) -> usize {
         let picks = ((weight - self.to_next_pick) / self.spacing).ceil().max(0.0);
         self.to_next_pick += picks * self.spacing - weight;
@@ -71,9 +71,9 @@ impl SystematicSampler {
     }
 }
 
-/// How a sample is stratified, and who else sees it.
+/// Assigns each sampled node to a stratum, and may collect statistics on the nodes.
 pub(super) trait Stratifier<Node, C> {
-    /// Meets a node that stands for `weight` nodes of the tree, and returns its stratum.
+    /// Returns the stratum of a node that stands for `weight` nodes of the tree.
     fn classify(
         &mut self,
         parent: Option<&Node>,
@@ -83,7 +83,7 @@ pub(super) trait Stratifier<Node, C> {
     ) -> Result<f64, Error>;
 }
 
-/// The usual strata.
+/// One stratum for each value of f.
 pub(super) struct ByF;
 
 impl<Node, C: Cost> Stratifier<Node, C> for ByF {

@@ -15,7 +15,7 @@ use crate::space::{Anchored, InPlace, Space, path};
 
 /// A [`Searcher`] by IDA* or iterative deepening, in memory proportional to the depth.
 ///
-/// Running a stopped one again goes on from the node at which it stopped.
+/// Running a stopped one again continues from the node at which it stopped.
 pub struct IdaStar<S: Space, G, H = Blind<<S as Space>::Cost>, R = WholePath, K = Recursive> {
     pub(super) problem: Problem<S, G, H>,
     pub(super) rule: R,
@@ -47,7 +47,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
     /// - **Promises** the first of the cheapest paths in the order of the successors; or, in a finite
     ///   space, the proof that there is none.
     /// - **Costs** memory for one path. It makes a pass for each distinct f below the least cost, and
-    ///   expands a state once for each way there. So it suits small whole costs and few ways to each
+    ///   expands a state once for each path there. So it suits small whole costs and few paths to each
     ///   state, as in puzzles; on a map it can take exponentially longer than A*.
     ///
     /// # Examples
@@ -100,7 +100,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
     /// Skips only the move back to the parent, instead of every state on the path.
     ///
     /// That is faster. But where no goal can be reached, or a cycle costs nothing, the search then
-    /// goes on until a limit stops it.
+    /// continues until a limit stops it.
     #[doc(alias = "parent pruning")]
     pub fn assume_solvable(self) -> IdaStar<S, G, H, ParentOnly, K> {
         self.map(|problem, _, kernel| (problem, ParentOnly, kernel))
@@ -143,7 +143,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         Self { guess: Some(bound), rest_of_pass: None, ..self }
     }
 
-    /// Turns to another problem.
+    /// Switches to another problem.
     pub fn restart(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem;
         self.bound = S::Cost::ZERO;
@@ -153,8 +153,9 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self.fault = Fault::default();
     }
 
-    /// Changes the problem, the rule or the kernel in a way that leaves the bound proven. An unfinished
-    /// pass restarts, since its remaining nodes carry the states of the old rule's automaton.
+    /// Changes the problem, the rule or the kernel in a path that leaves the bound proven. An
+    /// unfinished pass restarts, since its remaining nodes carry the states of the old rule's
+    /// automaton.
     pub(super) fn map<NewG, NewH, NewR, NewK>(
         self,
         change: impl FnOnce(Problem<S, G, H>, R, K) -> (Problem<S, NewG, NewH>, NewR, NewK),
@@ -173,7 +174,7 @@ where
     R: Rule<S>,
     K: Kernel<S, G, H, R>,
 {
-    /// Returns the whole tree of each start that is no dead end.
+    /// Returns the whole tree of each start that is not a dead end.
     pub(super) fn roots(&self) -> Result<Vec<Subtree<S, H, R>>, Error> {
         let Problem { space, starts, heuristic, .. } = &self.problem;
         let mut roots = Vec::new();
@@ -333,7 +334,7 @@ where
 
 /// For a solver that changes its heuristic between searches by IDA*.
 pub trait ProvenBound<C> {
-    /// Takes over the lower bound that an earlier search of this problem has proven, without checking it.
+    /// Adopts the lower bound that an earlier search of this problem has proven, without checking it.
     fn with_proven_bound(self, bound: C) -> Self;
 }
 

@@ -1,8 +1,9 @@
-//! What a stop leaves of a pass, so that the next run goes on from there.
+//! The subtrees that a stop leaves unsearched, from which the next run resumes the pass.
 //!
-//! A depth-first search that is stopped has left the node in hand, then that node's later siblings,
-//! then its parent's later siblings, and so on up. Each is the root of a subtree, and searching those
-//! in that order is the rest of the pass. Nothing is recorded until a stop, so a pass pays nothing.
+//! A depth-first search that is stopped has not searched the current node, then that node's later
+//! siblings, then its parent's later siblings, and so on up. Each is the root of a subtree, and
+//! searching those in that order is the rest of the pass. Nothing is recorded until a stop, so a pass
+//! pays nothing.
 //!
 //! ```text
 //!          start
@@ -28,7 +29,7 @@ pub(super) struct Group<State, C> {
     roots: VecDeque<Root<C>>,
 }
 
-/// A node that is within the bound. Its estimate is worked out again when its turn comes.
+/// A node that is within the bound. Its estimate is computed again when it is searched.
 struct Root<C> {
     entry: EntryId,
     g: C,
@@ -46,8 +47,8 @@ impl<State: Clone, C> Group<State, C> {
     }
 }
 
-/// A node that a recursive walk has passed over as it unwound. Its ancestors are the first `depth`
-/// states of the path on which the walk stopped.
+/// A node that a recursive walk has skipped as it unwound. Its ancestors are the first `depth` states
+/// of the path on which the walk stopped.
 pub(super) struct Skipped<State, C, F> {
     pub(super) depth: usize,
     pub(super) state: State,

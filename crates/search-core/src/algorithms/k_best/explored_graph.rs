@@ -29,8 +29,8 @@ const SAMPLED_DUPLICATES: usize = 32;
 
 const HIDDEN_DATA: Error = Error::HiddenData { method: "`simple_paths`" };
 
-/// A vertex with its estimate, as the state of a search. A heuristic cannot see the graph, which its
-/// search owns or borrows, so it reads the estimate here.
+/// A vertex with its estimate, as the state of a search. The search owns or borrows the graph, so its
+/// heuristic cannot read the estimate from there.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Estimated<C> {
     pub(super) vertex: VertexId,
@@ -57,12 +57,12 @@ pub(super) struct Arc<Action, C> {
     action: Option<Action>,
     /// The next in the list of arcs into its head.
     next_into: ArcId,
-    /// Whether a path that has been given out takes this arc.
+    /// Whether a path that was returned to the caller uses this arc.
     is_used: bool,
 }
 
 struct Vertex<C> {
-    /// The cost of the way whose value of the state is kept.
+    /// The cost of the path whose value of the state is kept.
     g: C,
     h: C,
     first_into: ArcId,
@@ -75,7 +75,7 @@ pub(super) struct ExploredGraph<S: Space, G, H> {
     states: Numbering<S::State>,
     vertices: Arena<Vertex<S::Cost>>,
     arcs: Arena<Arc<S::Action, S::Cost>>,
-    /// The moves of one state, which are entered only once its successor function has not failed.
+    /// The moves of one state, which are added to the graph only if its successor function succeeds.
     moves: Vec<Move<S>>,
     /// Values of states that were not kept, to be checked once their vertices are explored.
     duplicates: Vec<(VertexId, S::State)>,
@@ -218,8 +218,8 @@ where
     G: Goal<S::State>,
     H: Heuristic<S::State, S::Action, Cost = S::Cost>,
 {
-    /// Adds the arcs that leave `vertex`, unless they are there. A search must have this done before it
-    /// expands the vertex, since it sees its space only through a shared reference.
+    /// Adds the arcs that leave `vertex`, unless they are there. Call this before a search expands the
+    /// vertex, since a search sees its space only through a shared reference.
     pub(super) fn explore(&mut self, vertex: VertexId) -> Result<(), Error> {
         if self.vertices[vertex as usize].arcs_out.is_some() {
             return Ok(());
@@ -263,7 +263,8 @@ where
         Ok(())
     }
 
-    /// Takes another value of a known state, reached for `g`. A vertex is explored with its cheapest.
+    /// Handles another value of a known state, reached at the cost `g`. A vertex is explored with the
+    /// value of its cheapest path.
     #[inline(always)]
     fn revisit(&mut self, id: VertexId, mut state: S::State, g: S::Cost) {
         let vertex = &mut self.vertices[id as usize];

@@ -1,4 +1,4 @@
-//! The k best plans in a space that may be endless: walks, which may repeat states, and simple paths,
+//! The k best plans in a space that may be infinite: walks, which may repeat states, and simple paths,
 //! which may not. Both come lazily, cheapest first, and need only successors.
 //!
 //! For a finite space that is asked for very many, `Graph::from_space` of the `graphs` crate leads to

@@ -3,13 +3,13 @@
 //!
 //! Yen's method makes a search for every state of every path. Here one forward A* explores the space
 //! and records its moves. Its g-values are the distances from the start, and so a perfect heuristic for
-//! a search *backwards* over what is recorded. A deviation waits under the bound that they give, and
-//! most are never searched. Under an inconsistent heuristic some g-values are too large, but not along
-//! a path within the horizon, and no other is accepted.
+//! a search *backwards* over what is recorded. A deviation is queued with the lower bound that they
+//! give, and most are never searched. Under an inconsistent heuristic some g-values are too large, but
+//! not along a path within the horizon, and no other is accepted.
 //!
 //! The *horizon* is the forward search's largest f. Every path that is cheaper has been recorded whole,
-//! so the best deviation within the horizon is the best there is. When there is none, the forward search
-//! goes on for a quarter as long again, and every deviation gets a new bound.
+//! so the best deviation within the horizon is the best there is. When there is none, the forward
+//! search expands a quarter more nodes, and every deviation gets a new bound.
 
 use std::hash::Hash;
 use std::marker::PhantomData;
@@ -32,7 +32,7 @@ use crate::run::{
 use crate::space::Space;
 use crate::space::path::PathIn;
 
-/// The fewest expansions by which the horizon is pushed out, which must repay the new bounds.
+/// The fewest expansions that extend the horizon. Fewer would not be worth recomputing the bounds.
 const MIN_GROWTH: u64 = 16;
 
 /// A [`Searcher`] that gives the next best simple path on each run; see [`Problem::simple_paths`].
@@ -47,7 +47,7 @@ pub struct SimplePaths<S: Space, G, H> {
     grow_until: Option<u64>,
     /// The arcs of each path found, from the sink back. The first is empty, and stands for no path.
     paths: Vec<Vec<ArcId>>,
-    /// Those of one path are together.
+    /// The deviations of one path are adjacent.
     deviations: Vec<Deviation<S::Cost>>,
     /// Positions in `deviations`, each under its bound or its candidate's cost; and the least of them,
     /// which has left the queue so that it can be seen.
@@ -63,7 +63,7 @@ pub struct SimplePaths<S: Space, G, H> {
     spur_stats: Stats,
     /// The bytes of all lists of arcs, as a running total.
     arc_bytes: usize,
-    /// A path that has been accepted, but that a failure of the space has kept from the caller.
+    /// A path that has been accepted, but was not returned because the space failed.
     unreported: Option<usize>,
     last_cost: S::Cost,
     has_failed: bool,
@@ -84,7 +84,7 @@ struct Deviation<C> {
     banned_arcs: BannedArcs,
     /// The arcs of its best path, from the spur vertex back, once it has been searched.
     candidate: Option<Vec<ArcId>>,
-    /// Whether its best path has been given out, and the others handed to that one's deviations.
+    /// Whether its best path has been returned. Its other paths then belong to that path's deviations.
     is_reported: bool,
 }
 
@@ -184,7 +184,7 @@ where
                 self.search_deviation(index, budget)?;
                 continue;
             }
-            // A path may come without a single expansion, and so without a look at the limits.
+            // A path may need no expansion, and then nothing else would check the limits.
             budget.check()?;
             if !budget.fits(self.bytes()) {
                 return Err(StopReason::Memory.into());
@@ -194,14 +194,14 @@ where
         }
     }
 
-    /// Returns a cost that the next path is not below.
+    /// Returns a lower bound on the cost of the next path.
     fn lower_bound(&self) -> S::Cost {
         let least = self.least.map_or(S::Cost::INFINITE, |(cost, _)| cost);
         max_cost(self.last_cost, min_cost(least, self.horizon))
     }
 
-    /// Goes on with the forward search, and then bounds every deviation anew. All of them were beyond the
-    /// old horizon, so any may have a better path now.
+    /// Continues the forward search, and then recomputes the bound of every deviation. All of them were
+    /// beyond the old horizon, so any may have a better path now.
     fn extend_horizon(
         &mut self,
         budget: &mut Budget,
@@ -279,7 +279,7 @@ where
         Ok(())
     }
 
-    /// Finds the best path of the least deviation, which then waits under that path's cost.
+    /// Finds the best path of the least deviation, which then is queued with the key that path's cost.
     fn search_deviation(&mut self, index: NodeId, budget: &mut Budget) -> Result<(), Error> {
         self.mark(self.deviations[index as usize].path);
         let held = self.bytes() - self.spur_stats.peak_memory;

@@ -6,8 +6,8 @@ use super::explored_graph::{ArcId, Distances, Estimated, ExploredGraph, VertexId
 use crate::base::{Cost, Error};
 use crate::space::{Ranked, Space, Successors};
 
-/// Where each vertex lies on one path, counted from the sink. That tells, for every spur on the path at
-/// once, whether a vertex is between it and the sink.
+/// Where each vertex lies on one path, counted from the sink. For any spur on the path, one comparison
+/// then shows whether a vertex is between it and the sink.
 #[derive(Default)]
 pub(super) struct Positions {
     /// The path's vertices, and for each vertex of the graph its position or [`ABSENT`].
@@ -59,8 +59,8 @@ impl<S: Space<State: Eq + Hash>, G, H> SpurSpace<'_, S, G, H> {
         })
     }
 
-    /// Returns the least cost from the source to the spur vertex by an allowed last arc, whatever the
-    /// way before that runs into; or `None` if there is no such arc.
+    /// Returns the least cost from the source to the spur vertex by an allowed last arc, even if the
+    /// path to that arc crosses a banned vertex; or `None` if there is no such arc.
     pub(super) fn lower_bound(&self) -> Result<Option<S::Cost>, Error> {
         let mut least = None;
         for id in self.arcs_into(self.path.vertices[self.spur]) {

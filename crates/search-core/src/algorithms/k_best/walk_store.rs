@@ -1,8 +1,9 @@
 //! A store in which every walk is a node, but only the best few to each state are expanded.
 //!
-//! If n other walks reach a state as cheaply, each can go on as this one would, so this one is no part
-//! of the n best solutions. It is *parked* until more than n are wanted. Costs are compared, rather than
-//! expansions counted, because an inconsistent heuristic brings the walks to a state out of order.
+//! If n other walks reach a state at least as cheaply as some walk, then that walk is not a prefix of
+//! any of the n best solutions. It is *parked*, or set aside, until more than n solutions are wanted.
+//! Costs are compared, rather than expansions counted, because an inconsistent heuristic brings the
+//! walks to a state out of order.
 
 use std::hash::Hash;
 
@@ -15,7 +16,7 @@ const NO_PARENT: NodeId = NodeId::MAX;
 
 pub(super) struct WalkStore<State, C> {
     states: Numbering<State>,
-    /// In step with `states`.
+    /// Parallel to `states`.
     visits: Arena<Visits<C>>,
     walks: Arena<Walk<State, C>>,
     /// What the states of the walks own.

@@ -69,7 +69,8 @@ where
         match self.search.run_with(budget, observer)? {
             Outcome::Found(walk) => {
                 self.has_just_found = true;
-                // Here a bound is on the next walk, which this one is.
+                // The lower bound is on the walks not yet returned, and this walk is the cheapest of
+                // those.
                 let cost = walk.cost();
                 let stats = walk.stats();
                 Ok(Outcome::Found(Solution::new(walk.into_path(), cost, cost, stats)))

@@ -11,15 +11,15 @@ use crate::run::{Budget, Limits, Stats};
 use crate::space::Space;
 use crate::space::path::PathIn;
 
-/// A state that a [`Reach`] has come to.
+/// A state that a [`Reach`] has visited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reached<State, C> {
     /// The state itself.
     pub state: State,
-    /// The cost of the way by which it was reached.
+    /// The cost of the path by which it was reached.
     pub cost: C,
-    /// The state before it on that way; `None` for a start.
+    /// The state before it on that path; `None` for a start.
     pub parent: Option<State>,
     /// Its number, for [`Reach::path_to`].
     pub node: NodeId,
@@ -102,24 +102,24 @@ impl<S: Space<State: Eq + Hash>, O: Order> Reach<S, O> {
         Self { search, budget: Some(Limits::new().start()) }
     }
 
-    /// Goes on under these limits, also after a stop. Nodes and time count from this call.
+    /// Continues under these limits, also after a stop. Nodes and time count from this call.
     ///
-    /// A cost limit is no stop, but says what is wanted: the states within it come, and the iterator
-    /// then ends. Breadth first and depth first, a state counts as within it if the way by which that
-    /// order comes to it is, and what was left out stays out. A move past the limit must still fit the
-    /// type of the costs.
+    /// A cost limit is a filter rather than a stop: the iterator yields the states within it, and then
+    /// ends. In breadth-first and depth-first order, a state's cost is that of the path by which the
+    /// traversal reaches it, and a state that was left out stays out. A move past the limit must still
+    /// fit the cost type.
     #[must_use]
     pub fn within(mut self, limits: &Limits) -> Self {
         let mut budget = limits.start();
         self.search.store_mut().cost_limit = budget.max_cost();
         if !O::IS_BY_COST {
-            // A dear state does not end these orders. Their store leaves it out.
+            // In these orders, a state beyond the limit does not end the traversal. The store drops it.
             budget = limits.clone().cost(S::Cost::INFINITE).start();
         }
         Self { budget: Some(budget), ..self }
     }
 
-    /// Returns the way by which a state was reached. The successors are listed again along it.
+    /// Returns the path by which a state was reached. The successors are listed again along it.
     ///
     /// # Errors
     ///
@@ -132,7 +132,7 @@ impl<S: Space<State: Eq + Hash>, O: Order> Reach<S, O> {
         self.search.path_to(node)
     }
 
-    /// Returns the node and the cost of `state`, if the iterator has come as far as that.
+    /// Returns the node and the cost of `state`, if the iterator has yielded it.
     pub fn get(&self, state: &S::State) -> Option<(NodeId, S::Cost)> {
         self.search.settled(state).filter(|&(node, _)| !self.search.is_withheld(node))
     }

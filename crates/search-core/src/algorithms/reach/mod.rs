@@ -1,7 +1,7 @@
 //! Everything within reach, one state at a time.
 //!
 //! All three orders are the loop of [best-first search](crate::BestFirst). They differ in the queue,
-//! and in whether a second way to a state replaces the first.
+//! and in whether a second path to a state replaces the first.
 
 mod iterator;
 mod orders;

@@ -18,7 +18,7 @@ pub trait Order {
     /// Whether costs only rise, so that the first state past a cost limit ends the traversal.
     const IS_BY_COST: bool = false;
 
-    /// Returns whether a way that costs `g` replaces the one known to the same state.
+    /// Returns whether a path that costs `g` replaces the one known to the same state.
     fn replaces<C: Cost>(g: C, known_g: C, is_closed: bool) -> bool;
 }
 
@@ -60,7 +60,7 @@ pub struct DepthFirst;
 impl Order for DepthFirst {
     type Queue<C: Cost> = LifoQueue;
 
-    /// A state belongs to the last parent that stacks it, which is the deepest.
+    /// A state's parent is the last node to push it, which is the deepest.
     #[inline(always)]
     fn replaces<C: Cost>(_: C, _: C, is_closed: bool) -> bool {
         !is_closed
@@ -124,10 +124,10 @@ impl<C: Cost> Queue<C> for LifoQueue {
     }
 }
 
-/// A hashed store that keeps the way to each state that the order `O` calls for.
+/// A hashed store that keeps the path to each state that the order `O` calls for.
 pub(super) struct OrderedStore<State, C, O> {
     nodes: HashedStore<State, C>,
-    /// Dearer ways are dropped. That is for the orders in which one of them ends nothing.
+    /// Paths that cost more are dropped. Only the orders that are not by cost use this.
     pub(super) cost_limit: C,
     order: PhantomData<O>,
 }

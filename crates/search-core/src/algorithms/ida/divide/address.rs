@@ -10,7 +10,7 @@ use crate::space::{Move, Space, list_moves};
 /// The index of a start, and then that of each move among all the successors. It is never empty.
 pub(in crate::algorithms::ida) type Address = Vec<u32>;
 
-/// The subtree at an address, or `None` if the rule or the bound prunes the way there.
+/// The subtree at an address, or `None` if the rule or the bound prunes the path there.
 type Replayed<S, H, R> = Option<Subtree<S, H, R>>;
 
 /// No parent is named, so that ordinals count even the moves that a space skips by their parent.
@@ -45,7 +45,7 @@ where
         &mut self,
         addresses: impl IntoIterator<Item = &'a Address>,
     ) -> Result<Vec<Replayed<S, H, R>>, Error> {
-        // Replaying is no new work.
+        // Replayed nodes are not counted in the statistics.
         let stats = self.stats;
         // An estimate from scratch may be slow, and addresses that follow each other share their start.
         let mut last_root: Option<(u32, Replayed<S, H, R>)> = None;
@@ -125,7 +125,7 @@ where
         let ordinal = start.ok_or(Error::BrokenPath { step: 0 })? as u32;
         let fsm_state = self.rule.root(space, &states[0])?.to_number();
         let mut paths = vec![PartialPath { previous: None, ordinal, g: S::Cost::ZERO, fsm_state }];
-        // The ways to the latest state.
+        // The partial paths that end at the latest state.
         let mut latest = 0..1;
         for step in 1..states.len() {
             let moves = list_moves(space, &states[step - 1], None)?;
@@ -164,7 +164,7 @@ where
     }
 }
 
-/// One way along the first few states of a path.
+/// One choice of moves along the first few states of a path.
 #[derive(Clone, Copy)]
 struct PartialPath<C> {
     previous: Option<usize>,

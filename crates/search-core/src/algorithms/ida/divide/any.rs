@@ -18,8 +18,8 @@ use crate::space::Space;
 /// search can outlive its process, and other machines can take [units](WorkUnit) of it. The solution is
 /// the one that [`run`](crate::Searcher::run) finds.
 ///
-/// All who work on one search must have the same starts, goals, moves and order of moves; its name stands
-/// for those. They may have different admissible heuristics, rules and kernels.
+/// Every process that works on one search must have the same starts, goals, moves and order of moves;
+/// its name stands for those. They may have different admissible heuristics, rules and kernels.
 ///
 /// # Examples
 ///
@@ -51,8 +51,8 @@ use crate::space::Space;
 pub trait AnyIdaStar<S: Space>: Searcher<S> {
     /// Estimates the pass of this bound, by stratified sampling. The same seed gives the same estimate.
     ///
-    /// It expands at most about 4,000 nodes for each move of the deepest path, however large the pass is,
-    /// and is exact for a small one. It is most accurate where f tells much about the size of a subtree.
+    /// It expands at most about 4,000 nodes for each move of the deepest path, however large the pass
+    /// is, and is exact for a small one. It is most accurate where f predicts the size of a subtree.
     ///
     /// # Errors
     ///
@@ -65,11 +65,11 @@ pub trait AnyIdaStar<S: Space>: Searcher<S> {
         limits: &Limits,
     ) -> Result<PassEstimate<S::State>, Error>;
 
-    /// Does the same for what a checkpoint has left of its pass.
+    /// Estimates the unsearched part of a checkpoint's pass.
     ///
     /// # Errors
     ///
-    /// As above, or [`Error::ForeignWork`].
+    /// Those of [`estimate_pass`](Self::estimate_pass), or [`Error::ForeignWork`].
     fn estimate_rest(
         &self,
         checkpoint: &Checkpoint<S::Cost>,
@@ -78,7 +78,7 @@ pub trait AnyIdaStar<S: Space>: Searcher<S> {
 
     /// Returns a checkpoint at the beginning of this searcher's next pass.
     ///
-    /// Nothing but `name` tells one search from another, so let it spell out the whole problem.
+    /// Only `name` distinguishes one search from another, so let it describe the whole problem.
     ///
     /// # Errors
     ///
@@ -119,13 +119,14 @@ pub trait AnyIdaStar<S: Space>: Searcher<S> {
         limits: &Limits,
     ) -> Result<UnitResult<S::Cost>, Error>;
 
-    /// Takes a result into a checkpoint, and returns whether it was of use. One of another name or pass,
-    /// or one that has come before, is not. Results may come in any order, and a solution is replayed.
+    /// Merges a result into a checkpoint, and returns whether it was used. A repeated result is
+    /// ignored, and so is one for another name or pass. Results may come in any order, and a solution
+    /// is replayed.
     ///
     /// # Errors
     ///
-    /// [`Error::ForeignWork`] if its solution is none, or the checkpoint is of another problem. The checkpoint
-    /// is then unchanged.
+    /// [`Error::ForeignWork`] if its solution is invalid, or the checkpoint is of another problem. The
+    /// checkpoint is then unchanged.
     fn record(
         &self,
         checkpoint: &mut Checkpoint<S::Cost>,
@@ -215,7 +216,7 @@ where
         for Part { address, nodes } in parts {
             let nodes = nodes as u64;
             match units.last_mut() {
-                // It joins the last unit if that comes nearer to the size that is wanted.
+                // The part joins the last unit if that brings the unit nearer to the wanted size.
                 Some(unit)
                     if (unit.expected_nodes.saturating_add(nodes / 2) as f64) < unit_nodes =>
                 {

@@ -69,8 +69,8 @@ impl<C: Cost> Checkpoint<C> {
         self.pending.is_empty()
     }
 
-    /// Returns whether the result of a unit could still be of use: it has not come yet, and no solution
-    /// before it has made it needless.
+    /// Returns whether the result of a unit is still needed: it has not been recorded, and no earlier
+    /// subtree has a solution.
     pub fn awaits(&self, unit: &WorkUnit<C>) -> bool {
         let is_of_this_pass = unit.name == self.name && unit.bound == self.bound;
         is_of_this_pass && unit.roots.iter().any(|root| self.pending.contains(root))
@@ -87,7 +87,7 @@ impl<C: Cost> Checkpoint<C> {
         self.note = note;
     }
 
-    /// Returns it with a version and a checksum.
+    /// Returns its bytes, with a version and a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = Writer::new::<C>(MAGIC);
         writer.bytes(self.name.as_bytes());
@@ -125,7 +125,8 @@ impl<C: Cost> Checkpoint<C> {
         })
     }
 
-    /// Drops what is left of this pass for the whole of another. No solution may be cheaper than `bound`.
+    /// Abandons the current pass, and begins a whole pass with this bound. No solution may be cheaper
+    /// than `bound`.
     pub(crate) fn begin_pass(&mut self, bound: C) {
         self.bound = bound;
         self.next_bound = C::INFINITE;
@@ -134,7 +135,7 @@ impl<C: Cost> Checkpoint<C> {
         self.pending = (0..starts).map(|start| vec![start]).collect();
     }
 
-    /// Takes in what the search of the subtrees at `roots` has found.
+    /// Merges what the search of the subtrees at `roots` has found.
     pub(super) fn merge(&mut self, roots: &[Address], findings: Findings<C>) {
         for root in roots {
             self.pending.remove(root);
@@ -149,7 +150,7 @@ impl<C: Cost> Checkpoint<C> {
         }
     }
 
-    /// Goes on to the next pass if this one is over and has found nothing.
+    /// Continues to the next pass if this one is over and has found nothing.
     pub(crate) fn raise_bound_if_due(&mut self) {
         if self.pending.is_empty() && self.solution.is_none() {
             self.begin_pass(self.next_bound);

@@ -44,8 +44,9 @@ where
         expected_nodes: u64,
         budget: &mut Budget,
     ) -> Result<(Findings<S::Cost>, Option<StopReason>), Error> {
-        // The parallel kernel judges by the nodes so far how finely to share out a pass. There are none
-        // yet, so the count starts at the expected ones, with room to grow, and they are taken off below.
+        // The parallel kernel decides how finely to split a pass from the nodes expanded so far. There
+        // are none yet, so the count starts at the expected number, capped so that it cannot overflow,
+        // which is subtracted below.
         let assumed = Stats { expanded: expected_nodes.min(u32::MAX.into()), ..Stats::default() };
         let observer = &mut ();
         let mut iteration =
@@ -185,7 +186,7 @@ where
 
             addresses = Vec::new();
             for Part { address, nodes } in front {
-                // Parts are uneven, so there are twice as many as would do if they were not.
+                // Parts differ in size, so make twice as many as equal parts would need.
                 let parts =
                     if nodes > max_part { (2.0 * nodes / max_part).min(MAX_PARTS) } else { 1.0 };
                 addresses.extend(self.divide(checkpoint, address, parts as usize, budget)?);
@@ -222,7 +223,7 @@ where
                     within.push((address, subtree));
                 }
             }
-            // A goal must stay a subtree of its own, to be found in its turn.
+            // A goal is never split, so that it is found in the order of the search.
             let is_last = within.iter().any(|(address, subtree)| {
                 address.len() >= MAX_DEPTH || self.problem.goal.is_goal(&subtree.state)
             });

@@ -31,12 +31,12 @@ impl<C: Cost> WorkUnit<C> {
         &self.note
     }
 
-    /// Returns about how many nodes it holds.
+    /// Returns about how many nodes its subtrees have.
     pub fn expected_nodes(&self) -> u64 {
         self.expected_nodes
     }
 
-    /// Returns it with a version and a checksum.
+    /// Returns its bytes, with a version and a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = Writer::new::<C>(UNIT_MAGIC);
         writer.bytes(self.name.as_bytes());
@@ -66,8 +66,8 @@ impl<C: Cost> WorkUnit<C> {
 
 /// What the search of a [`WorkUnit`] has proven.
 ///
-/// It says that some subtrees hold no solution within a bound, apart from those of their parts that it
-/// lists as unsearched. That stays true whenever, and however often, it arrives.
+/// It states that some subtrees hold no solution within a bound, except perhaps in the parts that it
+/// lists as unsearched. That stays true however late or often the result arrives.
 #[derive(Clone, Debug, PartialEq)]
 pub struct UnitResult<C> {
     pub(super) name: String,
@@ -81,15 +81,15 @@ pub struct UnitResult<C> {
 pub(super) struct Findings<C> {
     /// The least f that was cut off.
     pub(super) next_bound: C,
-    /// What a limit has left of them.
+    /// The subtrees that a limit left unsearched.
     pub(super) unsearched: Vec<Address>,
-    /// The first solution in them. What comes after it no longer matters.
+    /// The first solution in the subtrees. Later subtrees need no search.
     pub(super) solution: Option<Address>,
     pub(super) stats: Stats,
 }
 
 impl<C: Cost> UnitResult<C> {
-    /// Returns the work that it took.
+    /// Returns the work that the unit took.
     pub fn stats(&self) -> Stats {
         self.findings.stats
     }
@@ -100,7 +100,7 @@ impl<C: Cost> UnitResult<C> {
         self.findings.unsearched.is_empty()
     }
 
-    /// Returns it with a version and a checksum.
+    /// Returns its bytes, with a version and a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = Writer::new::<C>(RESULT_MAGIC);
         writer.bytes(self.name.as_bytes());

@@ -1,8 +1,8 @@
 //! Checkpoints, units and results as bytes, which `docs/internals.md` describes: a magic number, a
 //! version, the fields, and a checksum of all that.
 //!
-//! Every later version keeps the first two at the front and the checksum at the end. That tells a newer
-//! message from a damaged one.
+//! Every later version keeps the first two at the front and the checksum at the end. That distinguishes
+//! a newer message from a damaged one.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -20,21 +20,21 @@ pub(super) type Magic = &'static [u8; 8];
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum DecodeError {
-    /// They do not begin as that kind of message does.
+    /// The bytes do not begin with the expected magic number.
     #[error("it is of another kind")]
     OtherKind,
-    /// They fail their checksum.
+    /// The bytes fail their checksum.
     #[error("it is damaged or cut off")]
     Damaged,
-    /// A later version of this library wrote them.
+    /// A later version of this library wrote the bytes.
     #[error("it has format version {version}, which is newer than this program's")]
     Newer { version: u64 },
-    /// They have another name, or another type of cost.
+    /// The bytes have another name, or another type of cost.
     #[error("it belongs to another search")]
     OtherSearch,
 }
 
-/// Tells the types of cost apart, as far as their keys differ in meaning.
+/// Identifies the type of cost, as far as needed to interpret its keys.
 fn cost_tag<C: Cost>() -> u64 {
     2 * size_of::<C>() as u64 + u64::from(C::WHOLE)
 }
@@ -68,8 +68,8 @@ impl Writer {
         self.number(stats.peak_memory as u64);
     }
 
-    /// Neighbours in the tree share most of their addresses, so each is written as what it keeps of the
-    /// one before, and what it adds.
+    /// Neighbours in the tree share most of their addresses, so each is written as the length of its
+    /// common prefix with the one before, and the rest.
     pub(super) fn addresses<'a>(&mut self, addresses: impl ExactSizeIterator<Item = &'a Address>) {
         self.number(addresses.len() as u64);
         let mut previous: &[u32] = &[];

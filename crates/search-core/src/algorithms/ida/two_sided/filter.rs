@@ -1,8 +1,8 @@
 //! A Bloom filter that threads fill together (Bloom, "Space/Time Trade-offs in Hash Coding with Allowable
 //! Errors", Communications of the ACM, 1970).
 //!
-//! A state's bits are all in one word, so that it costs one cache miss. A bit that was lost would void the
-//! proof, so they are set by an atomic OR. The threads are joined before the filter is read.
+//! A state's bits are all in one word, so that it costs one cache miss. A lost bit could prune an
+//! optimal solution, so they are set by an atomic OR. The threads are joined before the filter is read.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::AtomicU64;
@@ -28,7 +28,7 @@ self_cell!(
 
 pub(super) struct Filter {
     array: Option<Array>,
-    /// Serves as the only word where there is no array, so that a look-up needs no other case.
+    /// The only word of a filter that has no array, so that a look-up needs no special case.
     spare: [AtomicU64; 1],
 }
 

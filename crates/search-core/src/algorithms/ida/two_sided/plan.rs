@@ -1,4 +1,4 @@
-//! Where to cut a pass between its two sides, judged by a sample of each.
+//! Choosing the thresholds that divide a pass between its two sides, from a sample of each side.
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,13 @@ use crate::algorithms::ida::iteration::Node;
 use crate::algorithms::ida::sample::Stratifier;
 use crate::base::{Cost, Error};
 
-/// A node of the fill is taken to cost this many of the probe: it writes to the filter, and its pages must
-/// be supplied. The total time is flat around the best cut, so a rough figure does.
+/// The cost of a backward node relative to a forward one: it writes to the filter, whose pages the
+/// system must supply. The total time is flat around the best threshold, so a rough figure is enough.
 const FILL_COST: f64 = 1.2;
 /// With fewer bits a state, false positives would undo the gain. With more, there is little left to gain.
 const MIN_BITS_PER_STATE: f64 = 4.0;
 const MAX_BITS_PER_STATE: f64 = 8.0;
-/// A small filter may as well be roomy, in case the estimate was low.
+/// The smallest filter, which leaves room in case the estimate was low.
 const MIN_FILTER_BYTES: usize = 4 << 10;
 
 /// About how many nodes of one side's tree have each key.
@@ -32,7 +32,8 @@ impl KeyHistogram {
     }
 }
 
-/// Its strata are by b. It also checks each move that it sees for consistency, on which the proof rests.
+/// Strata are by b, which the parent module defines. The histogram also checks each move that it sees
+/// for consistency, on which the proof rests.
 impl<C: Cost, GoalMemo, StartMemo, FsmState>
     Stratifier<Node<C, SidesMemo<C, GoalMemo, StartMemo>, FsmState>, C> for KeyHistogram
 {
@@ -61,7 +62,7 @@ impl<C: Cost, GoalMemo, StartMemo, FsmState>
 /// The plan of one pass.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PassPlan {
-    /// That of the fill. With none, the pass is an ordinary one.
+    /// The threshold of the backward search. With `None`, the pass is that of plain IDA*.
     pub(super) backward_threshold: Option<i64>,
     pub(super) filter_bytes: usize,
     pub(super) fill_nodes: f64,

@@ -1,4 +1,4 @@
-//! The searcher: for each cost in turn, it plans a cut, fills the filter, and probes.
+//! The two-sided searcher: for each cost in turn, it chooses thresholds, fills the filter, and probes.
 
 use std::hash::Hash;
 
@@ -27,14 +27,14 @@ const PATHS_CHECKED: usize = 8;
 
 /// A [`Searcher`] by IDA* from both ends; see [`IdaStar::two_sided`].
 pub struct TwoSided<S: Space, H, B, R = WholePath, K = Recursive> {
-    /// It searches either side, and stays as [`set_side`](Self::set_side) has last turned it. So every use of it
-    /// begins with a call of that.
+    /// Searches the side that [`set_side`](Self::set_side) last chose, so every use begins with that
+    /// call.
     ida: IdaStar<S, ProbeGoal<S::State>, Sides<H, B>, R, K>,
     starts: Vec<S::State>,
-    /// The states of the cheapest solution that it has been given, and its cost.
+    /// The states and the cost of the cheapest solution given to [`offer`](Self::offer).
     known: Option<(Vec<S::State>, S::Cost)>,
     pass: Option<Pass<S::Cost>>,
-    /// The progress of `run`, where the caller keeps none.
+    /// The checkpoint of `run`, whose caller supplies none.
     own_checkpoint: Option<Checkpoint<S::Cost>>,
     fault: Fault,
 }
@@ -56,20 +56,21 @@ enum Side {
 impl<S: Space, H, R, K> IdaStar<S, GoalSet<S::State>, H, R, K> {
     /// Searches from both ends, given a second heuristic that estimates the cost back to the start.
     ///
-    /// Each pass first searches backwards for a while, and keeps what it meets in a Bloom filter of 4 to 8
-    /// bits a state. The forward search can then stop far sooner. On hard puzzles that spares half of the
-    /// nodes or far more, though each costs two estimates. Call it last: it keeps the rule and the kernel.
+    /// Each pass first searches backwards for a while, and keeps what it meets in a Bloom filter of 4
+    /// to 8 bits a state. The forward search can then stop far sooner. On hard puzzles that saves half
+    /// of the nodes or far more, though each costs two estimates. Call it last: it keeps the rule and
+    /// the kernel.
     ///
     /// - **Needs** integer costs, moves that can each be undone at the same cost, and *consistent*
-    ///   heuristics: no move changes either by more than it costs. A breach that it happens to see is an
-    ///   error, and any other may give a dearer solution, so test with
+    ///   heuristics: no move changes either by more than it costs. A violation that the search detects
+    ///   is an error, and an undetected one may give a more expensive solution, so test with
     ///   [`check_two_sided`](crate::Problem::check_two_sided).
     /// - **Promises** the solution of plain IDA*, unless one [that it was given](TwoSided::offer) proves to
     ///   be as cheap.
-    /// - **Costs** a pass for every cost below the least, so it suits small ones. The filter takes what
-    ///   the memory limit leaves, and less only makes it slower. Each pass begins with two
-    ///   [samples](crate::ida::AnyIdaStar::estimate_pass), which count no nodes and are not cut short by a
-    ///   limit. An observer sees only the bounds.
+    /// - **Costs** a pass for every cost below the least, so it suits small costs. The filter takes
+    ///   what the memory limit leaves, and less only makes it slower. Each pass begins with two
+    ///   [samples](crate::ida::AnyIdaStar::estimate_pass), which count no nodes and are not cut short
+    ///   by a limit. An observer sees only the bounds.
     ///
     /// # Examples
     ///
@@ -149,13 +150,13 @@ where
         self
     }
 
-    /// Gives it a solution, such as a beam's, by its states from a start to a goal. The search then ends as
-    /// soon as nothing cheaper can exist, which spares its last and longest pass. Of several it keeps the
-    /// first of the cheapest.
+    /// Supplies a known solution, such as a beam's, by its states from a start to a goal. The search
+    /// then ends as soon as nothing cheaper can exist, which saves its last and longest pass. Of
+    /// several it keeps the first of the cheapest.
     ///
     /// # Errors
     ///
-    /// [`Error::BrokenPath`] if the states are no solution, or a failure of the space.
+    /// [`Error::BrokenPath`] if the states are not a solution, or a failure of the space.
     #[doc(alias("upper bound", "incumbent", "known solution"))]
     pub fn offer(&mut self, states: Vec<S::State>) -> Result<(), Error> {
         if !states.first().is_some_and(|first| self.starts.contains(first)) {
@@ -171,10 +172,10 @@ where
         Ok(())
     }
 
-    /// Does as [`AnyIdaStar::advance`](crate::ida::AnyIdaStar::advance), on a checkpoint that any IDA* on
-    /// the same problem has made. The filter is not part of a checkpoint, so a new searcher fills it again,
-    /// and gains nothing if it is stopped before that is done. So keep the searcher between short runs, or
-    /// shorten the fill by a lower memory limit.
+    /// Works like [`AnyIdaStar::advance`](crate::ida::AnyIdaStar::advance), on a checkpoint that any
+    /// IDA* on the same problem has made. The filter is not part of a checkpoint, so a new searcher
+    /// fills it again, and gains nothing if it is stopped before that is done. So keep the searcher
+    /// between short runs, or shorten the fill by a lower memory limit.
     ///
     /// # Errors
     ///
@@ -280,7 +281,7 @@ where
         Ok(())
     }
 
-    /// Turns the search to one side.
+    /// Sets the starts, the goal and the heuristic for a search of one side.
     fn set_side(&mut self, side: Side, threshold: i64) {
         let Problem { starts, goal, heuristic, .. } = &mut self.ida.problem;
         let is_backward = side == Side::Backward;
@@ -291,7 +292,8 @@ where
             if is_backward { goal.goals.states() } else { &self.starts }.iter().cloned().collect();
     }
 
-    /// Returns the cut for the checkpoint's pass, and chooses one if there is none that fits.
+    /// Returns the plan for the checkpoint's pass. It makes a new plan unless the current one fits the
+    /// memory.
     fn plan_pass(
         &mut self,
         checkpoint: &Checkpoint<S::Cost>,
@@ -317,7 +319,8 @@ where
         let forward = self.sample_keys(Side::Forward, checkpoint)?;
         let mut max_bytes = budget.memory_left() - budget.memory_left() / SPARE_SHARE;
         let mut plan = PassPlan::quickest(&forward, &backward, max_bytes);
-        // The spare share of a tight limit may not hold a path, and the system may have less than the limit.
+        // Under a tight limit, the memory kept back may be too little for a path, and the system may
+        // have less than the limit.
         while plan.filter_bytes > 0
             && !(leaves_room(plan) && memory::is_available(plan.filter_bytes))
         {

@@ -13,7 +13,7 @@ use crate::problem::{Goal, GoalSet, Heuristic, Prefetch};
 /// The threshold that cuts nothing.
 pub(super) const NO_THRESHOLD: i64 = i64::MAX;
 
-/// The goals of the probe. The fill has none: it must go on past the start.
+/// The goals of the probe. The fill has none: it must continue past the start.
 pub struct ProbeGoal<State> {
     pub(super) goals: GoalSet<State>,
     pub(super) is_backward: bool,
@@ -36,7 +36,7 @@ impl Keys {
     /// Up to this bound no key overflows. Beyond it, a pass cuts nothing.
     pub(super) const MAX_BOUND: u64 = 1 << 30;
 
-    /// Returns the key of a node within the bound. Any other's is unspecified.
+    /// Returns the key of a node within the bound. The key of any other node is unspecified.
     #[inline(always)]
     pub(super) fn of(self, g: u64, ahead: u64, behind: u64) -> i64 {
         let b = g.wrapping_mul(2).wrapping_add(ahead).wrapping_sub(behind);
@@ -44,23 +44,23 @@ impl Keys {
         b.wrapping_mul(self.bound.wrapping_add(1)).wrapping_add(g).cast_signed()
     }
 
-    /// Returns the threshold that goes with the other side's: the two add up to one less than a node's two
-    /// keys do on a solution that costs the bound.
+    /// Returns one side's threshold, given the other's. On a solution that costs the bound, each node's
+    /// two keys have the same sum, and the two thresholds add up to one less.
     pub(super) fn opposite(self, threshold: i64) -> i64 {
         let sum_of_keys = 2 * self.bound * (self.bound + 1) + self.bound;
         sum_of_keys.cast_signed() - 1 - threshold
     }
 }
 
-/// Both heuristics, and the cut.
+/// Both heuristics, with the threshold and the filter that prune one side.
 pub struct Sides<H, B> {
     pub(super) to_goal: H,
     pub(super) to_start: B,
     pub(super) is_backward: bool,
     pub(super) keys: Keys,
-    /// Of the side that is being searched.
+    /// The threshold of the side being searched.
     pub(super) threshold: i64,
-    /// What the costs of two solutions differ by at least.
+    /// The costs of any two solutions differ by a multiple of this.
     pub(super) cost_step: u64,
     pub(super) filter: Filter,
 }
@@ -107,7 +107,7 @@ impl<H, B> Sides<H, B> {
     }
 }
 
-/// The key needs both estimates in full, so neither heuristic is told of the slack.
+/// The key needs both estimates in full, so both heuristics get an infinite slack.
 impl<State: Hash, Action, H, B> Heuristic<State, Action> for Sides<H, B>
 where
     H: Heuristic<State, Action>,

@@ -1,5 +1,5 @@
-//! Two-sided IDA* against breadth-first search, at every cut and with filters that are full. Those are
-//! not for a user to choose, so this is no test of the public API.
+//! Two-sided IDA* against breadth-first search, at every threshold and with full filters. Users cannot
+//! choose those, so this test needs private access.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
@@ -89,7 +89,7 @@ fn keys_from(
     found
 }
 
-/// Makes the pass at the true distance with each cut there is.
+/// Makes the pass at the true distance with every possible threshold.
 fn check_every_threshold(
     moves: fn(&State) -> Vec<State>,
     estimate: fn(&State, &State) -> usize,
