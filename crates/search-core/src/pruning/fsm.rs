@@ -8,7 +8,7 @@ pub(super) const PRUNED: u32 = u32::MAX;
 
 /// The strings of moves that IDA* need not try; see [`IdaStar::pruned`](crate::IdaStar::pruned).
 ///
-/// IDA* remembers no states, so it searches below one again for each path there. Many of those ways can
+/// IDA* remembers no states, so it searches below one again for each path there. Many of those paths can
 /// be foreseen: "up, right" may always end where "right, up" does. [`learn`](Self::learn) finds such
 /// strings once, and a search then rejects a move with one look-up.
 ///

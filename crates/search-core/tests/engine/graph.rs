@@ -78,7 +78,14 @@ impl Graph {
         let edge = |_| (rng.usize(..len), rng.usize(..len), 1 << rng.u32(..5));
         let edges = (0..3 * len).map(edge).collect();
         let eighths = (0..len).map(|_| rng.u32(..=8)).collect();
-        Self { len, edges, starts: vec![0], goals: vec![len - 1], eighths }
+        let mut graph = Self { len, edges, starts: vec![0], goals: vec![len - 1], eighths };
+        // Every dead end is estimated as one, so that a search with no check for cycles ends too.
+        for vertex in 0..len {
+            if graph.distance(vertex).is_none() {
+                graph.eighths[vertex] = 8;
+            }
+        }
+        graph
     }
 
     fn is_undirected(&self) -> bool {

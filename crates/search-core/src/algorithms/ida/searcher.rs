@@ -153,7 +153,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self.fault = Fault::default();
     }
 
-    /// Changes the problem, the rule or the kernel in a path that leaves the bound proven. An
+    /// Changes the problem, the rule or the kernel in a way that leaves the bound proven. An
     /// unfinished pass restarts, since its remaining nodes carry the states of the old rule's
     /// automaton.
     pub(super) fn map<NewG, NewH, NewR, NewK>(

@@ -279,7 +279,7 @@ where
         Ok(())
     }
 
-    /// Finds the best path of the least deviation, which then is queued with the key that path's cost.
+    /// Finds the best path of the least deviation, and queues the deviation with that path's cost.
     fn search_deviation(&mut self, index: NodeId, budget: &mut Budget) -> Result<(), Error> {
         self.mark(self.deviations[index as usize].path);
         let held = self.bytes() - self.spur_stats.peak_memory;
