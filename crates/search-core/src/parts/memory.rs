@@ -11,7 +11,6 @@ use zerocopy::{FromBytes, IntoBytes};
 
 use crate::base::{Error, StopReason};
 
-
 /// Returns the bytes that `vec` would hold with `extra` more items, given that it grows by doubling.
 pub fn vec_bytes<T>(vec: &Vec<T>, extra: usize) -> usize {
     buffer_bytes::<T>(vec.len(), vec.capacity(), extra)

@@ -125,7 +125,7 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
         f < self.threshold
     }
 
-    /// Adds a node, unless it cannot win or its state has come before with no greater f.
+    /// Adds a node, unless it cannot win or its state has come before with no greater g.
     #[inline(always)]
     pub(super) fn offer(&mut self, hash: u64, f: C, node: Node<State, C, Memo>) {
         if !self.may_win(f) {
@@ -135,12 +135,14 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
             self.rebuild_table(slots_for(self.nodes.len() + 1));
         }
         let slot = self.find_slot(hash, &node.state);
-        if let Some(earlier_f) = self.f_values.get_mut(self.slots[slot].node as usize) {
-            if *earlier_f <= f {
+        let earlier = self.slots[slot].node as usize;
+        if let Some(earlier_node) = self.nodes.get(earlier) {
+            // Copies are compared by g, since data outside `Eq` can give them different estimates.
+            if earlier_node.g <= node.g {
                 return;
             }
             // The better copy goes last, which keeps the nodes in the order of their parents.
-            *earlier_f = C::INFINITE;
+            self.f_values[earlier] = C::INFINITE;
         }
         self.slots[slot] = Slot { tag: (hash >> 32) as u32, node: self.nodes.len() as u32 };
         self.nodes.push(node);
