@@ -325,7 +325,7 @@ pub trait BudgetHooks {
 
     /// Runs `work` while `bytes` more are in use outside it, on top of what is held already.
     ///
-    /// [`spend`](Budget::spend) sees them at its next check the limits; [`fits`](Budget::fits) at once.
+    /// [`spend`](Budget::spend) sees them at its next check of the limits; [`fits`](Budget::fits) at once.
     #[doc(alias = "reserve")]
     fn with_held<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T;
 

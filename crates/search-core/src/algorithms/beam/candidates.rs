@@ -136,13 +136,13 @@ impl<State: Eq + Hash, C: Cost, Memo> Candidates<State, C, Memo> {
         }
         let slot = self.find_slot(hash, &node.state);
         let earlier = self.slots[slot].node as usize;
-        if let Some(earlier_node) = self.nodes.get(earlier) {
+        if let Some(earlier_f) = self.f_values.get_mut(earlier) {
             // Copies are compared by g, since data outside `Eq` can give them different estimates.
-            if earlier_node.g <= node.g {
+            if self.nodes[earlier].g <= node.g {
                 return;
             }
             // The better copy goes last, which keeps the nodes in the order of their parents.
-            self.f_values[earlier] = C::INFINITE;
+            *earlier_f = C::INFINITE;
         }
         self.slots[slot] = Slot { tag: (hash >> 32) as u32, node: self.nodes.len() as u32 };
         self.nodes.push(node);

@@ -111,9 +111,13 @@ where
         let batch = extra.min(BATCH_CHILDREN + self.stats.forecast_successors(1));
         let states =
             self.parents.len() + self.layer.len() + batch + self.candidates.len_after(offers);
-        let space = &self.problem.space;
+        let visited_bytes = self.visited.as_ref().map_or(0, |visited| {
+            // Sorting a layer takes a buffer of up to its size.
+            let sort_buffer = next_layer * size_of::<LayerNode<S::State, S::Cost, H::Memo>>();
+            visited.bytes(&self.problem.space, next_layer).saturating_add(sort_buffer)
+        });
         let parts = [
-            self.visited.as_ref().map_or(0, |visited| visited.bytes(space, next_layer)),
+            visited_bytes,
             self.candidates.bytes(offers),
             self.trail.bytes(next_layer),
             refilled_bytes(&self.layer, next_layer),
@@ -153,23 +157,22 @@ where
         self.next = 0;
         self.trail.begin_layer();
         self.least_g = S::Cost::INFINITE;
-        let is_lean = self.visited.is_none();
-        let f_limit = if is_lean { S::Cost::INFINITE } else { self.best_cost };
-        self.candidates.take_winners(f_limit, |f, node| {
-            let least_cost = if is_lean { node.g } else { f };
-            self.layer.push(LayerNode { node, least_cost });
-        });
-        if let Some(visited) = &mut self.visited {
-            // The best nodes are expanded first, so that their children win ties. No valid cost is NaN.
-            let order = |of: &LayerNode<_, _, _>| (of.least_cost, of.node.link);
-            self.layer.sort_unstable_by(|a, b| {
-                order(a).partial_cmp(&order(b)).unwrap_or(Ordering::Equal)
+        let Some(visited) = &mut self.visited else {
+            self.candidates.take_winners(S::Cost::INFINITE, |_, node| {
+                self.least_g = min_cost(self.least_g, node.g);
+                self.trail.push(node.link);
+                self.layer.push(LayerNode { least_cost: node.g, node });
             });
-            for LayerNode { node, .. } in &self.layer {
-                visited.relax(&self.problem.space, node.state.clone(), node.g, None)?;
-            }
-        }
+            return Ok(());
+        };
+        self.candidates.take_winners(self.best_cost, |f, node| {
+            self.layer.push(LayerNode { node, least_cost: f });
+        });
+        // The best nodes are expanded first, so that their children win ties. No valid cost is NaN.
+        self.layer
+            .sort_by(|a, b| a.least_cost.partial_cmp(&b.least_cost).unwrap_or(Ordering::Equal));
         for LayerNode { node, .. } in &self.layer {
+            visited.relax(&self.problem.space, node.state.clone(), node.g, None)?;
             self.least_g = min_cost(self.least_g, node.g);
             self.trail.push(node.link);
         }
@@ -264,7 +267,7 @@ where
         Ok(())
     }
 
-    /// Returns the states of a solution, or `None` if every path has come to a dead end.
+    /// Returns the states of a solution, or `None` if every path has reached a dead end.
     fn search(
         &mut self,
         budget: &mut Budget,

@@ -8,7 +8,7 @@ use crate::space::{Space, list_moves};
 const MAX_LINK_BYTES: usize = 10;
 
 /// How a node was reached from the layer before.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy)]
 pub(super) struct Link {
     /// The parent's index in its layer. In the first layer, the index of the start.
     pub(super) parent: u32,

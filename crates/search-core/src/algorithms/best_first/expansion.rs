@@ -21,7 +21,7 @@ pub(super) struct Expansion<'a, S: Space, H: Heuristic<S::State, S::Action>, St,
     /// `None` if the heuristic is not incremental.
     pub(super) memo: Option<H::Memo>,
     pub(super) generated: u64,
-    /// Kept apart from the other errors, since a search may be told to skip it.
+    /// Kept apart from the other errors, since a search may be set to skip it.
     pub(super) has_overflowed: bool,
     pub(super) error: FirstError,
 }

@@ -13,7 +13,7 @@ use crate::space::{Ranked, Reversed, Reversible};
 /// one. For that use a [`Pdb`](crate::pdb::Pdb) is usually better: the module [`pdb`](crate::pdb) packs
 /// its entries, builds on all threads, stores tables and combines them.
 ///
-/// With `u8` costs an entry is a byte, and no distance and one more move may come to over 254.
+/// With `u8` costs an entry is a byte, and each distance plus one more move must be at most 254.
 ///
 /// # Examples
 ///
