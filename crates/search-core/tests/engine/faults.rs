@@ -228,6 +228,9 @@ fn search_a_deep_corridor() {
     let whole = ida().run().unwrap().found().unwrap();
     assert_eq!(whole.actions(), [1; GOAL as usize]);
     assert_eq!(whole.stats().expanded, 2 * u64::from(GOAL));
+    // The path, a copy of it, and one waiting sibling for each step.
+    let path_bytes = GOAL as usize * size_of::<[u32; 512]>();
+    assert!((2 * path_bytes..4 * path_bytes).contains(&whole.stats().peak_memory));
     let sliced = crate::reruns::in_slices(&mut ida(), 700);
     assert_eq!((sliced.path(), sliced.stats().expanded), (Some(whole.path()), 2 * u64::from(GOAL)));
 
@@ -252,6 +255,27 @@ fn huge_states_reach_the_greatest_depth_on_a_small_stack() {
     for stack in [2 << 20, 512 << 10] {
         let thread = std::thread::Builder::new().stack_size(stack).spawn(search_a_deep_corridor);
         thread.unwrap().join().unwrap();
+    }
+}
+
+#[test]
+fn a_deep_search_returns_to_the_siblings_that_it_left_on_the_heap() {
+    // A corridor with no goal, and a side room at each step. Only one room has the goal behind it.
+    const ROOM: u32 = 1 << 16;
+    for door in [3, 200, 399] {
+        let space = from_fn(|state: &[u32; 512]| {
+            let here = state[0];
+            let next = match here {
+                ..400 => vec![here + 1, here + ROOM],
+                _ if here == door + ROOM => vec![2 * ROOM],
+                _ => vec![],
+            };
+            next.into_iter().map(|next| ((), [next; 512], 0u32))
+        });
+        let outcome = idastar(&space, [0; 512], |_| 0, |state| state[0] == 2 * ROOM).unwrap();
+        let states = outcome.path().unwrap().states().iter().map(|state| state[0]);
+        assert!(states.eq((0..=door).chain([door + ROOM, 2 * ROOM])));
+        assert_eq!(outcome.stats().expanded, u64::from(401 + 400 - door));
     }
 }
 

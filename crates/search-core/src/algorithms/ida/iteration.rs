@@ -68,6 +68,8 @@ pub struct Iteration<'a, S: Space, G, H, R, O> {
     stack_base: Option<usize>,
     /// Whether the current walk has stopped only to free the call stack.
     pub(super) is_stack_full: bool,
+    /// The bytes of the subtrees that such stops have moved to the heap.
+    pub(super) deferred_bytes: usize,
 }
 
 /// Returns the address of a local variable, which is as far as the call stack has grown.
@@ -106,6 +108,7 @@ where
             unchecked_depth: 0,
             stack_base: None,
             is_stack_full: false,
+            deferred_bytes: 0,
         }
     }
 
@@ -225,8 +228,8 @@ where
             self.is_stack_full = true;
             return Err(StopReason::Depth);
         }
-        let path_bytes =
-            (depth + 1) * level_bytes::<S, R>(&self.problem.space, state, self.is_recursive);
+        let level_bytes = level_bytes::<S, R>(&self.problem.space, state, self.is_recursive);
+        let path_bytes = (depth + 1) * level_bytes + self.deferred_bytes;
         self.stats.peak_memory = self.stats.peak_memory.max(path_bytes);
         self.unchecked_depth = depth + 1;
         if self.budget.fits(path_bytes) { Ok(()) } else { Err(StopReason::Memory) }

@@ -13,7 +13,7 @@ use super::unsearched::Unsearched;
 use crate::base::Error;
 use crate::problem::Heuristic;
 use crate::run::Observer;
-use crate::space::Space;
+use crate::space::{Space, state_bytes};
 
 /// The states of a solution, from the start on; `None` if there is none within the bound; or the
 /// error or stop that cut the walk short.
@@ -92,8 +92,9 @@ pub trait Kernel<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>,
             match self.search(iteration, &subtree) {
                 Ok(None) => {}
                 Err(Error::Stopped(_)) if iteration.is_stack_full => {
-                    deferred
-                        .prepend(std::mem::replace(&mut iteration.unsearched, Unsearched::new()));
+                    let left = std::mem::replace(&mut iteration.unsearched, Unsearched::new());
+                    let bytes_each = state_bytes(&iteration.problem.space, &subtree.state);
+                    iteration.deferred_bytes = deferred.prepend_walk(left) * bytes_each;
                 }
                 end => {
                     iteration.unsearched.append(deferred);

@@ -97,6 +97,25 @@ impl<State: Clone, C> Unsearched<State, C> {
         }
     }
 
+    /// Puts what a recursive walk left before these subtrees, which are what the walks above it left.
+    /// Their ancestors are all on that walk's path, so they share its copy, and memory stays linear in
+    /// the depth. Returns the number of states that are then held.
+    pub(super) fn prepend_walk(&mut self, mut walk: Self) -> usize {
+        let mut merged = walk.groups.pop_front().expect("a stopped walk leaves its last node");
+        debug_assert!(walk.groups.is_empty());
+        for Group { paths, roots } in self.groups.drain(..) {
+            for root in roots {
+                // In both groups, the states of the path are numbered by their depths.
+                let state = paths.state(root.entry).clone();
+                let entry = merged.paths.push_below(state, paths.parent(root.entry));
+                merged.roots.push_back(Root { entry, ..root });
+            }
+        }
+        let states = merged.paths.len();
+        self.groups.push_back(merged);
+        states
+    }
+
     /// Takes the first subtree, as the path to its root, that root's g, and its automaton's state.
     pub(super) fn pop<F: FsmState>(&mut self) -> Option<(Vec<State>, C, F)> {
         let group = self.groups.front_mut()?;
