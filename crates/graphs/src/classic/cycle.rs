@@ -42,7 +42,7 @@ pub(super) fn find_parent_cycle(parents: &[Option<Parent>]) -> Option<Vec<EdgeId
     None
 }
 
-/// Returns the edges from `first` round to itself. It must lie on a cycle of parents.
+/// Returns the edges from `first` back to itself. It must lie on a cycle of parents.
 fn cycle_through(first: Vertex, parents: &[Option<Parent>]) -> Vec<EdgeId> {
     let mut edges = Vec::new();
     let mut vertex = first;

@@ -71,7 +71,7 @@ impl<W: Cost> Graph<W> {
     ) -> Result<Self, Error> {
         let edges = check_edges(vertices, edges)?;
         let both_ways = arcs_by_tail(&edges).flat_map(|(tail, arc)| {
-            // A loop is the same either way round. Two arcs would list each walk over it twice.
+            // A loop is the same in both directions. Two arcs would list each walk over it twice.
             let directions = if tail == arc.to { 1 } else { 2 };
             [(tail, arc), reversed((tail, arc))].into_iter().take(directions)
         });

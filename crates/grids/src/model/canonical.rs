@@ -158,7 +158,7 @@ impl Moves {
         Heading::towards(dx * i32::from(goes_across), dy * i32::from(goes_down))
     }
 
-    /// Returns how far the major steps continue the canonical way over an offset.
+    /// Returns the part of an offset that the canonical path covers by major steps.
     #[inline(always)]
     pub(crate) fn major_part(self, (dx, dy): Offset) -> Offset {
         if self == Self::Four {

@@ -1,6 +1,6 @@
-//! A store for floods that need only the distances: half the size of one that keeps the ways too.
+//! A store for floods that need only the distances: half the size of one that keeps the parents too.
 //!
-//! A node is its cell's own number, so nothing has to be looked up to tell one from the other.
+//! A node is its cell's own number, so converting between them needs no look-up.
 
 use search_core::parts::{NodeId, Store};
 use search_core::{Error, Space, StopReason};

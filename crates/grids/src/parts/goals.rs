@@ -29,7 +29,7 @@ impl SortedCells {
         self.last_row = self.cells.last().map_or(0, |cell| cell.y());
     }
 
-    /// A quick test that saves most cells a binary search.
+    /// Returns whether `cell` is between the first and last row. That avoids most binary searches.
     #[inline(always)]
     fn spans_row_of(&self, cell: Cell) -> bool {
         // A row above the first wraps around, which saves a second comparison.

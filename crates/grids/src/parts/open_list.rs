@@ -1,6 +1,6 @@
 //! The open list of a grid search.
 //!
-//! Many nodes have the f of their parent. Those continue a stack, and never meet a heap.
+//! Many nodes have the f of their parent. Those are pushed on a stack, and never enter a heap.
 //!
 //! Under single steps over equal cells towards one goal, f otherwise rises by one of five amounts:
 //! 2 - √2, 2√2 - 2, √2, 2 or 2√2. With no heuristic it rises by 1 or √2. Parents leave in order of

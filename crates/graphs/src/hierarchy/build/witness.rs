@@ -27,7 +27,7 @@ pub(super) struct Shortcut {
 struct Detours<'a> {
     overlay: &'a Overlay,
     hidden: Vertex,
-    /// No more expensive move can be part of a witness. It is set for each vertex between the call
+    /// A heavier move cannot be part of a witness. It is set for each vertex between the call
     /// of `settle_next` that returns it and the one that expands it.
     max_step: Weight,
 }
@@ -167,7 +167,7 @@ impl WitnessSearch {
     }
 }
 
-/// Returns a vertex's bit in a Bloom filter of one word. That saves most links a look at the whole
+/// Returns a vertex's bit in a Bloom filter of one word. With it, most links need no scan of the
 /// list.
 #[inline(always)]
 fn filter_bit(vertex: Vertex) -> u64 {

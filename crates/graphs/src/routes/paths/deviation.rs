@@ -33,8 +33,8 @@ use crate::routes::search::{FoundRoute, RouteId};
 /// path; so the shortest is found like any other.
 pub(super) const SEED: RouteId = 0;
 
-/// An entry of a [`BinaryHeap`](std::collections::BinaryHeap) that comes out in order of rising
-/// cost, and then of rising item. `Reverse` of a pair would do, but for floats not being [`Ord`].
+/// An entry of a [`BinaryHeap`] that comes out in order of rising
+/// cost, and then of rising item. `Reverse` of a pair will not do, since floats are not [`Ord`].
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct CheapestFirst<W, T> {
     pub(super) cost: W,

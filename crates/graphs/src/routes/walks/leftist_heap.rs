@@ -50,7 +50,7 @@ impl<W: Cost> LeftistHeaps<W> {
                 }
                 HeapNode { left, right, spine: self.spine(right) + 1, ..top }
             }
-            // The new item continues top, with the whole old heap to its left.
+            // The new item goes on top, with the whole old heap to its left.
             _ => HeapNode { key, item, left: heap, right: EMPTY, spine: 1 },
         };
         self.nodes.push(node);
