@@ -1,6 +1,6 @@
 //! Work units and their results as lines of JSON, which `docs/long-searches.md` describes.
 //!
-//! The bytes within name their own search and have a checksum. So an `id` only pairs the lines up
+//! The encoded bytes name their own search and have a checksum. An `id` only pairs up the lines
 //! for scripts and warnings, and no answer depends on it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -12,7 +12,7 @@ pub(crate) struct UnitJson {
     pub(crate) unit: Base64,
 }
 
-/// What a worker says to a line of its input.
+/// A worker's reply to one line of its input.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 pub(crate) enum ReplyJson {
@@ -25,7 +25,7 @@ pub(crate) enum ReplyJson {
         id: u64,
         reason: String,
     },
-    /// As for a bad entry of any batch.
+    /// The line was not a work unit. This has the form of a bad entry in any batch.
     Invalid {
         error: String,
     },

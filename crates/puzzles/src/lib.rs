@@ -1,10 +1,12 @@
 //! State encodings, and optimal solvers for classic puzzles on top of [`search_core`].
 //!
 //! ```
-//! use puzzles::tiles::{self, Board};
+//! use puzzles::tiles::{self, Board, Solver};
+//! use search_core::Limits;
 //!
 //! let board: Board = "2 8 3/1 0 4/7 6 5".parse()?;
-//! let solution = tiles::solve(&board, &Board::spiral(board.size()))?.found().unwrap();
+//! let goal = Board::spiral(board.size());
+//! let solution = Solver::new().solve(&board, &goal, &Limits::new())?.found().unwrap();
 //! assert_eq!(solution.path().to_string(), "ULDR");
 //! # Ok::<(), tiles::Error>(())
 //! ```

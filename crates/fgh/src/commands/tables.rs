@@ -1,15 +1,16 @@
 //! `fgh tables`.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use indicatif::HumanBytes;
-use puzzles::tiles::{Cache, Error, Size, Solver, StoredTable};
+use puzzles::tiles::{Cache, Error, Size, StoredTable};
 use search_core::StopReason;
 use serde::Serialize;
 
-use super::tiles::{CacheOptions, Goal};
+use super::tiles::{CacheOptions, Goal, progress};
 use crate::io::batch::{self, EntryOutput};
 use crate::io::console;
 use crate::json::stop_reason_name;
@@ -79,21 +80,20 @@ impl Build {
             "--catalogue needs --size 5x5; the other sizes have none"
         );
         let goal = self.goal.board(self.size)?;
-        let cache = self.cache.cache()?;
+        let folder = self.cache.folder()?;
         self.threads.start()?;
 
-        let solver = Solver::new().cache(cache.clone());
+        let solver = self.cache.solver();
         let limits = self.limits.for_preparation();
         // The automaton that prunes moves is the one part that reports no fraction.
         let learning = || "learning which moves to skip".to_owned();
         let built = console::with_progress(
-            |_| self.cache.describe_progress().unwrap_or_else(learning),
+            |_| progress::describe_build().unwrap_or_else(learning),
             || {
-                let announce = |event| self.cache.announce(event);
                 if self.catalogue {
-                    solver.build_catalogue(&goal, &limits, announce)
+                    solver.prepare_catalogue(&goal, &limits)
                 } else {
-                    solver.build_tables(&goal, &limits, announce)
+                    solver.prepare(&goal, &limits)
                 }
             },
         );
@@ -101,18 +101,11 @@ impl Build {
             return self.print_stop(reason, output);
         }
         built?;
-        ensure!(
-            !self.cache.failed_to_store(),
-            "the tables were built, but not all could be stored"
-        );
+        ensure!(!progress::failed_to_store(), "the tables were built, but not all could be stored");
 
-        let mut tables = cache.list()?;
+        let mut tables = Cache::new(&folder).list()?;
         tables.retain(|table| is_same_or_turned(table.size, self.size));
-        for table in &tables {
-            print_table(table, TableState::Stored, self.format, output)?;
-        }
-        note_total(&tables, "", &cache, output);
-        Ok(Status::Answered)
+        print_tables(&tables, Action::Build, &folder, self.format, output)
     }
 
     fn print_stop(&self, reason: StopReason, output: &mut EntryOutput<'_>) -> Result<Status> {
@@ -126,7 +119,7 @@ impl Build {
     }
 }
 
-/// A board and the same on its side share their tables.
+/// A size and its transpose share their tables.
 fn is_same_or_turned(a: Size, b: Size) -> bool {
     a == b || (a.width() == b.height() && a.height() == b.width())
 }
@@ -141,17 +134,9 @@ pub(crate) struct List {
 
 impl List {
     fn run(self, output: &mut EntryOutput<'_>) -> Result<Status> {
-        let cache = self.cache.cache()?;
-        let tables = cache.list()?;
-        for table in &tables {
-            let state = match table.verify() {
-                Ok(()) => TableState::Intact,
-                Err(flaw) => TableState::Invalid(flaw.to_string()),
-            };
-            print_table(table, state, self.format, output)?;
-        }
-        note_total(&tables, "", &cache, output);
-        Ok(Status::Answered)
+        let folder = self.cache.folder()?;
+        let tables = Cache::new(&folder).list()?;
+        print_tables(&tables, Action::List, &folder, self.format, output)
     }
 }
 
@@ -168,22 +153,17 @@ pub(crate) struct Remove {
 
 impl Remove {
     fn run(self, output: &mut EntryOutput<'_>) -> Result<Status> {
-        let cache = self.cache.cache()?;
-        let tables = cache.remove(self.size)?;
-        for table in &tables {
-            print_table(table, TableState::Removed, self.format, output)?;
-        }
-        note_total(&tables, " removed", &cache, output);
-        Ok(Status::Answered)
+        let folder = self.cache.folder()?;
+        let tables = Cache::new(&folder).remove(self.size)?;
+        print_tables(&tables, Action::Remove, &folder, self.format, output)
     }
 }
 
-enum TableState {
-    Stored,
-    Intact,
-    Removed,
-    /// With what is wrong.
-    Invalid(String),
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Build,
+    List,
+    Remove,
 }
 
 #[derive(Serialize)]
@@ -193,35 +173,41 @@ struct TableJson<'a> {
     size: String,
     bytes: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a str>,
+    error: Option<String>,
 }
 
-fn print_table(
-    table: &StoredTable,
-    state: TableState,
+/// Prints a line for each table, and their total. A listing also verifies each file.
+fn print_tables(
+    tables: &[StoredTable],
+    action: Action,
+    folder: &Path,
     format: Format,
     output: &mut EntryOutput<'_>,
-) -> Result<()> {
-    let (status, error) = match &state {
-        TableState::Stored => ("stored", None),
-        TableState::Intact => ("ok", None),
-        TableState::Removed => ("removed", None),
-        TableState::Invalid(error) => ("invalid", Some(error.as_str())),
-    };
-    if format.json {
-        let file = table.path.to_string_lossy();
-        let size = table.size.to_string();
-        return output.json(&TableJson { status, file, size, bytes: table.bytes, error });
+) -> Result<Status> {
+    for table in tables {
+        let (status, error) = match action {
+            Action::Build => ("stored", None),
+            Action::Remove => ("removed", None),
+            Action::List => match table.verify() {
+                Ok(()) => ("ok", None),
+                Err(error) => ("invalid", Some(error.to_string())),
+            },
+        };
+        if format.json {
+            let file = table.path.to_string_lossy();
+            let size = table.size.to_string();
+            output.json(&TableJson { status, file, size, bytes: table.bytes, error })?;
+        } else {
+            let name = table.path.file_name().unwrap_or_default().to_string_lossy();
+            // `HumanBytes` itself ignores a width.
+            let bytes = HumanBytes(table.bytes).to_string();
+            let status = error.as_deref().unwrap_or(status);
+            output.line(format_args!("{name:<50} {bytes:>10}  {status}"))?;
+        }
     }
-    let name = table.path.file_name().unwrap_or_default().to_string_lossy();
-    // `HumanBytes` itself ignores a width.
-    let bytes = HumanBytes(table.bytes).to_string();
-    output.line(format_args!("{name:<50} {bytes:>10}  {}", error.unwrap_or(status)))
-}
-
-/// Sums up the tables. `suffix` follows the number of files.
-fn note_total(tables: &[StoredTable], suffix: &str, cache: &Cache, output: &mut EntryOutput<'_>) {
     let files = counted(tables.len() as u64, "file");
+    let removed = if action == Action::Remove { " removed" } else { "" };
     let bytes = HumanBytes(tables.iter().map(|table| table.bytes).sum());
-    output.note(format_args!("{files}{suffix}, {bytes}, in {}", cache.folder().display()));
+    output.note(format_args!("{files}{removed}, {bytes}, in {}", folder.display()));
+    Ok(Status::Answered)
 }

@@ -8,6 +8,7 @@ use file_io::Lines;
 use itertools::Itertools;
 use puzzles::tiles::{Error, Solver};
 use search_core::Limits;
+use search_core::ida::WorkUnit;
 
 use super::tiles::CacheOptions;
 use crate::io::batch::{self, EntryOutput};
@@ -49,34 +50,34 @@ impl Command {
         let entries = entries.filter_ok(|(text, _)| !text.trim_ascii().is_empty());
         // There is no progress line, since the terminal is that of the search which sent the units.
         batch::run(entries, |(text, line), output| {
-            let answered = self.answer(&solver, &limits, &text, output);
+            let answered = answer(&solver, &limits, &text, output);
             answered.with_context(|| format!("standard input, line {line}")).or_else(|error| {
                 report::bad_entry(output, Format { json: true }, EntryId::Line(Some(line)), error)
             })
         })
     }
+}
 
-    fn answer(
-        &self,
-        solver: &Solver,
-        limits: &Limits,
-        text: &[u8],
-        output: &mut EntryOutput<'_>,
-    ) -> Result<Status> {
-        // The parser's own message would count lines from this one, and quote strings of any length.
-        let UnitJson { id, unit } = serde_json::from_slice(text).map_err(|_| {
-            anyhow!(r#"expected a work unit, {{"id":NUMBER,"unit":"BASE64"}}, from --workers"#)
-        })?;
-        match solver.work(&unit.0, limits, |event| self.cache.announce(event)) {
-            Ok(result) => {
-                output.json(&ReplyJson::Answered { id, result: Base64(result) })?;
-                Ok(Status::Answered)
-            }
-            Err(Error::Stopped(reason)) => {
-                output.json(&ReplyJson::Stopped { id, reason: stop_reason_name(reason).into() })?;
-                Ok(Status::Stopped)
-            }
-            Err(error) => Err(error).with_context(|| format!("cannot search unit {id}")),
+fn answer(
+    solver: &Solver,
+    limits: &Limits,
+    text: &[u8],
+    output: &mut EntryOutput<'_>,
+) -> Result<Status> {
+    // The parser's own message would count lines from this one, and quote strings of any length.
+    let UnitJson { id, unit } = serde_json::from_slice(text).map_err(|_| {
+        anyhow!(r#"expected a work unit, {{"id":NUMBER,"unit":"BASE64"}}, from --workers"#)
+    })?;
+    let unit = WorkUnit::from_bytes(&unit.0).map_err(Error::Decode);
+    match unit.and_then(|unit| solver.work(&unit, limits)) {
+        Ok(result) => {
+            output.json(&ReplyJson::Answered { id, result: Base64(result.to_bytes()) })?;
+            Ok(Status::Answered)
         }
+        Err(Error::Stopped(reason)) => {
+            output.json(&ReplyJson::Stopped { id, reason: stop_reason_name(reason).into() })?;
+            Ok(Status::Stopped)
+        }
+        Err(error) => Err(error).with_context(|| format!("cannot search unit {id}")),
     }
 }

@@ -1,6 +1,6 @@
 //! Sliding tiles of any size from 2 by 2 to 100 by 100, with any goal.
 //!
-//! [`solve()`] answers one [`Board`]. A [`Solver`] chooses methods and keeps its pattern tables
+//! A [`Solver`] solves a [`Board`] and keeps its pattern tables
 //! from one board to the next, and a [`Cache`] keeps them from one run to the next. A
 //! [`BoardReader`] reads a file of boards, and a [`Search`] can be saved and shared among machines.
 
@@ -30,8 +30,8 @@ pub use model::moves::Moves;
 pub use model::size::Size;
 pub use pdb::cache::{Cache, StoredTable};
 pub use read::{BoardEntry, BoardReader};
-pub use solve::event::Event;
-pub use solve::options::{Algorithm, Heuristic};
-pub use solve::outcome::Outcome;
+
+pub use solve::options::{Algorithm, Event, Heuristic, Outcome};
+
 pub use solve::search::{Search, Step};
-pub use solver::{Solver, solve};
+pub use solver::Solver;

@@ -1,57 +1,32 @@
-//! The solver's public face: it checks a request, and takes the board to canonical form and the
-//! solution back.
+//! The solver's public interface, which checks a request and picks the kind of search.
 
-use search_core::internal::BudgetHooks;
-use search_core::{Limits, Stats};
+use std::sync::Arc;
 
-use crate::tiles::encoding::packed::Packed16;
-use crate::tiles::model::board::Board;
-use crate::tiles::model::error::Error;
-use crate::tiles::model::symmetry::Symmetry;
-use crate::tiles::pdb::cache::Cache;
-use crate::tiles::pdb::catalogue;
-use crate::tiles::pdb::partition::Level;
-use crate::tiles::solve::direct::SolveRun;
-use crate::tiles::solve::dispatch::Instance;
-use crate::tiles::solve::event::Event;
-use crate::tiles::solve::loader::{PdbRequest, PdbUnavailable};
-use crate::tiles::solve::options::{Algorithm, Heuristic};
-use crate::tiles::solve::outcome::Outcome;
-use crate::tiles::solve::search::Search;
-use crate::tiles::solve::tables::PdbRegistry;
-use crate::tiles::solve::work::work;
+use search_core::ida::{UnitResult, WorkUnit};
+use search_core::{Limits, Stats, StopReason};
+
+use super::encoding::packed::Packed16;
+use super::model::board::Board;
+use super::model::error::Error;
+use super::model::symmetry::Symmetry;
+use super::pdb::cache::Cache;
+use super::pdb::catalogue;
+use super::pdb::partition::Level;
+use super::solve::options::{Algorithm, Event, Heuristic, Outcome};
+use super::solve::search::{Search, Step};
+use super::solve::tables::TableStore;
+use super::solve::{direct, work};
 
 const DEFAULT_BEAM_WIDTH: usize = 4096;
 
-/// Finds a shortest way from `board` to `goal` by the best means, with no limits.
-///
-/// An easy board takes milliseconds. For a harder one it builds pattern tables and then drops them,
-/// so keep a [`Solver`] for many boards. A random 24-puzzle can take hours, and beyond 25 cells
-/// only boards near their goal are within reach: use [`Limits`], or [`Algorithm::Fast`].
-///
-/// # Errors
-///
-/// [`Error::GoalSize`].
-///
-/// # Examples
-///
-/// ```
-/// use puzzles::tiles::{Board, solve};
-///
-/// let board: Board = "1 2 3/0 5 6/4 7 8".parse()?;
-/// let solution = solve(&board, &Board::blank_last(board.size()))?.found().unwrap();
-/// assert_eq!(solution.path().to_string(), "DRR");
-/// # Ok::<(), puzzles::tiles::Error>(())
-/// ```
-pub fn solve(board: &Board, goal: &Board) -> Result<Outcome, Error> {
-    Solver::new().solve(board, goal, &Limits::new())
-}
-
-/// Solves boards of any size and goal. Threads may share one, and with it its tables.
+/// Solves boards of any size and goal. Its clones, and threads that share it, use the same tables.
 ///
 /// It needs no preparation. By default it builds pattern tables once its searches have cost about
 /// as much as the tables will, and keeps them for the boards that follow. The large ones take
 /// seconds and up to a few hundred megabytes; a [`Cache`] saves them for the next run.
+///
+/// An easy board takes milliseconds, and a random 24-puzzle can take hours. Beyond 25 cells, only
+/// boards near their goal are within reach: use [`Limits`], or [`Algorithm::Fast`].
 ///
 /// # Examples
 ///
@@ -81,18 +56,29 @@ pub fn solve(board: &Board, goal: &Board) -> Result<Outcome, Error> {
 /// assert_eq!(board, goal);
 /// # Ok::<(), puzzles::tiles::Error>(())
 /// ```
-#[derive(Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Solver {
-    algorithm: Algorithm,
-    heuristic: Heuristic,
-    beam_width: Option<usize>,
-    registry: PdbRegistry,
+    pub(super) algorithm: Algorithm,
+    pub(super) heuristic: Heuristic,
+    pub(super) beam_width: usize,
+    pub(super) tables: TableStore,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Solver {
-    /// Returns a solver that picks its own means.
+    /// Returns a solver that chooses its algorithm and heuristic itself.
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            algorithm: Algorithm::Auto,
+            heuristic: Heuristic::Auto,
+            beam_width: DEFAULT_BEAM_WIDTH,
+            tables: TableStore::default(),
+        }
     }
 
     /// Sets the algorithm.
@@ -101,7 +87,7 @@ impl Solver {
         Self { algorithm, ..self }
     }
 
-    /// Sets the heuristic of a [guided](Algorithm::is_guided) algorithm.
+    /// Sets the heuristic for the algorithms that use one.
     #[must_use]
     pub fn heuristic(self, heuristic: Heuristic) -> Self {
         Self { heuristic, ..self }
@@ -111,14 +97,22 @@ impl Solver {
     /// beam tends to find shorter solutions, in proportionally more time and memory.
     #[must_use]
     pub fn beam_width(self, width: usize) -> Self {
-        Self { beam_width: Some(width), ..self }
+        Self { beam_width: width, ..self }
     }
 
-    /// Loads large tables from `cache`, and stores there those that it builds. Trouble with the
-    /// cache is an [`Event`], and never changes an answer.
+    /// Loads large tables from `cache`, and stores there those that it builds. A failure of
+    /// the cache is an [`Event`], and never changes an answer.
     #[must_use]
     pub fn cache(mut self, cache: Cache) -> Self {
-        self.registry.cache = Some(cache);
+        self.tables.cache = Some(cache);
+        self
+    }
+
+    /// Reports the work on tables and the progress of long searches to `listener`, from any thread.
+    /// To separate the events of several boards, give each board a clone with its own listener.
+    #[must_use]
+    pub fn listener(mut self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        self.tables.listener = Some(Arc::new(listener));
         self
     }
 
@@ -129,8 +123,8 @@ impl Solver {
     /// The limits hold for the whole call, building tables included, though a build counts no
     /// nodes. A limit can only withhold a shortest solution, and the
     /// [`Stopped`](search_core::Outcome::Stopped) outcome has a proven lower bound. With `Fast`,
-    /// a memory limit can also change which solution is found. So can one that leaves a hard
-    /// 24-puzzle no room for its tables or beams, though never the length.
+    /// a memory limit can also change which solution is found. If it leaves a hard 24-puzzle no room
+    /// for its tables or beams, the moves may change too, but never their number.
     ///
     /// With the feature `rayon`, building tables and [`Algorithm::Auto`] with tables use as many
     /// threads as the current pool has.
@@ -140,76 +134,52 @@ impl Solver {
     /// [`Error::GoalSize`], [`Error::NoTables`] if tables were chosen for too large a board, or
     /// [`Error::Stopped`] at a stop that no limit was set for.
     pub fn solve(&self, board: &Board, goal: &Board, limits: &Limits) -> Result<Outcome, Error> {
-        self.solve_with(board, goal, limits, |_| {})
-    }
-
-    /// Does as [`solve`](Self::solve), and reports the work on tables and the progress of a long search.
-    ///
-    /// # Errors
-    ///
-    /// As for `solve`.
-    pub fn solve_with(
-        &self,
-        board: &Board,
-        goal: &Board,
-        limits: &Limits,
-        notify: impl Fn(Event) + Sync,
-    ) -> Result<Outcome, Error> {
         if !board.parity(goal)?.is_solvable() {
             return Ok(Outcome::Exhausted(Stats::default()));
         }
-        if self.algorithm.is_guided() && self.heuristic.needs_tables() && !goal.size().has_tables()
-        {
-            // The size as the tables would have it: no wider than high.
-            return Err(Error::NoTables { size: Symmetry::of(goal).canonical_goal().size });
+        let size = goal.size();
+        let wants_tables =
+            matches!(self.heuristic, Heuristic::SmallTables | Heuristic::LargeTables);
+        if self.algorithm.uses_heuristic() && wants_tables && !size.has_tables() {
+            return Err(Error::NoTables { size });
         }
-        // A smaller board is solved in seconds, and a larger has no tables to plan with.
-        let may_be_long = goal.size().cells() > Packed16::MAX_CELLS && goal.size().has_tables();
-        if may_be_long && self.algorithm == Algorithm::Auto && self.heuristic == Heuristic::Auto {
-            return self.start(board, goal)?.run_unsaved(&mut limits.start(), &notify);
+        // A smaller board is solved in seconds, and a larger one has no tables to plan with.
+        let may_be_long = size.cells() > Packed16::MAX_CELLS && size.has_tables();
+        if !may_be_long || !self.is_default_search() {
+            return direct::solve(self, board, goal, &mut limits.start());
         }
-
-        let symmetry = Symmetry::of(goal);
-        let board = &symmetry.canonicalise(board, goal);
-        let run = SolveRun {
-            instance: Instance { goal: symmetry.canonical_goal(), board, lower_bound: 0 },
-            registry: &self.registry,
-            budget: limits.clone().allow_any_stop().start(),
-            notify: &notify,
-            stats: Stats::default(),
-        };
-        let beam_width = self.beam_width.unwrap_or(DEFAULT_BEAM_WIDTH);
-        let outcome = run.solve(self.algorithm, self.heuristic, beam_width)?;
-        if let Outcome::Stopped(stop) = &outcome {
-            limits.start().check_stop(stop.reason())?;
+        match self.start(board, goal)?.run(&mut limits.start(), |_| Ok(()))? {
+            Step::Ended(outcome) => Ok(outcome),
+            Step::Units(_) => unreachable!("this search has no workers"),
         }
-        Ok(outcome.map(|moves| symmetry.restore_all(&moves), |cost| cost))
     }
 
-    /// Begins a search that can be saved, resumed and shared out. It is that of the default algorithm and
-    /// heuristic, whatever this solver's are.
+    fn is_default_search(&self) -> bool {
+        self.algorithm == Algorithm::Auto && self.heuristic == Heuristic::Auto
+    }
+
+    /// Begins a search that can be saved, resumed and shared among workers.
     ///
     /// # Errors
     ///
-    /// [`Error::GoalSize`].
+    /// [`Error::GoalSize`], or [`Error::NotResumable`] unless the algorithm and heuristic are `Auto`.
     #[doc(alias("checkpoint", "resume"))]
-    pub fn start(&self, board: &Board, goal: &Board) -> Result<Search<'_>, Error> {
-        Search::new(&self.registry, board, goal)
+    pub fn start(&self, board: &Board, goal: &Board) -> Result<Search, Error> {
+        if !self.is_default_search() {
+            return Err(Error::NotResumable);
+        }
+        Search::new(self.tables.clone(), board, goal)
     }
 
-    /// Searches a [unit](crate::tiles::Step::Units) of any solver's search, and returns its result. It gets
-    /// the tables that the unit names, and then takes some seconds at most: what is left goes back.
+    /// Searches a [work unit](Step::Units) of any solver's search. After getting the tables that the
+    /// unit names, it takes a few seconds at most; the result lists any work that is left.
     ///
     /// # Errors
     ///
-    /// [`Error::Decode`], or [`Error::Stopped`] if a limit allowed no work at all.
-    pub fn work(
-        &self,
-        unit: &[u8],
-        limits: &Limits,
-        notify: impl Fn(Event) + Sync,
-    ) -> Result<Vec<u8>, Error> {
-        work(&self.registry, unit, limits, &notify)
+    /// [`Error::Decode`] if the unit is not of a tile search, or [`Error::Stopped`] if a limit
+    /// allowed no work at all.
+    pub fn work(&self, unit: &WorkUnit<u32>, limits: &Limits) -> Result<UnitResult<u32>, Error> {
+        work::work(&self.tables, unit, &mut limits.start())
     }
 
     /// Gets the large tables for `goal` ahead of need. They serve every goal whose blank is in the
@@ -220,42 +190,28 @@ impl Solver {
     ///
     /// [`Error::NoTables`], or [`Error::Stopped`].
     #[doc(alias("precompute", "pattern database"))]
-    pub fn build_tables(
-        &self,
-        goal: &Board,
-        limits: &Limits,
-        notify: impl Fn(Event) + Sync,
-    ) -> Result<(), Error> {
+    pub fn prepare(&self, goal: &Board, limits: &Limits) -> Result<(), Error> {
         if !goal.size().has_tables() {
             return Err(Error::NoTables { size: goal.size() });
         }
-        let request = PdbRequest::load_or_build(Symmetry::of(goal).canonical_goal(), Level::Large);
-        self.registry
-            .fetch(request, &mut limits.start(), &notify)
-            .map_err(PdbUnavailable::stop_reason)?;
+        let goal = Symmetry::of(goal).canonical_goal();
+        self.tables.pdbs(goal, Level::Large, &mut limits.start())?.ok_or(StopReason::Memory)?;
         Ok(())
     }
 
-    /// Does as [`build_tables`](Self::build_tables), and for the 24-puzzle also gets all the tables that a
-    /// hard board may choose from, whatever its goal.
+    /// Like [`prepare`](Self::prepare), and for the 24-puzzle also gets all the tables that a hard
+    /// board may choose from, whatever its goal.
     ///
     /// # Errors
     ///
-    /// As for `build_tables`.
-    pub fn build_catalogue(
-        &self,
-        goal: &Board,
-        limits: &Limits,
-        notify: impl Fn(Event) + Sync,
-    ) -> Result<(), Error> {
+    /// As for `prepare`.
+    pub fn prepare_catalogue(&self, goal: &Board, limits: &Limits) -> Result<(), Error> {
         let mut budget = limits.start();
-        self.build_tables(goal, limits, &notify)?;
+        self.prepare(goal, limits)?;
         if goal.size() == catalogue::size() {
             let keys_for = |blank| catalogue::keys(&catalogue::partitions(blank), blank);
             let keys: Vec<_> = (0..catalogue::CELLS).flat_map(keys_for).collect();
-            self.registry
-                .fetch_shelf(&keys, &mut budget, &notify)
-                .map_err(PdbUnavailable::stop_reason)?;
+            self.tables.catalogue(&keys, &mut budget)?.ok_or(StopReason::Memory)?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::mpsc;
 
 use puzzles::tiles::{Board, Cache, Event, Heuristic, Solver};
 use search_core::Limits;
@@ -54,23 +54,23 @@ fn solve_each(
     distances: impl IntoIterator<Item = (Board, u32)>,
 ) -> Vec<String> {
     let solver = Solver::new().heuristic(Heuristic::LargeTables).cache(Cache::new(folder));
-    let events = Mutex::new(Vec::new());
-    let notify = |event| {
+    let (sender, events) = mpsc::channel();
+    let solver = solver.listener(move |event| {
         let line = match event {
             Event::Building { .. } => "building".to_owned(),
             Event::NotLoaded(error) => error.cause.to_string(),
             Event::NotStored(_) => "not stored".to_owned(),
             _ => return,
         };
-        events.lock().unwrap().push(line);
-    };
+        sender.send(line).unwrap();
+    });
     // With a misread table, the search might otherwise never end.
     let limits = Limits::new().nodes(100_000);
     for (board, distance) in distances {
-        let outcome = solver.solve_with(&board, goal, &limits, notify).unwrap();
+        let outcome = solver.solve(&board, goal, &limits).unwrap();
         assert_eq!(outcome.cost(), Some(distance), "{board}");
     }
-    events.into_inner().unwrap()
+    events.try_iter().collect()
 }
 
 /// Solves every board of 3 by 2.
@@ -95,7 +95,7 @@ fn files_of_the_first_format_open_with_their_regions_in_order() {
 fn new_files_equal_the_fixtures() {
     let folder = TempDir::new().unwrap();
     let solver = Solver::new().cache(Cache::new(folder.path()));
-    solver.build_tables(&SEVERAL_REGIONS_GOAL.parse().unwrap(), &Limits::new(), |_| {}).unwrap();
+    solver.prepare(&SEVERAL_REGIONS_GOAL.parse().unwrap(), &Limits::new()).unwrap();
     assert_eq!(file_names(folder.path()), SEVERAL_REGIONS);
     for name in SEVERAL_REGIONS {
         let written = fs::read(folder.path().join(name)).unwrap();

@@ -1,7 +1,7 @@
 //! Snapshots of what the crate computes: ranks, verdicts, solutions, and the nodes that they take.
 
 use std::fmt::Display;
-use std::sync::Mutex;
+use std::sync::mpsc;
 
 use insta::assert_snapshot;
 use puzzles::tiles::{Algorithm, Board, Cache, Event, Heuristic, Moves, Solver};
@@ -39,19 +39,19 @@ fn spaced(items: &[impl Display]) -> String {
 
 /// Solves a board, and tells the outcome and what was done about tables on the way.
 fn solve_tiles(solver: &Solver, board: &Board, limits: &Limits) -> String {
-    let notes = Mutex::new(String::new());
-    let notify = |event| {
+    let (sender, notes) = mpsc::channel();
+    let notify = move |event| {
         let note = match event {
             Event::Building { bytes, .. } => format!(" [building {bytes} bytes]"),
             Event::OutOfMemory { bytes, .. } => format!(" [no room for {bytes} bytes]"),
             Event::Waited(_) => " [asked for tables]".to_owned(),
             _ => return,
         };
-        notes.lock().unwrap().push_str(&note);
+        sender.send(note).unwrap();
     };
     let goal = Board::blank_last(board.size());
-    let outcome = solver.solve_with(board, &goal, limits, notify).unwrap();
-    summary(&outcome, letters) + &notes.into_inner().unwrap()
+    let outcome = solver.clone().listener(notify).solve(board, &goal, limits).unwrap();
+    summary(&outcome, letters) + &String::from_iter(notes.try_iter())
 }
 
 #[test]

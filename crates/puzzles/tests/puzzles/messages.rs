@@ -60,11 +60,12 @@ fn tile_request_errors() {
     let large = Board::blank_last(size(6, 6));
     let no_limits = Limits::new();
     let with_tables = Solver::new().heuristic(Heuristic::SmallTables);
-    let build = |goal, limits| Solver::new().build_tables(goal, limits, |_| {});
+    let build = |goal, limits| Solver::new().prepare(goal, limits);
     let one_byte = Limits::new().memory(1);
     let messages = [
         refusal("UU on 2x2", small.clone().play(&"UU".parse::<Moves>().unwrap())),
-        refusal("2x2 towards 6x6", puzzles::tiles::solve(&small, &large)),
+        refusal("2x2 towards 6x6", Solver::new().solve(&small, &large, &no_limits)),
+        refusal("a checkpoint with chosen tables", with_tables.start(&small, &small)),
         refusal("solving 6x6 with tables", with_tables.solve(&large, &large, &no_limits)),
         refusal("building tables for 6x6", build(&large, &no_limits)),
         refusal("building tables in one byte", build(&small, &one_byte)),
@@ -77,7 +78,7 @@ fn stored_table_errors() {
     let folder = tempfile::TempDir::new().unwrap();
     let cache = Cache::new(folder.path());
     let solver = Solver::new().cache(cache.clone());
-    solver.build_tables(&Board::blank_last(size(2, 2)), &Limits::new(), |_| {}).unwrap();
+    solver.prepare(&Board::blank_last(size(2, 2)), &Limits::new()).unwrap();
     let table = cache.list().unwrap().remove(0);
     let good = fs::read(&table.path).unwrap();
 

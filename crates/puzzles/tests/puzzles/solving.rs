@@ -1,7 +1,7 @@
 //! Every method against breadth-first distances, with each solution replayed.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
 
 use puzzles::tiles::{Algorithm, Board, Error, Event, Heuristic, Moves, Outcome, Solver};
 use search_core::{Limits, StopReason};
@@ -81,29 +81,25 @@ fn an_easy_board_needs_no_table() {
     let goal = Board::blank_last(size(4, 4));
     let board = scrambled(&goal, 24, 5);
     let forbid = |event: Event| panic!("{event:?}");
-    let outcome = Solver::new().solve_with(&board, &goal, &Limits::new(), forbid).unwrap();
+    let outcome = Solver::new().listener(forbid).solve(&board, &goal, &Limits::new()).unwrap();
     assert!(outcome.found().is_some());
 }
 
 #[test]
 fn a_solver_outlives_a_panic_in_its_listener() {
-    /// These traits come and go with the private fields, and callers rely on them.
-    fn shareable<T: Send + Sync + UnwindSafe + RefUnwindSafe>(value: T) -> T {
-        value
-    }
-    let solver = shareable(Solver::new().heuristic(Heuristic::LargeTables));
+    let solver = Solver::new().heuristic(Heuristic::LargeTables);
     let goal = Board::blank_last(size(3, 2));
     let board = scrambled(&goal, 7, 1);
-    let fail = |event: Event| panic!("{event:?}");
-    std::panic::catch_unwind(|| solver.solve_with(&board, &goal, &Limits::new(), fail))
-        .unwrap_err();
+    let failing = solver.clone().listener(|event| panic!("{event:?}"));
+    catch_unwind(AssertUnwindSafe(|| failing.solve(&board, &goal, &Limits::new()))).unwrap_err();
     assert_eq!(optimal_length(&solver, &board, &goal), distances(&goal)[&board]);
 }
 
 #[test]
 fn parity_comes_before_any_search() {
     let board: Board = "2 1 3 4/5 6 7 8/9 10 11 12/13 14 15 0".parse().unwrap();
-    let outcome = puzzles::tiles::solve(&board, &Board::blank_last(board.size())).unwrap();
+    let outcome =
+        Solver::new().solve(&board, &Board::blank_last(board.size()), &Limits::new()).unwrap();
     assert!(matches!(outcome, Outcome::Exhausted(_)), "{outcome:?}");
     assert_eq!(outcome.stats().expanded, 0);
 }
@@ -114,15 +110,11 @@ fn a_node_limit_holds_across_changes_of_heuristic() {
     let board = Board::random(&goal, 1).next().unwrap();
     // The small tables are due before this limit, so the search is made in two parts.
     let limits = Limits::new().nodes(6_000_000).memory(1 << 20);
-    let tables_were_due = AtomicBool::new(false);
-    let notify = |event| {
-        if matches!(event, Event::OutOfMemory { .. }) {
-            tables_were_due.store(true, Ordering::Relaxed);
-        }
-    };
-    let outcome = Solver::new().solve_with(&board, &goal, &limits, notify).unwrap();
+    let (sender, events) = mpsc::channel();
+    let solver = Solver::new().listener(move |event| sender.send(event).unwrap());
+    let outcome = solver.solve(&board, &goal, &limits).unwrap();
     let Outcome::Stopped(stopped) = outcome else { panic!("{outcome:?}") };
-    assert!(tables_were_due.into_inner());
+    assert!(events.try_iter().any(|event| matches!(event, Event::OutOfMemory { .. })));
     assert_eq!(stopped.reason(), StopReason::Nodes);
     assert_eq!(stopped.stats().expanded, 6_000_000);
 }
@@ -167,18 +159,14 @@ fn fast_solutions_are_legal_and_claim_no_more_than_is_proven() {
 #[test]
 fn tables_are_built_once_searching_has_cost_as_much() {
     let goal = Board::blank_last(size(3, 4));
-    let solver = Solver::new();
-    let builds = std::sync::Mutex::new(Vec::new());
+    let (sender, events) = mpsc::channel();
+    let solver = Solver::new().listener(move |event| sender.send(event).unwrap());
+    let mut builds = Vec::new();
     for (number, board) in Board::random(&goal, 1).take(12_000).enumerate() {
-        let notify = |event| {
-            if matches!(event, Event::Building { .. }) {
-                builds.lock().unwrap().push(number);
-            }
-        };
-        let outcome = solver.solve_with(&board, &goal, &Limits::new(), notify).unwrap();
-        assert!(outcome.found().is_some());
+        assert!(solver.solve(&board, &goal, &Limits::new()).unwrap().found().is_some());
+        let started = events.try_iter().filter(|event| matches!(event, Event::Building { .. }));
+        builds.extend(started.map(|_| number));
     }
-    let builds = builds.into_inner().unwrap();
     assert_eq!(builds.len(), 1, "{builds:?}");
     assert!(builds[0] > 20, "built as early as board {}", builds[0]);
 }

@@ -1,7 +1,7 @@
 //! Hard 24-puzzles. Each group takes minutes, and so runs only when named.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 use puzzles::tiles::{Board, Cache, Event, Solver};
@@ -95,18 +95,18 @@ fn estimates(bench: &Bench) -> Result<()> {
     let mut errors = Vec::new();
     for line in bench.data.text(&format!("tiles/{BOARDS}.txt"))?.lines().take(BOARD_COUNT) {
         let board: Board = line.parse()?;
-        let reports = Mutex::new(Vec::new());
-        let observe = |event| {
+        let (sender, reports) = mpsc::channel();
+        let observe = move |event| {
             if let Event::Pass { bound, nodes_done, nodes_left, .. } = event {
-                reports.lock().expect("no thread panics").push((bound, nodes_done, nodes_left));
+                sender.send((bound, nodes_done, nodes_left)).expect("the receiver outlives it");
             }
         };
         let limits = Limits::new().nodes(NODES_PER_BOARD);
         let goal = Board::blank_first(board.size());
-        let _stopped = solver.solve_with(&board, &goal, &limits, observe)?;
+        let _stopped = solver.clone().listener(observe).solve(&board, &goal, &limits)?;
 
         let mut first_estimates = BTreeMap::new();
-        let mut reports = reports.into_inner()?.into_iter().peekable();
+        let mut reports = reports.try_iter().peekable();
         while let Some((bound, nodes_done, nodes_left)) = reports.next() {
             let estimate = *first_estimates.entry(bound).or_insert(nodes_done + nodes_left);
             let is_over = reports.peek().is_some_and(|&(next_bound, ..)| next_bound > bound);

@@ -9,13 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use file_io::write::{Destination, Lock};
 use puzzles::tiles::Search;
 
-/// A checkpoint takes some bytes for each subtree that is left, and so far less than this.
+/// A real checkpoint is far smaller: it takes a few bytes for each subtree that is left.
 const MAX_MIB: u64 = 256;
 /// Syncing takes longer than the early passes of a search do.
 const MIN_SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) struct CheckpointFile {
-    /// As the user wrote it.
+    /// The path as the user wrote it.
     name: String,
     destination: Destination,
     /// Without the lock, as in a read-only folder, the file is read but never saved.
@@ -25,9 +25,9 @@ pub(super) struct CheckpointFile {
 
 impl CheckpointFile {
     /// Locks the file, and resumes `search` from it if it exists. The file is not changed.
-    pub(super) fn open(path: &Path, search: &mut Search<'_>) -> Result<Self> {
+    pub(super) fn open(path: &Path, search: &mut Search) -> Result<Self> {
         let name = path.display().to_string();
-        let refusal = || format!("cannot go on from the checkpoint {name}");
+        let refusal = || format!("cannot resume from the checkpoint {name}");
         let destination = Destination::locate(path).with_context(refusal)?;
         let Some(lock) = destination.try_lock().transpose() else {
             bail!("the checkpoint {name} is in use by another run");
@@ -56,7 +56,7 @@ impl CheckpointFile {
     }
 }
 
-fn resume(path: &Path, search: &mut Search<'_>) -> Result<()> {
+fn resume(path: &Path, search: &mut Search) -> Result<()> {
     let bytes = fs::metadata(path)?.len();
     ensure!(bytes <= MAX_MIB << 20, "it is larger than the limit of {MAX_MIB} MiB");
     Ok(search.resume(&fs::read(path)?)?)

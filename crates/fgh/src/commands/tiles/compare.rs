@@ -1,6 +1,5 @@
 //! `fgh tiles compare`.
 
-use std::fmt::{self, Display};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,8 +11,9 @@ use serde::Serialize;
 
 use super::boards::{Puzzle, PuzzleOptions};
 use super::cache_options::CacheOptions;
+use super::check::Solvability;
 use super::method::{Algorithm, Heuristic};
-use super::solvability::Solvability;
+use super::progress;
 use crate::io::batch::{self, EntryOutput};
 use crate::io::{console, interrupt};
 use crate::json::{OutcomeJson, stop_reason_name};
@@ -80,30 +80,10 @@ struct CompareJson {
     moves: Option<String>,
 }
 
-/// A line of the table.
-struct Row<'a> {
-    algorithm: &'a str,
-    heuristic: &'a str,
-    length: &'a str,
-    nodes: &'a str,
-    time: &'a str,
-    memory: &'a str,
-}
+const HEADINGS: [&str; 6] = ["algorithm", "heuristic", "length", "nodes", "time", "memory"];
 
-const HEADINGS: Row<'_> = Row {
-    algorithm: "algorithm",
-    heuristic: "heuristic",
-    length: "length",
-    nodes: "nodes",
-    time: "time",
-    memory: "memory",
-};
-
-impl Display for Row<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { algorithm, heuristic, length, nodes, time, memory } = self;
-        write!(f, "{algorithm:<14}{heuristic:<16}{length:>7}{nodes:>14}{time:>11}{memory:>13}")
-    }
+fn table_row([algorithm, heuristic, length, nodes, time, memory]: [&str; 6]) -> String {
+    format!("{algorithm:<14}{heuristic:<16}{length:>7}{nodes:>14}{time:>11}{memory:>13}")
 }
 
 impl Compare {
@@ -119,7 +99,7 @@ impl Compare {
             limits = limits.time(DEFAULT_TIME_LIMIT);
         }
         let describe_progress = |elapsed| {
-            self.cache.describe_progress().unwrap_or_else(|| self.limits.describe_progress(elapsed))
+            progress::describe_build().unwrap_or_else(|| self.limits.describe_progress(elapsed))
         };
         console::with_progress(describe_progress, || {
             batch::one(|output| self.compare(&puzzle, &limits, output))
@@ -134,7 +114,7 @@ impl Compare {
         output: &mut EntryOutput<'_>,
     ) -> Result<Status> {
         if !self.format.json {
-            output.line(HEADINGS)?;
+            output.line(table_row(HEADINGS))?;
         }
         // One solver serves all methods, so that it keeps the tables that it has.
         let mut solver = self.cache.solver();
@@ -163,11 +143,8 @@ impl Compare {
         limits: &Limits,
     ) -> Result<(Outcome, Effort)> {
         // Solving the goal itself gets the tables, outside the time that is compared.
-        let preparation_limits = self.limits.for_preparation();
         let preparation =
-            solver.solve_with(&puzzle.goal, &puzzle.goal, &preparation_limits, |event| {
-                self.cache.announce(event);
-            })?;
+            solver.solve(&puzzle.goal, &puzzle.goal, &self.limits.for_preparation())?;
         let began = Instant::now();
         let outcome = match preparation {
             Outcome::Found(_) => solver.solve(&puzzle.board, &puzzle.goal, limits)?,
@@ -202,16 +179,16 @@ fn to_row(method: Method, outcome: &Outcome, effort: Effort) -> String {
         // The board is solvable, so no search is exhausted.
         _ => outcome.cost().unwrap_or_default().to_string(),
     };
-    let row = Row {
-        algorithm: &name(method.algorithm),
-        heuristic: heuristic.as_deref().unwrap_or("-"),
-        length: &length,
-        nodes: &HumanCount(effort.expanded).to_string(),
-        time: &format!("{:.4} s", effort.seconds),
-        memory: &HumanBytes(outcome.stats().peak_memory as u64).to_string(),
-    };
+    let row = table_row([
+        &name(method.algorithm),
+        heuristic.as_deref().unwrap_or("-"),
+        &length,
+        &HumanCount(effort.expanded).to_string(),
+        &format!("{:.4} s", effort.seconds),
+        &HumanBytes(outcome.stats().peak_memory as u64).to_string(),
+    ]);
     match outcome {
         Outcome::Stopped(stop) => format!("{row}  stopped: {}", stop_reason_name(stop.reason())),
-        _ => row.to_string(),
+        _ => row,
     }
 }

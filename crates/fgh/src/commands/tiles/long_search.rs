@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
-use puzzles::tiles::{Error, Event, Outcome, Search, Solver, Step};
+use puzzles::tiles::{Error, Outcome, Search, Solver, Step};
 use search_core::Limits;
 
 use super::boards::Puzzle;
@@ -18,7 +18,7 @@ use crate::options::parse_seconds;
 #[derive(Args)]
 #[command(next_help_heading = "Long searches")]
 pub(super) struct LongSearch {
-    /// Keep the progress in this file, and go on from it if it exists
+    /// Keep the progress in this file, and resume from it if it exists
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(no_dash))]
     pub(super) checkpoint: Option<PathBuf>,
     /// Send the work through this shell command, which runs 'fgh work' anywhere
@@ -51,29 +51,25 @@ impl LongSearch {
         solver: &Solver,
         puzzle: &Puzzle,
         limits: &Limits,
-        notify: &(dyn Fn(Event) + Sync),
     ) -> Result<Outcome> {
         let mut search = solver.start(&puzzle.board, &puzzle.goal)?;
         let Some(path) = &self.checkpoint else {
-            return self.search(&mut search, None, limits, notify);
+            return self.search(&mut search, None, limits);
         };
         let mut file = CheckpointFile::open(path, &mut search)?;
         // A file for a mistyped board or goal would be in the way of the corrected command.
         if !puzzle.board.parity(&puzzle.goal)?.is_solvable() {
-            return self.search(&mut search, None, limits, notify);
-        }
-        if let Some(moves) = search.known() {
-            notify(Event::Known(moves));
+            return self.search(&mut search, None, limits);
         }
         // A file that cannot be written fails now, and not after the tables have been built.
         if !search.is_solved() {
             file.save(&search.checkpoint())?;
         }
-        let outcome = self.search(&mut search, Some(&mut file), limits, notify);
+        let outcome = self.search(&mut search, Some(&mut file), limits);
         let saved = file.save(&search.checkpoint());
         match (outcome?, saved) {
             (outcome, Ok(())) => Ok(outcome),
-            // An answer is not thrown away for want of a file that is no longer needed.
+            // The checkpoint is no longer needed, so a failure to save it must not lose the answer.
             (outcome @ Outcome::Found(_), Err(error)) => {
                 console::note(format_args!("warning: {error}"));
                 Ok(outcome)
@@ -84,19 +80,18 @@ impl LongSearch {
 
     fn search(
         &self,
-        search: &mut Search<'_>,
+        search: &mut Search,
         mut file: Option<&mut CheckpointFile>,
         limits: &Limits,
-        notify: &(dyn Fn(Event) + Sync),
     ) -> Result<Outcome> {
         let mut workers = None;
         if let Some(command) = &self.workers {
-            search.share_out();
+            search.use_workers();
             workers = Some(Workers::new(command, self.workers_timeout));
         }
         let mut budget = limits.start();
         loop {
-            let step = search.run(&mut budget, notify, |checkpoint| match &mut file {
+            let step = search.run(&mut budget, |checkpoint| match &mut file {
                 Some(file) if file.is_due() => file.save(checkpoint),
                 _ => Ok(()),
             });
@@ -104,7 +99,7 @@ impl LongSearch {
                 (Ok(Step::Ended(outcome)), _) => return Ok(outcome),
                 (Ok(Step::Units(units)), Some(workers)) => {
                     let file = file.as_deref_mut();
-                    workers.run(units, Round { search, file, budget: &budget, notify })?;
+                    workers.run(&units, Round { search, file, budget: &budget })?;
                 }
                 (Ok(step), _) => unreachable!("the search was not asked for {step:?}"),
                 (Err(Error::Save(error)), _) => return Err(error.into()),

@@ -16,12 +16,13 @@ pub(super) enum Algorithm {
 }
 
 impl Algorithm {
-    /// Returns whether its memory grows with the states that it meets.
+    pub(super) fn uses_heuristic(self) -> bool {
+        matches!(self, Self::Auto | Self::Astar | Self::Idastar)
+    }
+
+    /// Returns whether the algorithm's memory grows with the number of states that it generates.
     pub(super) fn stores_states(self) -> bool {
-        match self {
-            Self::Bfs | Self::Bidirectional | Self::Astar => true,
-            Self::Auto | Self::Iddfs | Self::Idastar => false,
-        }
+        matches!(self, Self::Bfs | Self::Bidirectional | Self::Astar)
     }
 }
 

@@ -5,12 +5,11 @@ mod boards;
 mod cache_options;
 mod goal;
 mod method;
-mod solvability;
+pub(super) mod progress;
 
 // The parts of `solve` for long searches.
 mod checkpoint;
 mod long_search;
-mod progress;
 mod workers;
 
 mod check;

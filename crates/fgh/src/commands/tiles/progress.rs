@@ -1,46 +1,89 @@
-//! How far the long searches have come, from what the solver reports of them.
+//! What the commands say about the solver's events: the building of tables, and long searches.
+//!
+//! The state is global, since a process has one progress line and gives each warning once.
 
 use std::collections::BTreeMap;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use indicatif::HumanDuration;
+use indicatif::{HumanBytes, HumanDuration};
 use parking_lot::Mutex;
 use puzzles::tiles::{Event, Moves};
 
+use crate::io::console;
 use crate::report;
 
-/// A speed that was measured over less than this says little.
+/// A speed that was measured over a shorter time is unreliable.
 const MIN_MEASURED_TIME: Duration = Duration::from_millis(500);
 
-/// The searches that have reported, by the lines of their boards.
-#[derive(Default)]
-pub(super) struct LongSearches(Mutex<BTreeMap<Option<u64>, SearchProgress>>);
+/// Has a value while tables are being built.
+static FRACTION_BUILT: Mutex<Option<f64>> = Mutex::new(None);
+static MEMORY_NOTE: Once = Once::new();
+static STORE_WARNING: Once = Once::new();
+/// The searches that have reported an event, by the line of their board in its file.
+static SEARCHES: Mutex<BTreeMap<Option<u64>, SearchProgress>> = Mutex::new(BTreeMap::new());
 
-impl LongSearches {
-    pub(super) fn observe(&self, line: Option<u64>, event: &Event) {
-        match *event {
-            Event::Pass { bound, nodes_done, nodes_left, .. } => {
-                let report = PassReport { time: Instant::now(), bound, nodes_done, nodes_left };
-                self.0.lock().entry(line).or_default().advance(report);
-            }
-            Event::Known(ref moves) => {
-                self.0.lock().entry(line).or_default().known = Some(moves.clone());
-            }
-            _ => {}
+/// Reports an event about tables to the user.
+pub(super) fn announce(event: Event) {
+    match event {
+        Event::Building { size, bytes, .. } => {
+            let bytes = HumanBytes(bytes as u64);
+            console::note(format_args!("building the large {size} tables, {bytes}"));
         }
+        Event::Built(fraction) => *FRACTION_BUILT.lock() = Some(fraction),
+        Event::Waited(_) => *FRACTION_BUILT.lock() = None,
+        Event::OutOfMemory { bytes, .. } => MEMORY_NOTE.call_once(|| {
+            let bytes = HumanBytes(bytes as u64);
+            console::note(format_args!(
+                "note: better tables need {bytes}, which is past the memory limit"
+            ));
+        }),
+        Event::NotLoaded(error) => console::note(format_args!("warning: {error}; it is not used")),
+        Event::NotStored(error) => STORE_WARNING.call_once(|| {
+            console::note(format_args!("warning: cannot store {error}; the tables stay in memory"));
+        }),
+        _ => {}
     }
+}
 
-    /// Forgets a search, and returns the shortest solution that it came across.
-    pub(super) fn end(&self, line: Option<u64>) -> Option<Moves> {
-        self.0.lock().remove(&line)?.known
+/// Returns whether a table that was built could not be stored.
+pub(crate) fn failed_to_store() -> bool {
+    STORE_WARNING.is_completed()
+}
+
+/// Describes the progress of building tables, while any are being built.
+pub(crate) fn describe_build() -> Option<String> {
+    FRACTION_BUILT.lock().map(|fraction| format!("building tables: {:.0}%", fraction * 100.0))
+}
+
+/// Records an event of the search for the board on `line`, and announces it.
+pub(super) fn observe(line: Option<u64>, event: Event) {
+    let mut searches = SEARCHES.lock();
+    let search = searches.entry(line).or_default();
+    match event {
+        Event::Pass { bound, nodes_done, nodes_left, .. } => {
+            search.advance(PassReport { time: Instant::now(), bound, nodes_done, nodes_left });
+        }
+        Event::Known(ref moves) => search.known = Some(moves.clone()),
+        Event::Waited(time) => search.waited += time,
+        _ => {}
     }
+    // A note waits for the progress line, which in turn reads the searches.
+    drop(searches);
+    announce(event);
+}
 
-    /// Describes the earliest, which is the one that a batch waits for.
-    pub(super) fn describe(&self) -> Option<String> {
-        let searches = self.0.lock();
-        let (&line, search) = searches.first_key_value()?;
+/// Stops tracking the search for the board on `line`, and returns what it reported.
+pub(super) fn end_search(line: Option<u64>) -> SearchProgress {
+    SEARCHES.lock().remove(&line).unwrap_or_default()
+}
+
+/// Describes the long search of the earliest board, which is the one that a batch waits for.
+pub(super) fn describe_search() -> Option<String> {
+    let describe = |(&line, search): (&Option<u64>, &SearchProgress)| {
         Some(report::line_label(line) + &search.describe(Instant::now())?)
-    }
+    };
+    SEARCHES.lock().iter().find_map(describe)
 }
 
 #[derive(Clone, Copy)]
@@ -52,19 +95,22 @@ struct PassReport {
 }
 
 #[derive(Default)]
-struct SearchProgress {
-    known: Option<Moves>,
+pub(super) struct SearchProgress {
+    /// The shortest solution so far.
+    pub(super) known: Option<Moves>,
+    /// The time spent on getting tables.
+    pub(super) waited: Duration,
     /// The report from which the speed of the present pass is measured.
     first: Option<PassReport>,
     latest: Option<PassReport>,
-    /// Of the last pass, until this one has been measured.
+    /// The speed of the current pass, or of the previous one until this one has been measured.
     nodes_per_second: Option<f64>,
 }
 
 impl SearchProgress {
     fn advance(&mut self, report: PassReport) {
         self.latest = Some(report);
-        // Beams and tables come before a pass's first node, and are no part of its speed.
+        // Beams and tables come before a pass's first node, and do not count towards its speed.
         let start = self
             .first
             .filter(|first| first.bound == report.bound && first.nodes_done < report.nodes_done);

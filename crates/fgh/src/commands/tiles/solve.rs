@@ -5,17 +5,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::Args;
 use itertools::Itertools;
-use parking_lot::Mutex;
-use puzzles::tiles::{self, Event, Moves, Outcome, Solver};
+
+use puzzles::tiles::{self, Moves, Outcome, Solver};
 use search_core::Limits;
 use serde::Serialize;
 
 use super::boards::{Boards, Puzzle};
 use super::cache_options::CacheOptions;
+use super::check::Solvability;
 use super::long_search::LongSearch;
 use super::method::{Algorithm, Heuristic};
-use super::progress::LongSearches;
-use super::solvability::Solvability;
+use super::progress;
 use crate::io::batch::EntryOutput;
 use crate::io::console;
 use crate::json::{OutcomeJson, WithLineJson};
@@ -52,8 +52,6 @@ pub(crate) struct Solve {
     limits: LimitOptions,
     #[command(flatten)]
     long_search: LongSearch,
-    #[arg(skip)]
-    progress: LongSearches,
 }
 
 /// All that is known of one board.
@@ -95,7 +93,7 @@ struct FallbackJson {
 impl Solve {
     pub(super) fn run(self) -> Result<Status> {
         ensure!(
-            tiles::Algorithm::from(self.algorithm).is_guided() || self.heuristic == Heuristic::Auto,
+            self.algorithm.uses_heuristic() || self.heuristic == Heuristic::Auto,
             "--heuristic needs --algorithm auto, astar or idastar; the others use none"
         );
         ensure!(
@@ -135,10 +133,7 @@ impl Solve {
     }
 
     fn describe_progress(&self, elapsed: Duration) -> String {
-        if let Some(building) = self.cache.describe_progress() {
-            return building;
-        }
-        self.progress.describe().unwrap_or_else(|| {
+        progress::describe_build().or_else(progress::describe_search).unwrap_or_else(|| {
             let searching = self.limits.describe_progress(elapsed);
             format!("at least {} moves; {searching}", self.limits.lower_bound())
         })
@@ -146,29 +141,20 @@ impl Solve {
 
     fn solve(&self, solver: &Solver, puzzle: &Puzzle, limits: &Limits) -> Result<Answer> {
         let began = Instant::now();
-        // Tables serve all boards, so the wait for them is not charged to this one's search.
-        let waited = Mutex::new(Duration::ZERO);
-        let notify = |event| {
-            if let Event::Waited(time) = event {
-                *waited.lock() += time;
-            }
-            self.progress.observe(puzzle.line, &event);
-            self.cache.announce(event);
+        let line = puzzle.line;
+        let solver = solver.clone().listener(move |event| progress::observe(line, event));
+        let outcome = match self.long_search.given_option() {
+            Some(_) => self.long_search.solve(&solver, puzzle, limits),
+            None => solver.solve(&puzzle.board, &puzzle.goal, limits).map_err(Into::into),
         };
-        let outcome = if self.long_search.given_option().is_some() {
-            self.long_search.solve(solver, puzzle, limits, &notify)
-        } else {
-            solver.solve_with(&puzzle.board, &puzzle.goal, limits, notify).map_err(Into::into)
-        };
-        let known = self.progress.end(puzzle.line);
+        let reported = progress::end_search(line);
         let outcome = outcome?;
-        let effort = Effort::new(&outcome, began.elapsed().saturating_sub(waited.into_inner()));
+        // Tables serve all boards, so the wait for them is not charged to this board's search.
+        let effort = Effort::new(&outcome, began.elapsed().saturating_sub(reported.waited));
         let mut fallback = None;
         if let Outcome::Stopped(_) = outcome {
-            fallback = known
-                .into_iter()
-                .chain(self.quick_solution(puzzle)?)
-                .min_by_key(|moves| moves.len());
+            let solutions = reported.known.into_iter().chain(self.quick_solution(puzzle)?);
+            fallback = solutions.min_by_key(|moves| moves.len());
         }
         Ok(Answer { outcome, effort, fallback })
     }

@@ -9,8 +9,9 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
-use puzzles::tiles::{Event, Search};
+use puzzles::tiles::Search;
 use search_core::Budget;
+use search_core::ida::{UnitResult, WorkUnit};
 
 use super::checkpoint::CheckpointFile;
 use crate::io::console;
@@ -19,44 +20,43 @@ use crate::io::json_writer::write_json;
 use crate::report::counted;
 use crate::units::{Base64, ReplyJson, UnitJson};
 
-/// How often the limits are looked at while no result comes.
+/// How often the limits are checked while no result arrives.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
-/// What a command that has nothing more to say may take to exit.
+/// How long the command may take to exit after its last output.
 const TIME_TO_EXIT: Duration = Duration::from_secs(5);
 /// The last unit of a pass may be lost once or twice by bad luck.
-const MAX_FRUITLESS_ROUNDS: u32 = 3;
-/// A command that prints so many lines of no use in a round is taken to do so for ever.
+const MAX_EMPTY_ROUNDS: u32 = 3;
+/// A command that prints this many useless lines in a round is assumed never to stop.
 const MAX_USELESS_LINES: u64 = 1_000_000;
-/// Of a line that is quoted in a message.
+/// How much of a bad line a message quotes.
 const MAX_QUOTED_CHARACTERS: usize = 60;
 
 pub(super) struct Workers<'a> {
     command: &'a str,
-    /// How long a round waits for a result of use.
+    /// How long a round waits for a useful result.
     timeout: Duration,
     units_sent: u64,
-    /// How many of the latest rounds have brought nothing.
-    fruitless_rounds: u32,
+    /// The number of consecutive rounds without a useful result.
+    empty_rounds: u32,
 }
 
 /// What a round works on.
-pub(super) struct Round<'a, 'solver> {
-    pub(super) search: &'a mut Search<'solver>,
+pub(super) struct Round<'a> {
+    pub(super) search: &'a mut Search,
     pub(super) file: Option<&'a mut CheckpointFile>,
     pub(super) budget: &'a Budget,
-    pub(super) notify: &'a (dyn Fn(Event) + Sync),
 }
 
 /// What the command has printed in a round.
 #[derive(Default)]
 struct Tally {
-    /// Those that were of use.
+    /// The number of useful results.
     results: u64,
-    /// The units for which no sound result has come, whether of use or not.
+    /// The units for which no valid result has arrived, useful or not.
     unanswered: HashSet<u64>,
     useless_lines: u64,
     /// What was wrong with the first line that was no result.
-    first_fault: Option<String>,
+    first_error: Option<String>,
 }
 
 /// Why a round ended.
@@ -64,7 +64,7 @@ struct Tally {
 enum End {
     AllAnswered,
     /// A limit was reached, or a solution has made the other units needless.
-    CalledOff,
+    Cancelled,
     OutputClosed,
     TimedOut,
     Flooded,
@@ -72,11 +72,11 @@ enum End {
 
 impl<'a> Workers<'a> {
     pub(super) fn new(command: &'a str, timeout: Duration) -> Self {
-        Self { command, timeout, units_sent: 0, fruitless_rounds: 0 }
+        Self { command, timeout, units_sent: 0, empty_rounds: 0 }
     }
 
     /// Runs the command once. It fails if there is no point in another round.
-    pub(super) fn run(&mut self, units: Vec<Vec<u8>>, mut round: Round<'_, '_>) -> Result<()> {
+    pub(super) fn run(&mut self, units: &[WorkUnit<u32>], mut round: Round<'_>) -> Result<()> {
         let unit_count = units.len() as u64;
         let ids = self.units_sent + 1..=self.units_sent + unit_count;
         let mut tally = Tally { unanswered: ids.collect(), ..Tally::default() };
@@ -98,27 +98,27 @@ impl<'a> Workers<'a> {
         }
         drop(job);
 
-        self.fruitless_rounds = if tally.results == 0 { self.fruitless_rounds + 1 } else { 0 };
-        // Results that come after a solution are of no use, but no fault of the command.
-        let lacks_nothing = tally.results > 0 && tally.unanswered.is_empty();
-        let is_done = matches!(end, End::AllAnswered | End::CalledOff);
-        if is_done || lacks_nothing || round.budget.check().is_err() {
+        self.empty_rounds = if tally.results == 0 { self.empty_rounds + 1 } else { 0 };
+        // Results that come after a solution are useless, but not an error of the command.
+        let has_all_results = tally.results > 0 && tally.unanswered.is_empty();
+        let is_done = matches!(end, End::AllAnswered | End::Cancelled);
+        if is_done || has_all_results || round.budget.check().is_err() {
             return Ok(());
         }
-        let account = self.account(unit_count, &tally, end, status);
+        let summary = self.summary(unit_count, &tally, end, status);
         let has_hung = end == End::TimedOut && tally.results == 0;
-        if has_hung || self.fruitless_rounds >= MAX_FRUITLESS_ROUNDS {
-            bail!("the workers make no progress: {account}");
+        if has_hung || self.empty_rounds >= MAX_EMPTY_ROUNDS {
+            bail!("the workers make no progress: {summary}");
         }
-        console::note(format_args!("warning: {account}; the rest is sent again"));
+        console::note(format_args!("warning: {summary}; the rest is sent again"));
         Ok(())
     }
 
-    fn number_as_lines(&mut self, units: Vec<Vec<u8>>) -> Result<Vec<u8>> {
+    fn number_as_lines(&mut self, units: &[WorkUnit<u32>]) -> Result<Vec<u8>> {
         let mut lines = Vec::new();
         for unit in units {
             self.units_sent += 1;
-            let unit = UnitJson { id: self.units_sent, unit: Base64(unit) };
+            let unit = UnitJson { id: self.units_sent, unit: Base64(unit.to_bytes()) };
             write_json(&mut lines, &unit)?;
             lines.push(b'\n');
         }
@@ -126,7 +126,7 @@ impl<'a> Workers<'a> {
     }
 
     /// Says what became of a round that left some units unanswered.
-    fn account(&self, units: u64, tally: &Tally, end: End, status: Option<ExitStatus>) -> String {
+    fn summary(&self, units: u64, tally: &Tally, end: End, status: Option<ExitStatus>) -> String {
         let ending = match (end, status) {
             (_, Some(status)) => format!("ended ({status})"),
             (End::TimedOut, _) => {
@@ -136,15 +136,15 @@ impl<'a> Workers<'a> {
             _ => "closed its output".to_owned(),
         };
         let units = counted(units, "unit");
-        let mut account = format!("the command answered {} of {units} and {ending}", tally.results);
-        if let Some(fault) = &tally.first_fault {
-            account += &format!("; {fault}");
+        let mut summary = format!("the command answered {} of {units} and {ending}", tally.results);
+        if let Some(error) = &tally.first_error {
+            summary += &format!("; {error}");
         }
-        account
+        summary
     }
 }
 
-impl Round<'_, '_> {
+impl Round<'_> {
     /// Records results, and saves them, until the round is over.
     fn collect(
         &mut self,
@@ -163,9 +163,9 @@ impl Round<'_, '_> {
                         last_result = Instant::now();
                     }
                     Ok(false) => tally.useless_lines += 1,
-                    Err(fault) => {
+                    Err(error) => {
                         tally.useless_lines += 1;
-                        tally.first_fault.get_or_insert(fault);
+                        tally.first_error.get_or_insert(error);
                     }
                 },
                 Output::NotYet => {}
@@ -184,7 +184,7 @@ impl Round<'_, '_> {
                 return Ok(End::AllAnswered);
             }
             if !self.search.awaits_results() || self.budget.check().is_err() {
-                return Ok(End::CalledOff);
+                return Ok(End::Cancelled);
             }
             if last_result.elapsed() > timeout {
                 return Ok(End::TimedOut);
@@ -195,16 +195,18 @@ impl Round<'_, '_> {
         }
     }
 
-    /// Returns whether a line was of use, or what is wrong with it.
+    /// Returns whether a line was a useful result, or what is wrong with it.
     fn record(&mut self, line: &[u8], unanswered: &mut HashSet<u64>) -> Result<bool, String> {
         let line = line.trim_ascii();
         match serde_json::from_slice(line) {
             Ok(ReplyJson::Answered { id, result }) => {
-                let recorded = self.search.record(&result.0, self.notify);
-                let is_of_use =
+                let recorded = UnitResult::from_bytes(&result.0)
+                    .map_err(Into::into)
+                    .and_then(|result| self.search.record(&result));
+                let is_useful =
                     recorded.map_err(|error| format!("a result was refused, as {error}"))?;
                 unanswered.remove(&id);
-                Ok(is_of_use)
+                Ok(is_useful)
             }
             Ok(ReplyJson::Stopped { reason, .. }) => Err(format!("a worker was stopped: {reason}")),
             Ok(ReplyJson::Invalid { error }) => Err(format!("a worker says: {error}")),

@@ -52,7 +52,9 @@ pub enum Error {
     IllegalMove { direction: Move, position: usize },
     #[error("pattern tables are for boards of up to 25 cells, not {size}")]
     NoTables { size: Size },
-    /// A limit stopped [`build_tables`](crate::tiles::Solver::build_tables), or a search had a stop
+    #[error("only the default algorithm and heuristic can keep a checkpoint or use workers")]
+    NotResumable,
+    /// A limit stopped [`prepare`](crate::tiles::Solver::prepare), or a search had a stop
     /// that no limit was set for.
     #[error(transparent)]
     Stopped(#[from] search_core::StopReason),
@@ -62,9 +64,18 @@ pub enum Error {
     /// The caller could not save a checkpoint.
     #[error("cannot save the checkpoint")]
     Save(#[source] std::io::Error),
-    /// The engine failed, as when a search has more states than it can number.
+    /// The engine failed, as when a search has more states than it can number. It is never a stop.
     #[error(transparent)]
-    Search(#[from] search_core::Error),
+    Search(search_core::Error),
+}
+
+impl From<search_core::Error> for Error {
+    fn from(error: search_core::Error) -> Self {
+        match error {
+            search_core::Error::Stopped(reason) => Self::Stopped(reason),
+            error => Self::Search(error),
+        }
+    }
 }
 
 fn tile_name(tile: u16) -> String {

@@ -100,7 +100,7 @@ impl Symmetry {
         self.canonical_size().cell_at(x, y)
     }
 
-    /// Returns the board that stands to the canonical goal as `board` does to `goal`.
+    /// Applies to `board` the flips and the renaming that take `goal` to the canonical goal.
     pub(crate) fn canonicalise(&self, board: &Board, goal: &Board) -> Board {
         let canonical_goal = self.canonical_goal();
         let homes = goal.cells_by_tile();
@@ -114,15 +114,13 @@ impl Symmetry {
     }
 
     /// Returns moves of the canonical board as those of the original.
-    pub(crate) fn restore_all(&self, moves: &[Move]) -> Moves {
-        moves.iter().map(|&direction| self.restore(direction)).collect()
-    }
-
-    /// Returns a move of the canonical board as one of the original.
-    pub(crate) fn restore(&self, direction: Move) -> Move {
-        // The steps are undone in reverse: the transposition first, and then the flips.
-        let direction = if self.transpose { direction.transposed() } else { direction };
-        let is_flipped = if direction.is_vertical() { self.flip_y } else { self.flip_x };
-        if is_flipped { direction.opposite() } else { direction }
+    pub(crate) fn restore(&self, moves: &[Move]) -> Moves {
+        let restore = |&direction: &Move| {
+            // The steps are undone in reverse: the transposition first, and then the flips.
+            let direction = if self.transpose { direction.transposed() } else { direction };
+            let is_flipped = if direction.is_vertical() { self.flip_y } else { self.flip_x };
+            if is_flipped { direction.opposite() } else { direction }
+        };
+        moves.iter().map(restore).collect()
     }
 }

@@ -3,31 +3,29 @@
 use std::fs::{self, File};
 use std::io;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use file_io::write::{CacheError, FileError, TableCache};
 use search_core::internal::memory::HugeArray;
 
-use super::file_format;
-use super::key::CacheKey;
-use crate::tiles::model::board::Board;
+use super::file_format::{self, CacheKey};
+
 use crate::tiles::model::size::Size;
-use crate::tiles::model::symmetry::Symmetry;
 
 /// One of the cache's files.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct StoredTable {
-    /// Where it is.
+    /// The file.
     pub path: PathBuf,
     /// The boards that it serves, turned to be no wider than high.
     pub size: Size,
-    /// Its length.
+    /// The file's length.
     pub bytes: u64,
 }
 
 impl StoredTable {
-    /// Returns `None` unless `path` is a file with the name of one of ours.
+    /// Returns `None` unless `path` is a file whose name is that of a table.
     fn at(path: PathBuf) -> Option<Self> {
         let size = CacheKey::from_path(&path)?.size();
         let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
@@ -38,7 +36,7 @@ impl StoredTable {
     ///
     /// # Errors
     ///
-    /// What is wrong with it.
+    /// The file is unreadable, damaged, truncated or of a newer version.
     pub fn verify(&self) -> Result<(), FileError> {
         let key = CacheKey::from_path(&self.path).ok_or(FileError::Damaged)?;
         file_format::open(File::open(&self.path)?, &key)?.verify()
@@ -58,7 +56,7 @@ impl StoredTable {
 /// # let folder = tempfile::TempDir::new()?;
 /// let cache = Cache::new(folder.path());
 /// let goal = Board::blank_last("3x3".parse()?);
-/// Solver::new().cache(cache.clone()).build_tables(&goal, &Limits::new(), |_| {})?;
+/// Solver::new().cache(cache.clone()).prepare(&goal, &Limits::new())?;
 /// assert_eq!(cache.list()?.len(), 2); // a table, and the automaton that prunes moves
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -71,11 +69,6 @@ impl Cache {
         Self(TableCache::new(folder.into()))
     }
 
-    /// Returns the folder.
-    pub fn folder(&self) -> &Path {
-        self.0.folder()
-    }
-
     /// Returns the stored tables, in the order of their names.
     ///
     /// # Errors
@@ -83,7 +76,15 @@ impl Cache {
     /// The folder exists, but cannot be read.
     pub fn list(&self) -> Result<Vec<StoredTable>, CacheError> {
         self.remove_abandoned_files();
-        Ok(self.paths()?.into_iter().filter_map(StoredTable::at).collect())
+        let entries = match self.0.folder().read_dir() {
+            Ok(entries) => entries,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            Err(error) => return Err(CacheError::new(self.0.folder(), error)),
+        };
+        let mut tables: Vec<_> =
+            entries.flatten().filter_map(|entry| StoredTable::at(entry.path())).collect();
+        tables.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(tables)
     }
 
     /// Deletes the tables for one size of board, or all, and returns them.
@@ -94,25 +95,12 @@ impl Cache {
     pub fn remove(&self, size: Option<Size>) -> Result<Vec<StoredTable>, CacheError> {
         let mut tables = self.list()?;
         if let Some(size) = size {
-            let canonical_size = Symmetry::of(&Board::blank_first(size)).canonical_goal().size;
-            tables.retain(|table| table.size == canonical_size);
+            tables.retain(|table| table.size == size || table.size == size.transposed());
         }
         for table in &tables {
             fs::remove_file(&table.path).map_err(|error| CacheError::new(&table.path, error))?;
         }
         Ok(tables)
-    }
-
-    /// Returns everything in the folder, sorted.
-    fn paths(&self) -> Result<Vec<PathBuf>, CacheError> {
-        let entries = match self.folder().read_dir() {
-            Ok(entries) => entries,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            Err(error) => return Err(CacheError::new(self.folder(), error)),
-        };
-        let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-        paths.sort();
-        Ok(paths)
     }
 
     pub(crate) fn remove_abandoned_files(&self) {
@@ -123,8 +111,8 @@ impl Cache {
         self.0.has(&key.file_name())
     }
 
-    /// Returns a file's payload, or `None` if there is no such file. A damaged file is deleted, and
-    /// so is one whose payload has not one of these `lengths`.
+    /// Returns a file's payload, or `None` if there is no such file. A file is deleted if it is damaged,
+    /// or if its payload's length is outside `lengths`.
     pub(crate) fn load(
         &self,
         key: &CacheKey,

@@ -1,5 +1,6 @@
 //! All PDBs of one partition: what they will cost, and building them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use search_core::StopReason;
@@ -12,10 +13,12 @@ use super::one_bit::OneBitPdb;
 use super::partition::{Level, partition};
 use super::pattern::Pattern;
 use super::sparse::{self, SparsePdbs};
+use super::transitions::Transitions;
+use super::views::CatalogueTables;
 use crate::tiles::model::symmetry::CanonicalGoal;
 
-/// A sparse PDB is filled from a zero-aware one of a byte an entry. With that, its build needs
-/// about so many times the scratch memory of a one-bit build.
+/// A sparse PDB is filled from a zero-aware one of a byte an entry. Its build therefore needs
+/// about this many times the scratch memory of a one-bit build.
 const SPARSE_SCRATCH_FACTOR: usize = 4;
 
 /// The least that large PDBs cost, in nodes. It stands for the work that does not grow with the
@@ -33,12 +36,12 @@ pub(crate) enum Pdbs {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Layout {
+pub(super) enum Storage {
     Sparse,
     OneBit,
 }
 
-impl Layout {
+impl Storage {
     fn of(goal: CanonicalGoal, level: Level) -> Self {
         if level == Level::Small && goal.size.cells() <= sparse::MAX_CELLS {
             Self::Sparse
@@ -57,10 +60,10 @@ pub(crate) fn break_even_nodes(goal: CanonicalGoal, level: Level) -> u64 {
     let placements: u64 = partition(goal, level).iter().map(placements_of).sum();
     // How many placements of a pattern are built in the time of one node. A node is slowest with
     // one-bit PDBs, at three times its cost with sparse ones.
-    let placements_per_node = match (level, Layout::of(goal, Level::Small)) {
+    let placements_per_node = match (level, Storage::of(goal, Level::Small)) {
         (Level::Small, _) => 6,
-        (Level::Large, Layout::Sparse) => 4,
-        (Level::Large, Layout::OneBit) => 20,
+        (Level::Large, Storage::Sparse) => 4,
+        (Level::Large, Storage::OneBit) => 20,
     };
     let nodes = placements / placements_per_node;
     match level {
@@ -72,19 +75,21 @@ pub(crate) fn break_even_nodes(goal: CanonicalGoal, level: Level) -> u64 {
 /// The patterns of one goal and level. Their PDBs are sized, but not built.
 #[derive(Debug)]
 pub(crate) struct PatternCollection {
-    patterns: Vec<Pattern>,
-    layout: Layout,
+    pub(crate) patterns: Vec<Pattern>,
+    storage: Storage,
+    /// The memory of other data that is built along with the PDBs.
+    extra_bytes: usize,
 }
 
 impl PatternCollection {
     pub(crate) fn new(goal: CanonicalGoal, level: Level) -> Self {
-        Self::from_partition(goal, partition(goal, level), Layout::of(goal, level))
+        Self::from_partition(goal, partition(goal, level), Storage::of(goal, level))
     }
 
     pub(super) fn from_partition(
         goal: CanonicalGoal,
         partition: Vec<Vec<u8>>,
-        layout: Layout,
+        storage: Storage,
     ) -> Self {
         let mut patterns = Vec::<Pattern>::new();
         for tiles in partition {
@@ -94,32 +99,33 @@ impl PatternCollection {
             };
             patterns.push(Pattern { goal, tiles, index });
         }
-        Self { patterns, layout }
+        Self { patterns, storage, extra_bytes: 0 }
     }
 
-    /// Takes tables of the catalogue, which need not form a partition. They share the index of `beside`.
-    pub(crate) fn from_catalogue(keys: &[TableKey], beside: Option<&Pattern>) -> Self {
-        let index = match beside {
-            Some(pattern) => Arc::clone(&pattern.index),
+    /// Takes tables of the catalogue, which need not form a partition. They share the index and the
+    /// transitions of any `earlier` tables.
+    pub(crate) fn from_catalogue(
+        keys: &BTreeSet<TableKey>,
+        earlier: Option<&CatalogueTables>,
+    ) -> Self {
+        let index = match earlier {
+            Some(tables) => Arc::clone(&tables.index),
             None => Arc::new(ZeroAwareIndex::new(catalogue::size(), TILES_PER_PATTERN)),
         };
+        let extra_bytes = if earlier.is_some() { 0 } else { Transitions::bytes(&index) };
         let pattern = |key: &TableKey| Pattern {
             goal: key.goal(),
             tiles: key.tiles(),
             index: Arc::clone(&index),
         };
-        Self { patterns: keys.iter().map(pattern).collect(), layout: Layout::OneBit }
-    }
-
-    pub(crate) fn patterns(&self) -> &[Pattern] {
-        &self.patterns
+        Self { patterns: keys.iter().map(pattern).collect(), storage: Storage::OneBit, extra_bytes }
     }
 
     /// Returns the size of the PDBs alone.
     pub(crate) fn table_bytes(&self) -> usize {
-        let bytes = match self.layout {
-            Layout::Sparse => sparse::table_bytes,
-            Layout::OneBit => Pattern::one_bit_bytes,
+        let bytes = match self.storage {
+            Storage::Sparse => sparse::table_bytes,
+            Storage::OneBit => Pattern::one_bit_bytes,
         };
         self.patterns.iter().map(bytes).sum()
     }
@@ -127,16 +133,16 @@ impl PatternCollection {
     /// Returns a bound on the memory of the finished PDBs with their indexes.
     pub(crate) fn bytes(&self) -> usize {
         let indexes: usize = self.patterns.iter().map(|pattern| pattern.index.own_bytes()).sum();
-        self.table_bytes() + indexes
+        self.table_bytes() + indexes + self.extra_bytes
     }
 
     /// Returns the most memory that building them takes. They are built one at a time.
     pub(crate) fn peak_bytes(&self) -> usize {
         let scratch = self.patterns.iter().map(|pattern| build::scratch_bytes(&pattern.index));
         let scratch = scratch.max().unwrap_or(0);
-        match self.layout {
-            Layout::Sparse => self.bytes() + scratch * SPARSE_SCRATCH_FACTOR,
-            Layout::OneBit => self.bytes() + scratch,
+        match self.storage {
+            Storage::Sparse => self.bytes() + scratch * SPARSE_SCRATCH_FACTOR,
+            Storage::OneBit => self.bytes() + scratch,
         }
     }
 
@@ -148,9 +154,9 @@ impl PatternCollection {
         progress: ProgressFn<'_>,
         store: StoreFn<'_>,
     ) -> Result<Pdbs, StopReason> {
-        Ok(match self.layout {
-            Layout::Sparse => Pdbs::Sparse(Box::new(SparsePdbs::build(&self.patterns, progress)?)),
-            Layout::OneBit => Pdbs::OneBit(self.build_one_bit(loaded, progress, store)?),
+        Ok(match self.storage {
+            Storage::Sparse => Pdbs::Sparse(Box::new(SparsePdbs::build(&self.patterns, progress)?)),
+            Storage::OneBit => Pdbs::OneBit(self.build_one_bit(loaded, progress, store)?),
         })
     }
 

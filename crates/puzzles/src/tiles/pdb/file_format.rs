@@ -1,15 +1,71 @@
-//! The file format, which `docs/internals.md` describes: a header of 64 bytes, and then a payload.
+//! The names and the format of table files, which `docs/internals.md` describes.
 //!
 //! Every later version keeps the magic number, the version and the header's own checksum where they
-//! are. That tells a newer file, which is left alone, from a damaged one.
+//! are. That distinguishes a newer file, which is left alone, from a damaged one.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 use file_io::write::FileError;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::key::{CacheKey, MAX_TILES};
+use crate::tiles::model::size::Size;
+use crate::tiles::model::symmetry::CanonicalGoal;
+
+const EXTENSION: &str = ".fghtable";
+
+/// As many tiles as a header has room for.
+const MAX_TILES: usize = 8;
+
+/// Names one file of the cache.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum CacheKey {
+    /// The PDB of these `tiles`, for the canonical goal whose blank is in the cell `blank`.
+    Pdb { size: Size, blank: u8, tiles: Vec<u8> },
+    /// The move-pruning automaton, which serves every goal of its size.
+    MovePruning { size: Size },
+}
+
+impl CacheKey {
+    pub(crate) fn pdb(goal: CanonicalGoal, tiles: &[u8]) -> Self {
+        Self::Pdb { size: goal.size, blank: goal.blank as u8, tiles: tiles.to_vec() }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        match *self {
+            Self::Pdb { size, .. } | Self::MovePruning { size } => size,
+        }
+    }
+
+    pub(super) fn file_name(&self) -> String {
+        match self {
+            Self::Pdb { size, blank, tiles } => {
+                let tiles: String = tiles.iter().map(|tile| format!("-{tile}")).collect();
+                format!("{size}-blank-{blank}-tiles{tiles}{EXTENSION}")
+            }
+            Self::MovePruning { size } => format!("{size}-moves{EXTENSION}"),
+        }
+    }
+
+    /// Returns the key whose file has exactly this name.
+    pub(super) fn from_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        let (size, rest) = name.strip_suffix(EXTENSION)?.split_once('-')?;
+        let size = size.parse().ok()?;
+        let numbers: Vec<u8> = rest.split('-').filter_map(|word| word.parse().ok()).collect();
+        let key = match numbers[..] {
+            [] => Self::MovePruning { size },
+            [blank, ref tiles @ ..] if (1..=MAX_TILES).contains(&tiles.len()) => {
+                Self::Pdb { size, blank, tiles: tiles.to_vec() }
+            }
+            _ => return None,
+        };
+        // The parsing above is lenient. Comparing the regenerated name makes it strict, so that a
+        // file with a merely similar name is never deleted.
+        if key.file_name() == name { Some(key) } else { None }
+    }
+}
 
 const MAGIC: [u8; 8] = *b"FGHTABLE";
 const CURRENT_VERSION: u32 = 1;
@@ -114,7 +170,7 @@ pub(super) fn open(mut file: File, key: &CacheKey) -> Result<Payload, FileError>
 }
 
 impl Payload {
-    /// Reads it into `memory`, which has its length, and checks it.
+    /// Reads the payload into `memory`, which has its length, and compares the checksum.
     pub(super) fn read_into(mut self, memory: &mut [u8]) -> Result<(), FileError> {
         debug_assert_eq!(memory.len() as u64, self.length);
         let mut hasher = Xxh3Default::new();
@@ -125,7 +181,7 @@ impl Payload {
         self.compare_checksum(&hasher)
     }
 
-    /// Checks it without keeping it.
+    /// Compares the checksum without keeping the payload.
     pub(super) fn verify(mut self) -> Result<(), FileError> {
         let mut hasher = Xxh3Default::new();
         let mut buffer = [0; PIECE_BYTES];

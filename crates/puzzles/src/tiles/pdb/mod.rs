@@ -19,16 +19,17 @@
 //!
 //! Each file uses only those before it: [`permutation_rank`], [`index`], [`pattern`], [`one_bit`],
 //! [`build`], [`additive`], [`sparse`], [`partition`], [`catalogue`], [`transitions`],
-//! [`views`], [`collection`]. `docs/internals.md` gives the reason for each step.
+//! [`views`], [`collection`], [`file_format`], [`cache`].
+//! `docs/internals.md` gives the reason for each step.
 
 pub(crate) mod additive;
 mod build;
 pub(crate) mod cache;
 pub(crate) mod catalogue;
 pub(crate) mod collection;
-mod file_format;
+pub(crate) mod file_format;
 mod index;
-pub(crate) mod key;
+
 pub(crate) mod one_bit;
 pub(crate) mod partition;
 pub(crate) mod pattern;

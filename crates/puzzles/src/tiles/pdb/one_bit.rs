@@ -39,15 +39,11 @@ struct Placement {
 }
 
 impl OneBitPdb {
-    pub(crate) fn pattern(&self) -> &Pattern {
-        &self.pattern
-    }
-
     /// Returns h for the tiles in `cells`, by counting the steps downhill to the goal.
     pub(super) fn distance(&self, cells: &[u8], blank: usize) -> u16 {
         let goal_entry = self.pattern.goal_entry();
         let mut at = Placement { cells: cells.to_vec(), blank };
-        // Telling down from up takes only h modulo 4, so any number with that remainder will do.
+        // Comparing with a neighbour needs only h modulo 4, so any number with that remainder works.
         let stand_in_h = ABOVE_ANY_H + self.h_modulo_4(&at);
         for steps in 0..ABOVE_ANY_H {
             if self.entry(&at) == goal_entry {

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::collection::{Layout, PatternCollection, Pdbs};
+use super::collection::{PatternCollection, Pdbs, Storage};
 use super::partition::{Level, partition};
 use super::permutation_rank::MAX_TILES;
 use crate::tiles::model::board::Board;
@@ -48,7 +48,7 @@ fn one_bit_distances_equal_a_plain_search() {
     for (width, height, blank, tiles) in cases {
         let goal = CanonicalGoal { size: Size::new(width, height).unwrap(), blank };
         let collection =
-            PatternCollection::from_partition(goal, vec![tiles.to_vec()], Layout::OneBit);
+            PatternCollection::from_partition(goal, vec![tiles.to_vec()], Storage::OneBit);
         let built = collection.build(Vec::new(), &|_| Ok(()), &|_, _| {}).unwrap();
         let Pdbs::OneBit(pdbs) = built else { panic!("not the layout asked for") };
         for ((cells, blank), distance) in plain_distances(goal, pdbs[0].pattern.homes()) {

@@ -10,18 +10,18 @@
 //! 2. `follow` reads the new entry there, and prefetches its bit.
 //! 3. `resolve` reads the bit, and raises or lowers h.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use search_core::{Budget, Heuristic, Prefetch, StopReason, prefetch};
+use search_core::{Heuristic, MovePruning, Prefetch, StopReason, prefetch};
 use wide::u32x4;
 
 use super::catalogue::{
     CELLS, CENTRE, PATTERNS, Partition, TILES_PER_PATTERN, TableKey, image, size,
 };
+use super::collection::Pdbs;
 use super::index::ZeroAwareIndex;
 use super::one_bit::OneBitPdb;
-use super::pattern::Pattern;
 use super::permutation_rank::{cell_set, permutation_rank};
 use super::transitions::{
     Entry, MoveId, RANK_BITS, RANK_MASK, TransitionReader, Transitions, direction_between,
@@ -31,40 +31,52 @@ use crate::tiles::encoding::packed::Packed25;
 use crate::tiles::encoding::slide::{Cells, Slide, TABLE_LEN};
 use crate::tiles::model::direction::Move;
 
-/// Some tables of the catalogue, with what they share. Clones share it all.
+/// The tables of the catalogue that are in memory, with what they have in common. Clones share them.
 #[derive(Clone, Debug)]
-pub(crate) struct Tables {
-    pub(crate) pdbs: BTreeMap<TableKey, Arc<OneBitPdb>>,
-    index: Arc<ZeroAwareIndex>,
+pub(crate) struct CatalogueTables {
+    pdbs: BTreeMap<TableKey, Arc<OneBitPdb>>,
+    pub(super) index: Arc<ZeroAwareIndex>,
     transitions: Arc<Transitions>,
+    pub(crate) pruning: Arc<MovePruning>,
 }
 
-impl Tables {
-    /// Begins with no table. `pattern` is any of the catalogue.
-    pub(crate) fn for_patterns_like(
-        pattern: &Pattern,
-        budget: &Budget,
+impl CatalogueTables {
+    /// Returns the `earlier` tables together with `pdbs`, which are the one-bit tables of `keys`.
+    pub(crate) fn extended(
+        earlier: Option<Self>,
+        keys: BTreeSet<TableKey>,
+        pdbs: Pdbs,
+        pruning: Arc<MovePruning>,
     ) -> Result<Self, StopReason> {
-        if !budget.fits(Transitions::bytes(&pattern.index)) {
-            return Err(StopReason::Memory);
-        }
-        let index = Arc::clone(&pattern.index);
-        let transitions = Arc::new(Transitions::new(&index)?);
-        Ok(Self { pdbs: BTreeMap::new(), index, transitions })
+        let Pdbs::OneBit(pdbs) = pdbs else { unreachable!("the catalogue has no sparse tables") };
+        let mut tables = match earlier {
+            Some(tables) => tables,
+            None => {
+                let index = Arc::clone(&pdbs[0].pattern.index);
+                let transitions = Arc::new(Transitions::new(&index)?);
+                Self { pdbs: BTreeMap::new(), index, transitions, pruning }
+            }
+        };
+        tables.pdbs.extend(keys.into_iter().zip(pdbs.into_iter().map(Arc::new)));
+        Ok(tables)
+    }
+
+    pub(crate) fn has(&self, key: &TableKey) -> bool {
+        self.pdbs.contains_key(key)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let shared = self.index.own_bytes() + Transitions::bytes(&self.index);
-        shared + self.pdbs.len() * self.index.table_bytes()
+        let common = self.index.own_bytes() + Transitions::bytes(&self.index);
+        common + size_of_val(self.pruning.table()) + self.pdbs.len() * self.index.table_bytes()
     }
 }
 
-/// Where one pattern stands. From the top: h + 1 modulo 4 in 2 bits, then its [`Entry`] with the block in 20
+/// One pattern's state. From the highest bit: h + 1 modulo 4 in 2 bits, then its [`Entry`] with the block in 20
 /// and the rank in 10.
 ///
-/// A table stores [only bit 1 of h](super::one_bit). So the top bit here is what a neighbour has stored if
-/// its h is the higher.
-type Standing = u32;
+/// A table stores [only bit 1 of h](super::one_bit). The highest bit here therefore equals a
+/// neighbour's stored bit exactly if the neighbour's h is higher.
+type PatternState = u32;
 
 const H_SHIFT: u32 = u32::BITS - 2;
 const ENTRY_MASK: u32 = (1 << H_SHIFT) - 1;
@@ -86,13 +98,13 @@ struct Placed<'a> {
 /// What a move of one tile reads in one view, gathered so that it is a single step away.
 #[derive(Clone, Copy)]
 struct TileRef<'a> {
-    /// All ones in the lane of its pattern.
+    /// All ones in the SIMD lane of the tile's pattern.
     lane_mask: u32x4,
     words: &'a [Word],
     /// How each move of the blank looks to the table.
     directions: [Move; 4],
     pattern: u8,
-    /// Its place among the pattern's tiles.
+    /// The tile's position among the pattern's tiles.
     position: u8,
 }
 
@@ -121,10 +133,10 @@ pub(crate) struct Views<'a, const V: usize> {
     by_tile: [[TileRef<'a>; V]; TABLE_LEN],
 }
 
-/// By view.
+/// What a node hands to its children. Both arrays are indexed by view.
 #[derive(Clone, Copy)]
 pub(crate) struct Memo<const V: usize> {
-    standings: [[Standing; PATTERNS]; V],
+    states: [[PatternState; PATTERNS]; V],
     pub(crate) estimates: [u32; V],
 }
 
@@ -138,8 +150,8 @@ impl<const V: usize> Memo<V> {
 /// The look-up that a move calls for in one view.
 #[derive(Clone, Copy, Default)]
 struct Lookup {
-    /// Of the moved pattern. After `follow` it has the new entry, and still the old h.
-    standing: Standing,
+    /// The state of the moved pattern. After `follow` it has the new entry, and still the old h.
+    state: PatternState,
     /// What the next stage reads: after `probe` a [`MoveId`], and after `follow` a [`Word`] of the table.
     address: u32,
 }
@@ -152,8 +164,12 @@ pub(crate) struct Probe<const V: usize> {
 }
 
 impl<'a, const V: usize> Views<'a, V> {
-    /// Estimates the distance to `target`. The partitions are for its blank, and `tables` has theirs.
-    pub(crate) fn new(tables: &'a Tables, target: &Packed25, partitions: [Partition; V]) -> Self {
+    /// Estimates the distance to `target`. The partitions are for its blank, and their tables are in `tables`.
+    pub(crate) fn new(
+        tables: &'a CatalogueTables,
+        target: &Packed25,
+        partitions: [Partition; V],
+    ) -> Self {
         debug_assert_eq!(WORDS_PER_BLOCK * size_of::<Word>(), tables.index.bytes_per_block());
         let place = |homes: u32| {
             let (key, symmetry) = TableKey::of(homes, target.blank());
@@ -190,11 +206,11 @@ impl<'a, const V: usize> Views<'a, V> {
     fn start_lookups(&self, memo: &Memo<V>, slide: &Slide) -> Probe<V> {
         let mut lookups = [Lookup::default(); V];
         for (view, tile) in self.by_tile[slide.tile % TABLE_LEN].iter().enumerate() {
-            let standing = memo.standings[view][usize::from(tile.pattern) % PATTERNS];
+            let state = memo.states[view][usize::from(tile.pattern) % PATTERNS];
             let direction = tile.directions[slide.direction as usize];
             let address: MoveId =
-                self.transitions.find_and_prefetch(standing & ENTRY_MASK, tile.position, direction);
-            lookups[view] = Lookup { standing, address };
+                self.transitions.find_and_prefetch(state & ENTRY_MASK, tile.position, direction);
+            lookups[view] = Lookup { state, address };
         }
         Probe { lookups, tile: slide.tile as u32 }
     }
@@ -203,19 +219,19 @@ impl<'a, const V: usize> Views<'a, V> {
     fn finish_lookups(&self, memo: &Memo<V>, probe: &Probe<V>) -> Memo<V> {
         let mut memo = *memo;
         for (view, tile) in self.by_tile[probe.tile as usize % TABLE_LEN].iter().enumerate() {
-            let Lookup { standing, address } = probe.lookups[view];
+            let Lookup { state, address } = probe.lookups[view];
             // The shift uses only the low five bits, which are the entry's place in its word.
-            let stored = u32::from_le_bytes(tile.words[address as usize]).wrapping_shr(standing);
-            let if_risen = standing >> (u32::BITS - 1);
+            let stored = u32::from_le_bytes(tile.words[address as usize]).wrapping_shr(state);
+            let if_risen = state >> (u32::BITS - 1);
             // 1 or -1. A branch here could not be predicted.
             let change = 1u32.wrapping_sub(2 * ((stored ^ if_risen) & 1));
             memo.estimates[view] = memo.estimates[view].wrapping_add(change);
 
             // All four lanes are written. After a store to just one, at a variable position, the processor
             // would stall when the memo is next copied as a whole.
-            let moved = u32x4::splat(standing.wrapping_add(change << H_SHIFT));
-            let others = u32x4::from(memo.standings[view]) & !tile.lane_mask;
-            memo.standings[view] = (others | (moved & tile.lane_mask)).to_array();
+            let moved = u32x4::splat(state.wrapping_add(change << H_SHIFT));
+            let others = u32x4::from(memo.states[view]) & !tile.lane_mask;
+            memo.states[view] = (others | (moved & tile.lane_mask)).to_array();
         }
         memo
     }
@@ -230,7 +246,7 @@ impl<const V: usize> Heuristic<Packed25, Slide> for Views<'_, V> {
         for cell in 0..CELLS {
             cell_by_tile[board.tile(cell)] = cell;
         }
-        let mut memo = Memo { standings: [[0; PATTERNS]; V], estimates: [0; V] };
+        let mut memo = Memo { states: [[0; PATTERNS]; V], estimates: [0; V] };
         for (view, patterns) in self.patterns.iter().enumerate() {
             for (pattern, &Placed { pdb, symmetry, tiles }) in patterns.iter().enumerate() {
                 let cells =
@@ -239,7 +255,7 @@ impl<const V: usize> Heuristic<Packed25, Slide> for Views<'_, V> {
                 let block = pdb.pattern.index.block(cell_set(&cells), blank);
                 let entry = ((block << RANK_BITS) | permutation_rank(&cells)) as Entry;
                 let h = u32::from(pdb.distance(&cells, blank));
-                memo.standings[view][pattern] = ((h + 1) << H_SHIFT) | entry;
+                memo.states[view][pattern] = ((h + 1) << H_SHIFT) | entry;
                 memo.estimates[view] += h;
             }
         }
@@ -265,11 +281,11 @@ impl<const V: usize> Prefetch<Packed25, Slide> for Views<'_, V> {
     fn follow(&self, probe: &mut Probe<V>) {
         let tiles = &self.by_tile[probe.tile as usize % TABLE_LEN];
         for (lookup, tile) in probe.lookups.iter_mut().zip(tiles) {
-            let entry = self.transitions.apply(lookup.address, lookup.standing & RANK_MASK);
+            let entry = self.transitions.apply(lookup.address, lookup.state & RANK_MASK);
             let block = (entry >> RANK_BITS) as usize;
             let word = block * WORDS_PER_BLOCK + ((entry & RANK_MASK) / u32::BITS) as usize;
             prefetch(&tile.words[word]);
-            lookup.standing = (lookup.standing & !ENTRY_MASK) | entry;
+            lookup.state = (lookup.state & !ENTRY_MASK) | entry;
             lookup.address = word as u32;
         }
     }

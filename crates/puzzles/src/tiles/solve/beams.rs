@@ -1,21 +1,18 @@
-//! Beam searches for a short solution. If one finds a shortest, the last pass is spared, which costs more
-//! than all the passes before it.
+//! Beam searches for a short solution. If one finds a shortest solution, the last pass is not needed,
+//! and that pass costs more than all earlier ones together.
 
 use search_core::internal::BudgetHooks;
 use search_core::{
     Budget, Error, Heuristic, Outcome, Prefetch, Problem, Searcher, Stats, StopReason,
 };
 
-use super::passes::moves_of;
-use super::plan::{Approach, Approaches};
+use super::passes::as_moves;
+use super::plan::{Plan, both};
 use super::state::State;
-use super::task::{Ends, Task};
 use crate::tiles::encoding::packed::{Packed25, Space25};
 use crate::tiles::encoding::slide::Slide;
-use crate::tiles::model::moves::Moves;
 use crate::tiles::pdb::catalogue;
 use crate::tiles::pdb::views::{self, Views};
-use crate::tiles::solve::shelf::Shelf;
 
 /// All beams together may have this share of the nodes of the pass that is next.
 const SHARE_OF_PASS: f64 = 0.15;
@@ -25,7 +22,7 @@ const GROWTH: usize = 3;
 const MAX_WIDTH: usize = 650_000;
 /// The views whose estimates are added: the pinwheels, and the two that were chosen for the board.
 const VIEWS: usize = 4;
-/// The largest of them is added so many times more. On Korf and Felner's boards that is worth a third
+/// The extra weight of the largest view. On Korf and Felner's boards that is worth a third
 /// more width. Further views, and estimates back to the start, gain less than they cost.
 const WEIGHT_OF_LARGEST: u32 = 3;
 
@@ -33,7 +30,7 @@ fn width(round: u32) -> usize {
     FIRST_WIDTH.saturating_mul(GROWTH.saturating_pow(round))
 }
 
-/// Returns whether a pass of so many nodes is worth another round, of at most `max_nodes`.
+/// Returns whether a pass of `pass_nodes` is worth another round of beams, of at most `max_nodes`.
 pub(super) fn is_due(state: &State, pass_nodes: f64, max_nodes: u64) -> bool {
     let width = width(state.note.beam_rounds);
     if width > MAX_WIDTH {
@@ -44,13 +41,12 @@ pub(super) fn is_due(state: &State, pass_nodes: f64, max_nodes: u64) -> bool {
     round_nodes <= max_nodes && all_nodes as f64 <= SHARE_OF_PASS * pass_nodes
 }
 
-/// Runs one beam from each end, and returns a solution if it is shorter than the one that was known.
+/// Runs one beam from each end, and returns whether that improved the known solution.
 pub(super) fn run_round(
     state: &mut State,
-    shelf: &Shelf,
-    approaches: &Approaches,
+    plan: &Plan,
     budget: &mut Budget,
-) -> Result<Option<Moves>, Error> {
+) -> Result<bool, Error> {
     let width = width(state.note.beam_rounds);
     // The lengths of two solutions differ by an even number.
     let max_length = state.note.known.as_ref().map_or(u32::MAX, |known| known.len() as u32 - 2);
@@ -58,80 +54,44 @@ pub(super) fn run_round(
         budget.for_preparation().nodes(budget.nodes_left() / 2).memory(budget.memory_left() / 2);
     let run = |is_reversed: bool| {
         let task = state.task.reversed_if(is_reversed);
-        run_beam(&task, shelf, approaches.get(is_reversed), width, max_length, &limits)
+        let (origin, target): (Packed25, Packed25) = task.ends();
+        let [first, second] = catalogue::pinwheels(target.blank());
+        let [third, fourth] = plan.side(is_reversed).partitions;
+        let views = Views::new(&plan.tables, &target, [first, second, third, fourth]);
+        let problem = Problem::new(Space25::new(task.goal.size), origin).goal_states([target]);
+        let mut beam = problem.with_heuristic(SumOfViews { views, max_length }).lean_beam(width);
+        let outcome = as_moves::<Space25>(beam.run_within(&limits));
+        outcome.map(|outcome| outcome.map(|moves| task.solution(moves), |cost| cost))
     };
     let (forwards, backwards) = both(|| run(false), || run(true));
+    let outcomes = [forwards?, backwards?];
 
-    let mut shortest: Option<Moves> = None;
-    let mut stop = None;
     let mut stats = Stats::default();
-    for outcome in [forwards?, backwards?] {
+    for outcome in &outcomes {
         stats += outcome.stats();
-        match outcome {
-            Outcome::Found(solution)
-                if shortest.as_ref().is_none_or(|moves| solution.path().len() < moves.len()) =>
-            {
-                shortest = Some(solution.into_path());
-            }
-            Outcome::Stopped(stopped)
-                if matches!(
-                    stopped.reason(),
-                    StopReason::Time | StopReason::Cancelled | StopReason::Nodes
-                ) =>
-            {
-                stop = Some(stopped.reason());
-            }
-            // A beam that runs dry or out of memory has only failed to help.
-            _ => {}
-        }
     }
     budget.charge(stats.expanded);
     state.note.other_work += stats;
-    // A round that was cut short is run again whole, so that the answer does not depend on stops.
-    if let Some(reason) = stop {
-        return Err(reason.into());
+    for outcome in &outcomes {
+        // An interrupted round is run again in full, so that the answer does not depend on stops. A
+        // beam that runs out of states or memory has merely failed to help.
+        if let Outcome::Stopped(stop) = outcome
+            && matches!(stop.reason(), StopReason::Time | StopReason::Cancelled | StopReason::Nodes)
+        {
+            return Err(stop.reason().into());
+        }
     }
     state.note.beam_rounds += 1;
     state.note.beam_nodes = state.note.beam_nodes.saturating_add(stats.expanded);
+    let shortest = outcomes.iter().filter_map(Outcome::path).min_by_key(|moves| moves.len());
     if shortest.is_some() {
-        state.note.known.clone_from(&shortest);
+        state.note.known = shortest.cloned();
     }
-    Ok(shortest)
+    Ok(shortest.is_some())
 }
 
-fn run_beam(
-    task: &Task,
-    shelf: &Shelf,
-    approach: &Approach,
-    width: usize,
-    max_length: u32,
-    limits: &search_core::Limits,
-) -> Result<Outcome<Moves, u32>, Error> {
-    let Ends { origin, target } = task.ends();
-    let [first, second] = catalogue::pinwheels(target.blank());
-    let [third, fourth] = approach.partitions;
-    let views = Views::new(&shelf.tables, &target, [first, second, third, fourth]);
-    let problem = Problem::new(Space25::new(task.goal.size), origin).goal_states([target]);
-    let outcome = problem
-        .with_heuristic(SumOfViews { views, max_length })
-        .lean_beam(width)
-        .run_within(limits)?;
-    Ok(outcome.map(|path| task.solution(moves_of(path)), |cost| cost))
-}
-
-/// Runs two pieces of work, side by side if there are threads.
-pub(super) fn both<T: Send>(
-    first: impl FnOnce() -> T + Send,
-    second: impl FnOnce() -> T + Send,
-) -> (T, T) {
-    #[cfg(feature = "rayon")]
-    return rayon::join(first, second);
-    #[cfg(not(feature = "rayon"))]
-    (first(), second())
-}
-
-/// Ranks boards by the sum of several views. That is no lower bound, but it tells far more boards apart than
-/// their maximum does. The maximum drops those that cannot beat the known solution.
+/// Ranks boards by the sum of several views. The sum is not a lower bound, but it distinguishes far
+/// more boards than the maximum does. The maximum prunes boards that cannot beat the known solution.
 struct SumOfViews<'a> {
     views: Views<'a, VIEWS>,
     max_length: u32,

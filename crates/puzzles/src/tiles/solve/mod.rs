@@ -1,32 +1,38 @@
 //! The solver: which searches it runs, with which heuristic, and when it gets better tables.
 //!
-//! From the top: [`direct`] is the policy for one board under any algorithm. That hands each search to the
-//! engine through [`dispatch`], falls back on [`row_by_row`], and asks [`tables`] for PDBs, which has
-//! [`loader`] load or build them. The default search of a large board is in [`drive`].
+//! | File | Job |
+//! | --- | --- |
+//! | [`options`] | what a caller chooses, and what the solver reports |
+//! | [`tables`], [`loader`] | the tables in memory and when to get better ones; loading or building them |
+//! | [`task`] | one board in canonical form |
+//! | [`passes`] | the default IDA* for each kind of table, behind one trait |
+//! | [`dispatch`], [`row_by_row`] | the other algorithms |
+//! | [`direct`] | a search that keeps no checkpoint |
+//! | [`note`], [`state`] | the contents of a checkpoint |
+//! | [`plan`], [`beams`], [`reservations`] | the preparation of a pass of a hard 24-puzzle |
+//! | [`search`], [`drive`], [`hard`], [`pace`] | a search that keeps a checkpoint |
+//! | [`work`] | a worker's part of such a search |
+//!
+//! A *pass* is one iteration of IDA*. A search with a checkpoint runs it in *slices* of a few
+//! seconds, or hands it to workers in *rounds* of *work units*.
 
 mod beams;
-mod cached_h;
-pub(crate) mod direct;
-pub(crate) mod dispatch;
+pub(super) mod direct;
+mod dispatch;
 mod drive;
-pub(crate) mod event;
 mod hard;
-pub(crate) mod loader;
+mod loader;
 mod note;
-pub(crate) mod options;
-pub(crate) mod outcome;
+pub(super) mod options;
 mod pace;
 mod passes;
 mod plan;
-pub(crate) mod reservations;
+mod reservations;
 mod row_by_row;
-pub(crate) mod search;
-mod session;
-pub(crate) mod shelf;
+pub(super) mod search;
 mod state;
-pub(crate) mod strategy;
-pub(crate) mod tables;
+pub(super) mod tables;
 mod task;
 #[cfg(test)]
 mod tests;
-pub(crate) mod work;
+pub(super) mod work;

@@ -10,7 +10,7 @@ use crate::tiles::pdb::partition::Level;
 
 /// The heuristic that workers are to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Guide {
+pub(super) enum HeuristicChoice {
     #[default]
     LinearConflict,
     Tables(Level),
@@ -19,10 +19,10 @@ pub(super) enum Guide {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Note {
-    pub(super) guide: Guide,
+    pub(super) heuristic: HeuristicChoice,
     /// The shortest solution so far, from the board to the goal.
     pub(super) known: Option<Moves>,
-    /// Whether a pass has been large enough to be worth a [plan](super::plan).
+    /// True once a pass has been long enough to be worth a [plan](super::plan).
     pub(super) is_hard: bool,
     pub(super) beam_rounds: u32,
     pub(super) beam_nodes: u64,
@@ -32,11 +32,11 @@ pub(super) struct Note {
 
 impl Note {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let guide = match self.guide {
-            Guide::LinearConflict => "conflict".to_owned(),
-            Guide::Tables(Level::Small) => "small".to_owned(),
-            Guide::Tables(Level::Large) => "large".to_owned(),
-            Guide::Catalogue(partitions) => {
+        let heuristic = match self.heuristic {
+            HeuristicChoice::LinearConflict => "conflict".to_owned(),
+            HeuristicChoice::Tables(Level::Small) => "small".to_owned(),
+            HeuristicChoice::Tables(Level::Large) => "large".to_owned(),
+            HeuristicChoice::Catalogue(partitions) => {
                 let shapes: Vec<_> = partitions.as_flattened().iter().map(u32::to_string).collect();
                 shapes.join(",")
             }
@@ -44,20 +44,20 @@ impl Note {
         let known = self.known.as_ref().map_or("none".to_owned(), |moves| format!("={moves}"));
         let Self { is_hard, beam_rounds, beam_nodes, other_work, .. } = self;
         let Stats { expanded, generated, peak_memory, .. } = other_work;
-        format!("{guide} {known} {is_hard} {beam_rounds} {beam_nodes} {expanded} {generated} {peak_memory}").into_bytes()
+        format!("{heuristic} {known} {is_hard} {beam_rounds} {beam_nodes} {expanded} {generated} {peak_memory}").into_bytes()
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let mut words = str::from_utf8(bytes).ok()?.split(' ');
-        let guide = match words.next()? {
-            "conflict" => Guide::LinearConflict,
-            "small" => Guide::Tables(Level::Small),
-            "large" => Guide::Tables(Level::Large),
+        let heuristic = match words.next()? {
+            "conflict" => HeuristicChoice::LinearConflict,
+            "small" => HeuristicChoice::Tables(Level::Small),
+            "large" => HeuristicChoice::Tables(Level::Large),
             shapes => {
                 let shapes: Vec<u32> =
                     shapes.split(',').map(str::parse).collect::<Result<_, _>>().ok()?;
                 let (partitions, _) = shapes.as_chunks();
-                Guide::Catalogue(partitions.try_into().ok()?)
+                HeuristicChoice::Catalogue(partitions.try_into().ok()?)
             }
         };
         let known = match words.next()?.strip_prefix('=') {
@@ -71,6 +71,6 @@ impl Note {
         other_work.expanded = words.next()?.parse().ok()?;
         other_work.generated = words.next()?.parse().ok()?;
         other_work.peak_memory = words.next()?.parse().ok()?;
-        Some(Self { guide, known, is_hard, beam_rounds, beam_nodes, other_work })
+        Some(Self { heuristic, known, is_hard, beam_rounds, beam_nodes, other_work })
     }
 }

@@ -1,8 +1,18 @@
-//! What a caller may choose about a search.
+//! What a caller may choose about a search, and what the solver reports.
+
+use std::time::Duration;
+
+use file_io::write::CacheError;
+
+use crate::tiles::model::moves::Moves;
+use crate::tiles::model::size::Size;
+
+/// How a search for moves ended.
+pub type Outcome = search_core::Outcome<Moves, u32>;
 
 /// A way to search. Each but the last gives a shortest solution.
 ///
-/// The time of those grows exponentially with the length of the solution, and falls with the
+/// The time of the optimal ones grows exponentially with the length of the solution, and falls with the
 /// strength of the [`Heuristic`]. They differ most in what they must keep in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,15 +47,14 @@ pub enum Algorithm {
     /// [it says so](search_core::Solution::is_optimal).
     ///
     /// A memory limit can change its solution, usually to a longer one. Where the tables or the
-    /// beam do not fit, it goes on without them rather than stop.
+    /// beam do not fit, it continues without them.
     #[doc(alias("suboptimal", "satisficing", "beam"))]
     Fast,
 }
 
 impl Algorithm {
     /// Returns whether the algorithm uses a [`Heuristic`].
-    #[doc(alias = "informed")]
-    pub fn is_guided(self) -> bool {
+    pub(crate) fn uses_heuristic(self) -> bool {
         matches!(self, Self::Auto | Self::AStar | Self::IdaStar | Self::Fast)
     }
 }
@@ -79,8 +88,29 @@ pub enum Heuristic {
     LargeTables,
 }
 
-impl Heuristic {
-    pub(crate) fn needs_tables(self) -> bool {
-        matches!(self, Self::SmallTables | Self::LargeTables)
-    }
+/// What a [`Solver`](crate::tiles::Solver) reports to its [listener](crate::tiles::Solver::listener).
+#[derive(Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Event {
+    /// The solver starts to build large tables of `bytes`, which takes seconds.
+    #[non_exhaustive]
+    Building { size: Size, bytes: usize },
+    /// This fraction of the large tables is built.
+    Built(f64),
+    /// Better tables would need `bytes`, which do not fit, so the solver does without them.
+    #[non_exhaustive]
+    OutOfMemory { bytes: usize },
+    /// A stored table cannot be used. It is built again when it is next needed.
+    NotLoaded(CacheError),
+    /// A table cannot be stored, and is kept in memory only.
+    NotStored(CacheError),
+    /// The solver spent this long getting tables rather than searching.
+    Waited(Duration),
+    /// A long pass is under way, and no solution is shorter than `bound`. `nodes_left` is an estimate
+    /// that assumes the pass finds no solution. If it finds none, its last report has no nodes left.
+    #[non_exhaustive]
+    Pass { bound: u32, nodes_done: u64, nodes_left: u64 },
+    /// The shortest solution so far, which may not be optimal.
+    Known(Moves),
 }

@@ -1,100 +1,103 @@
-//! One-sided IDA* on a checkpoint, under any heuristic and encoding.
+//! The default one-sided IDA*: with move pruning, batching and threads where the tables allow them.
 //!
-//! Each choice is another type of the engine's. They meet again behind [`Passes`], since a checkpoint and
-//! its units are the same for all.
+//! Each choice of tables is a different type of searcher. [`Passes`] hides the type, since
+//! checkpoints and work units are the same for all.
 
-use search_core::ida::{AnyIdaStar, Checkpoint, UnitResult, WorkUnit};
-use search_core::internal::ProvenBound;
-use search_core::{Budget, Error, Limits, MovePruning, Path, Prefetch, Problem, Space};
+use std::marker::PhantomData;
 
-use super::task::{Ends, Task};
-use crate::tiles::encoding::packed::{Packed16, Packed25, Space16, Space25};
+use search_core::ida::{self, AnyIdaStar};
+use search_core::internal::{BudgetHooks, ProvenBound};
+use search_core::{
+    Budget, Error, Goal, Limits, MovePruning, Prefetch, Problem, SearchResult, Searcher, Space,
+};
+
+use super::loader::AdditivePdbs;
+use super::options::Outcome;
+use super::task::Task;
+use crate::packed::Word;
+use crate::tiles::encoding::packed::{PackedBoard, PackedSpace};
 use crate::tiles::encoding::slide::Slide;
 use crate::tiles::encoding::wide::{WideBoard, WideSpace};
 use crate::tiles::heuristics::linear_conflict::LinearConflict;
-use crate::tiles::model::moves::Moves;
 use crate::tiles::pdb::additive::OneBitHeuristic;
+use crate::tiles::pdb::catalogue::Partition;
 use crate::tiles::pdb::collection::Pdbs;
-use crate::tiles::solve::outcome::Outcome;
-use crate::tiles::solve::strategy::ActiveHeuristic;
+use crate::tiles::pdb::views::{CatalogueTables, Views};
 
-/// [`AnyIdaStar`] without its space.
+pub(super) type Checkpoint = ida::Checkpoint<u32>;
+pub(in crate::tiles) type WorkUnit = ida::WorkUnit<u32>;
+pub(in crate::tiles) type UnitResult = ida::UnitResult<u32>;
+
+/// The methods of [`AnyIdaStar`], without the type of the space.
 pub(super) trait Passes {
-    fn advance(
-        &self,
-        checkpoint: &mut Checkpoint<u32>,
-        budget: &mut Budget,
-    ) -> Result<Outcome, Error>;
-    fn nodes_left(&self, checkpoint: &Checkpoint<u32>, limits: &Limits) -> Result<f64, Error>;
+    fn run(&mut self, budget: &mut Budget) -> Result<Outcome, Error>;
+    fn checkpoint(&self, name: &str) -> Result<Checkpoint, Error>;
+    fn advance(&self, checkpoint: &mut Checkpoint, budget: &mut Budget) -> Result<Outcome, Error>;
+    fn nodes_left(&self, checkpoint: &Checkpoint, budget: &Budget) -> Result<f64, Error>;
     fn split(
         &self,
-        checkpoint: &mut Checkpoint<u32>,
+        checkpoint: &mut Checkpoint,
         unit_nodes: u64,
         max_units: usize,
-        limits: &Limits,
-    ) -> Result<Vec<WorkUnit<u32>>, Error>;
-    fn run_unit(&self, unit: &WorkUnit<u32>, limits: &Limits) -> Result<UnitResult<u32>, Error>;
-    fn record(
-        &self,
-        checkpoint: &mut Checkpoint<u32>,
-        result: &UnitResult<u32>,
-    ) -> Result<bool, Error>;
-    fn checkpoint(&self, name: &str) -> Result<Checkpoint<u32>, Error>;
+        budget: &Budget,
+    ) -> Result<Vec<WorkUnit>, Error>;
+    fn run_unit(&self, unit: &WorkUnit, limits: &Limits) -> Result<UnitResult, Error>;
+    fn record(&self, checkpoint: &mut Checkpoint, result: &UnitResult) -> Result<bool, Error>;
 }
 
-impl<S: Space<Action = Slide, Cost = u32>, I: AnyIdaStar<S>> Passes for Erased<S, I> {
-    fn advance(
-        &self,
-        checkpoint: &mut Checkpoint<u32>,
-        budget: &mut Budget,
-    ) -> Result<Outcome, Error> {
-        Ok(self.0.advance(checkpoint, budget)?.map(moves_of, |cost| cost))
+struct Erased<S, I>(I, PhantomData<S>);
+
+impl<S: Space<Action = Slide, Cost = u32>, I: AnyIdaStar<S> + Searcher<S>> Passes for Erased<S, I> {
+    fn run(&mut self, budget: &mut Budget) -> Result<Outcome, Error> {
+        as_moves::<S>(self.0.run_with(budget, &mut ()))
     }
 
-    fn nodes_left(&self, checkpoint: &Checkpoint<u32>, limits: &Limits) -> Result<f64, Error> {
-        Ok(self.0.estimate_rest(checkpoint, limits)?.nodes())
+    fn checkpoint(&self, name: &str) -> Result<Checkpoint, Error> {
+        self.0.checkpoint(name)
+    }
+
+    fn advance(&self, checkpoint: &mut Checkpoint, budget: &mut Budget) -> Result<Outcome, Error> {
+        as_moves::<S>(self.0.advance(checkpoint, budget))
+    }
+
+    fn nodes_left(&self, checkpoint: &Checkpoint, budget: &Budget) -> Result<f64, Error> {
+        Ok(self.0.estimate_rest(checkpoint, &budget.for_preparation())?.nodes())
     }
 
     fn split(
         &self,
-        checkpoint: &mut Checkpoint<u32>,
+        checkpoint: &mut Checkpoint,
         unit_nodes: u64,
         max_units: usize,
-        limits: &Limits,
-    ) -> Result<Vec<WorkUnit<u32>>, Error> {
-        self.0.split(checkpoint, unit_nodes, max_units, limits)
+        budget: &Budget,
+    ) -> Result<Vec<WorkUnit>, Error> {
+        self.0.split(checkpoint, unit_nodes, max_units, &budget.for_preparation())
     }
 
-    fn run_unit(&self, unit: &WorkUnit<u32>, limits: &Limits) -> Result<UnitResult<u32>, Error> {
+    fn run_unit(&self, unit: &WorkUnit, limits: &Limits) -> Result<UnitResult, Error> {
         self.0.run_unit(unit, limits)
     }
 
-    fn record(
-        &self,
-        checkpoint: &mut Checkpoint<u32>,
-        result: &UnitResult<u32>,
-    ) -> Result<bool, Error> {
+    fn record(&self, checkpoint: &mut Checkpoint, result: &UnitResult) -> Result<bool, Error> {
         self.0.record(checkpoint, result)
     }
-
-    fn checkpoint(&self, name: &str) -> Result<Checkpoint<u32>, Error> {
-        self.0.checkpoint(name)
-    }
 }
-
-struct Erased<S, I>(I, std::marker::PhantomData<S>);
 
 fn erase<'a, S: Space<Action = Slide, Cost = u32> + 'a>(
-    ida: impl AnyIdaStar<S> + 'a,
+    ida: impl AnyIdaStar<S> + Searcher<S> + 'a,
 ) -> Box<dyn Passes + 'a> {
-    Box::new(Erased(ida, std::marker::PhantomData))
+    Box::new(Erased(ida, PhantomData))
 }
 
-pub(super) fn moves_of<State>(path: Path<State, Slide>) -> Moves {
-    path.actions().iter().map(|slide| slide.direction).collect()
+/// Reduces the path of a search to the blank's moves.
+pub(super) fn as_moves<S: Space<Action = Slide, Cost = u32>>(
+    result: SearchResult<S>,
+) -> Result<Outcome, Error> {
+    let moves = |slides: &[Slide]| slides.iter().map(|slide| slide.direction).collect();
+    Ok(result?.map(|path| moves(path.actions()), |cost| cost))
 }
 
-/// Calls `parallel` on a searcher, if there are threads.
+/// Calls `parallel` on a searcher, if the crate is built with threads.
 macro_rules! on_all_threads {
     ($ida:expr) => {{
         let ida = $ida;
@@ -105,71 +108,76 @@ macro_rules! on_all_threads {
 }
 pub(super) use on_all_threads;
 
-/// Returns a searcher that needs no tables, and starts at `bound`. It serves to begin a checkpoint and to
-/// replay solutions.
-pub(super) fn bare(task: &Task, bound: u32) -> Box<dyn Passes> {
+/// Returns the problem of a task whose board fits a word `W`.
+pub(super) fn packed_problem<W: Word, const BITS: usize>(
+    task: &Task,
+) -> Problem<PackedSpace<W, BITS>, impl Goal<PackedBoard<W, BITS>> + Sync + use<W, BITS>> {
+    let (origin, target) = task.ends();
+    Problem::new(PackedSpace::new(task.goal.size), origin).goal(move |board| *board == target)
+}
+
+/// Returns a searcher for either direction that starts at `bound` and needs no tables. It serves to
+/// begin a checkpoint and to replay solutions.
+pub(super) fn for_replay(task: &Task, bound: u32) -> Box<dyn Passes> {
     if !task.goal.size.has_tables() {
-        return wide(task, bound);
+        return forwards(task, None, bound);
     }
-    let Ends { origin, target } = task.ends();
-    erase(
-        Problem::new(Space25::new(task.goal.size), origin)
-            .goal_states([target])
-            .idastar()
-            .assume_solvable()
-            .with_proven_bound(bound),
-    )
+    erase(packed_problem::<u128, 5>(task).idastar().assume_solvable().with_proven_bound(bound))
 }
 
-fn wide(task: &Task, bound: u32) -> Box<dyn Passes> {
-    let start = WideBoard::new(task.goal, task.board.clone());
-    let problem = Problem::new(WideSpace { goal: task.goal }, start).goal(WideBoard::is_solved);
-    erase(
-        problem
-            .with_heuristic(LinearConflict::new(task.goal))
-            .idastar()
-            .in_place()
-            .with_proven_bound(bound),
-    )
-}
-
-/// Returns the searcher for one of the solver's usual heuristics. The task must not be reversed.
-pub(super) fn usual<'a>(task: &Task, heuristic: &'a ActiveHeuristic) -> Box<dyn Passes + 'a> {
+/// Returns the searcher that starts at `bound` and uses `pdbs`, or else linear conflict. Both
+/// estimate the distance to the goal, so the task must not be reversed.
+pub(super) fn forwards<'a>(
+    task: &Task,
+    pdbs: Option<&'a AdditivePdbs>,
+    bound: u32,
+) -> Box<dyn Passes + 'a> {
     debug_assert!(!task.is_reversed);
-    let size = task.goal.size;
-    if !size.has_tables() {
-        return wide(task, 0);
-    }
-    let ActiveHeuristic::Pdbs(additive) = heuristic else {
-        let Ends { origin, target } = task.ends();
-        let problem = Problem::new(Space25::new(size), origin).goal_states([target]);
+    let goal = task.goal;
+    let Some(AdditivePdbs { pdbs, pruning, .. }) = pdbs else {
+        let heuristic = LinearConflict::new(goal);
+        if goal.size.has_tables() {
+            let ida = packed_problem::<u128, 5>(task).with_heuristic(heuristic).idastar();
+            return erase(ida.assume_solvable().with_proven_bound(bound));
+        }
+        let start = WideBoard::new(goal, task.board.clone());
+        let problem = Problem::new(WideSpace { goal }, start).goal(WideBoard::is_solved);
         return erase(
-            problem.with_heuristic(LinearConflict::new(task.goal)).idastar().assume_solvable(),
+            problem.with_heuristic(heuristic).idastar().in_place().with_proven_bound(bound),
         );
     };
-    let pruning = &additive.pruning;
-    match &additive.pdbs {
+    match pdbs {
+        // Sparse PDBs mostly stay in the processor's caches, so plain recursion beats batching.
         Pdbs::Sparse(pdbs) => {
-            let problem = Problem::new(Space16::new(size), Packed16::new(&task.board));
-            let problem = problem.goal_states([Packed16::new(&task.goal.board())]);
-            erase(on_all_threads!(problem.with_heuristic(&**pdbs).idastar().pruned(pruning)))
+            let ida = packed_problem::<u64, 4>(task).with_heuristic(&**pdbs).idastar();
+            erase(on_all_threads!(ida.with_proven_bound(bound).pruned(pruning)))
         }
-        // A memo is copied at every node, so it has room for as few patterns as will do.
-        Pdbs::OneBit(pdbs) if pdbs.len() <= 4 => {
-            batched(task, OneBitHeuristic::<u128, 5, 4>::new(pdbs), pruning)
-        }
-        Pdbs::OneBit(pdbs) => batched(task, OneBitHeuristic::<u128, 5, 5>::new(pdbs), pruning),
+        // A memo is copied at every node, so it has room for as few patterns as possible.
+        Pdbs::OneBit(pdbs) => match (goal.size.cells(), pdbs.len()) {
+            (..=16, _) => batched(task, OneBitHeuristic::<u64, 4, 2>::new(pdbs), pruning, bound),
+            (_, ..=4) => batched(task, OneBitHeuristic::<u128, 5, 4>::new(pdbs), pruning, bound),
+            _ => batched(task, OneBitHeuristic::<u128, 5, 5>::new(pdbs), pruning, bound),
+        },
     }
 }
 
-/// Returns the searcher for a heuristic whose tables miss the cache.
-pub(super) fn batched<'a>(
+/// Returns the searcher for either direction of a 24-puzzle, under two partitions of the catalogue.
+pub(super) fn with_catalogue<'a>(
     task: &Task,
-    heuristic: impl Prefetch<Packed25, Slide, Cost = u32, Memo: Sync> + Sync + 'a,
-    pruning: &'a MovePruning,
+    tables: &'a CatalogueTables,
+    partitions: [Partition; 2],
 ) -> Box<dyn Passes + 'a> {
-    let Ends { origin, target } = task.ends();
-    let problem =
-        Problem::new(Space25::new(task.goal.size), origin).goal(move |board| *board == target);
-    erase(on_all_threads!(problem.with_heuristic(heuristic).idastar().pruned(pruning).batched()))
+    let (_, target) = task.ends();
+    batched(task, Views::new(tables, &target, partitions), &tables.pruning, 0)
+}
+
+/// Returns the searcher for a heuristic whose tables are too large for the processor's caches.
+fn batched<'a, W: Word, const BITS: usize>(
+    task: &Task,
+    heuristic: impl Prefetch<PackedBoard<W, BITS>, Slide, Cost = u32, Memo: Sync> + Sync + 'a,
+    pruning: &'a MovePruning,
+    bound: u32,
+) -> Box<dyn Passes + 'a> {
+    let ida = packed_problem(task).with_heuristic(heuristic).idastar().with_proven_bound(bound);
+    erase(on_all_threads!(ida.pruned(pruning).batched()))
 }

@@ -24,7 +24,7 @@ const CORNER_CELLS: usize = (CORNER_SIDE * CORNER_SIDE) as usize;
 const MOVES_PER_STRAIGHT_STEP: u32 = 5;
 const MOVES_PER_DIAGONAL_STEP: u32 = 6;
 
-/// Counting the estimate twice gives up the last few moves for a search that hardly strays.
+/// Doubling the estimate costs a few extra moves, but makes each search nearly direct.
 const ESTIMATE_WEIGHT: u32 = 2;
 
 /// A column and a row.
@@ -59,7 +59,7 @@ fn moves_to_bring(tile: Xy, target: Xy, blank: Xy) -> u32 {
         + manhattan_distance(blank, tile)
 }
 
-/// The space of some pieces on the cells that are not final yet. Other tiles are not told apart.
+/// The space of some pieces on the cells that are not final yet. Other tiles are not distinguished.
 struct UnlockedCells<'a, const N: usize> {
     size: Size,
     is_locked: &'a [bool],

@@ -1,25 +1,27 @@
-//! A search that can be saved, resumed and shared out.
+//! A search that can be saved, resumed and shared among workers.
 
 use std::io;
 
 use search_core::ida::{UnitResult, WorkUnit};
 use search_core::internal::BudgetHooks;
-use search_core::{Budget, Solution, Stats, Stopped};
+use search_core::{Budget, Stats, StopReason};
 
-use super::drive::{Driver, End};
-use super::session::Session;
+use super::drive::Phase;
+use super::options::{Event, Outcome};
+use super::pace::{Forecast, Pace};
 use super::state::State;
-use super::task::Task;
+use super::tables::TableStore;
+use super::task::{Task, conclude};
 use crate::tiles::model::board::Board;
 use crate::tiles::model::error::Error;
 use crate::tiles::model::moves::Moves;
 use crate::tiles::model::symmetry::Symmetry;
-use crate::tiles::solve::event::Event;
-use crate::tiles::solve::outcome::Outcome;
-use crate::tiles::solve::tables::PdbRegistry;
 
-/// The default search for one board, in a form that can outlive its process and use other machines. It is
-/// made by [`Solver::start`](crate::tiles::Solver::start).
+/// The caller's function that stores a checkpoint.
+pub(super) type Save<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
+
+/// The default search for one board, in a form that can outlive its process and use other machines.
+/// [`Solver::start`](crate::tiles::Solver::start) makes one.
 ///
 /// # Examples
 ///
@@ -33,32 +35,40 @@ use crate::tiles::solve::tables::PdbRegistry;
 ///
 /// // A first attempt is stopped.
 /// let mut search = solver.start(&board, &goal)?;
-/// search.run(&mut Limits::new().nodes(10_000).start(), |_| {}, |_| Ok(()))?;
+/// search.run(&mut Limits::new().nodes(10_000).start(), |_| Ok(()))?;
 /// let saved = search.checkpoint();
 ///
-/// // A second goes on from there, and has workers do the long passes.
+/// // A second resumes from there, and has workers do the long passes.
 /// let mut search = solver.start(&board, &goal)?;
 /// search.resume(&saved)?;
-/// search.share_out();
+/// search.use_workers();
 /// let mut budget = Limits::new().start();
-/// while let Step::Units(units) = search.run(&mut budget, |_| {}, |_| Ok(()))? {
+/// while let Step::Units(units) = search.run(&mut budget, |_| Ok(()))? {
 ///     for unit in units {
-///         search.record(&solver.work(&unit, &Limits::new(), |_| {})?, |_| {})?;
+///         search.record(&solver.work(&unit, &Limits::new())?)?;
 ///     }
 /// }
-/// assert_eq!(search.known().unwrap().len(), 57);
+/// assert!(search.is_solved());
 /// # Ok::<(), puzzles::tiles::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Search<'a> {
-    registry: &'a PdbRegistry,
+pub struct Search {
+    pub(super) tables: TableStore,
     symmetry: Symmetry,
     is_solvable: bool,
-    state: State,
-    session: Session,
-    /// The units that were handed out last, up to the last one that is still awaited.
+    /// Whether long passes go to workers.
+    pub(super) is_shared: bool,
+    pub(super) is_resumed: bool,
+    /// The part of the search that a checkpoint stores.
+    pub(super) state: State,
+    pub(super) phase: Phase,
+    pub(super) pace: Pace,
+    /// The nodes of the previous pass; `None` if another process searched it.
+    pub(super) last_pass_nodes: Option<u64>,
+    pub(super) forecast: Option<Forecast>,
+    /// The units of the current round, up to the last one whose result is still awaited.
     round: Vec<WorkUnit<u32>>,
-    /// What workers have expanded since the last run, which is yet to be charged to its budget.
+    /// The nodes that workers have expanded since the last run, which the next run's budget pays for.
     unpaid_nodes: u64,
 }
 
@@ -69,55 +79,59 @@ pub enum Step {
     /// There is an answer, or a limit was reached.
     Ended(Outcome),
     /// These units are for [`Solver::work`](crate::tiles::Solver::work), on any machine.
-    /// [Record](Search::record) the results that come, and then run again.
-    Units(Vec<Vec<u8>>),
+    /// [Record](Search::record) the results that arrive, and then run again.
+    Units(Vec<WorkUnit<u32>>),
 }
 
-impl<'a> Search<'a> {
+impl Search {
     pub(in crate::tiles) fn new(
-        registry: &'a PdbRegistry,
+        tables: TableStore,
         board: &Board,
         goal: &Board,
     ) -> Result<Self, Error> {
         let is_solvable = board.parity(goal)?.is_solvable();
-        let symmetry = Symmetry::of(goal);
-        let task = Task {
-            goal: symmetry.canonical_goal(),
-            board: symmetry.canonicalise(board, goal),
-            is_reversed: false,
-        };
-        let session = Session::new(false, false);
+        let (task, symmetry) = Task::canonical(board, goal);
         Ok(Self {
-            registry,
+            tables,
             symmetry,
             is_solvable,
+            is_shared: false,
+            is_resumed: false,
             state: State::new(task)?,
-            session,
+            phase: Phase::Ordinary,
+            pace: Pace::new(),
+            last_pass_nodes: Some(0),
+            forecast: None,
             round: Vec::new(),
             unpaid_nodes: 0,
         })
     }
 
-    /// Returns all that it has proven and found, with a version and a checksum.
+    /// Returns all that the search has proven and found, with a version and a checksum.
     pub fn checkpoint(&self) -> Vec<u8> {
         self.state.to_bytes()
     }
 
-    /// Goes on from a [`checkpoint`](Self::checkpoint), in place of its own progress.
+    /// Replaces the search's progress with a [`checkpoint`](Self::checkpoint). If that holds a
+    /// solution, the listener gets it as [`Event::Known`].
     ///
     /// # Errors
     ///
     /// [`Error::Decode`] if the bytes are damaged, newer, or no checkpoint for this board and goal.
     pub fn resume(&mut self, checkpoint: &[u8]) -> Result<(), Error> {
         self.state = State::from_bytes(&self.state.task, checkpoint)?;
-        self.session = Session::new(true, self.session.is_sharing);
+        self.is_resumed = true;
+        self.phase = if self.state.note.is_hard { Phase::Hard(None) } else { Phase::Ordinary };
+        self.last_pass_nodes = None;
+        self.forecast = None;
         self.round.clear();
+        self.report_known();
         Ok(())
     }
 
-    /// Makes [`run`](Self::run) return the long passes as units, and search only short ones itself.
-    pub fn share_out(&mut self) {
-        self.session.is_sharing = true;
+    /// Makes [`run`](Self::run) return the long passes as work units, and search only short ones itself.
+    pub fn use_workers(&mut self) {
+        self.is_shared = true;
     }
 
     /// Searches until there is an answer, a limit is reached, or there are units to hand out.
@@ -131,103 +145,53 @@ impl<'a> Search<'a> {
     pub fn run(
         &mut self,
         budget: &mut Budget,
-        notify: impl Fn(Event) + Sync,
         mut save: impl FnMut(&[u8]) -> io::Result<()>,
-    ) -> Result<Step, Error> {
-        let mut failure = None;
-        let end = self.drive(budget, &notify, &mut |state| {
-            save(&state.to_bytes()).map_err(|error| {
-                // The engine's error has no room for this one, so it waits here while the run is stopped.
-                failure = Some(error);
-                search_core::StopReason::Cancelled.into()
-            })
-        });
-        match failure {
-            Some(error) => Err(Error::Save(error)),
-            None => end,
-        }
-    }
-
-    pub(in crate::tiles) fn run_unsaved(
-        &mut self,
-        budget: &mut Budget,
-        notify: &(dyn Fn(Event) + Sync),
-    ) -> Result<Outcome, Error> {
-        match self.drive(budget, notify, &mut |_| Ok(()))? {
-            Step::Ended(outcome) => Ok(outcome),
-            Step::Units(_) => unreachable!("this search is not shared out"),
-        }
-    }
-
-    fn drive(
-        &mut self,
-        budget: &mut Budget,
-        notify: &(dyn Fn(Event) + Sync),
-        save: &mut dyn FnMut(&State) -> Result<(), search_core::Error>,
     ) -> Result<Step, Error> {
         if !self.is_solvable {
             return Ok(Step::Ended(Outcome::Exhausted(Stats::default())));
         }
         self.round.clear();
         budget.charge(std::mem::take(&mut self.unpaid_nodes));
-        // The search is on the canonical board, so all moves that leave it are mapped back.
-        let symmetry = self.symmetry;
-        let notify = &|event| match event {
-            Event::Known(moves) => notify(Event::Known(symmetry.restore_all(&moves))),
-            event => notify(event),
-        };
-        let mut driver = Driver {
-            state: &mut self.state,
-            session: &mut self.session,
-            registry: self.registry,
-            notify,
-            save,
-        };
-        let end = budget.allowing_any_stop(|budget| driver.run(budget));
-
-        let bound = self.state.bound();
-        let stats = self.state.stats();
-        Ok(match end {
-            Ok(End::Solved(moves)) => {
-                let solution =
-                    Solution::new(symmetry.restore_all(&moves), moves.len() as u32, bound, stats);
-                self.state.note.known = Some(moves);
-                Step::Ended(Outcome::Found(solution))
-            }
-            Ok(End::Units(units)) => {
-                self.round = units;
-                Step::Units(self.round.iter().map(WorkUnit::to_bytes).collect())
-            }
-            Err(error) => {
-                let reason = budget.check_stop(error.into_stop()?)?;
-                Step::Ended(Outcome::Stopped(Stopped::new(reason, bound, stats)))
-            }
-        })
+        let end = budget.allowing_any_stop(|budget| self.run_steps(budget, &mut save));
+        let Some(end) = end.transpose() else { return Ok(Step::Units(self.round.clone())) };
+        conclude(end, self.symmetry, self.state.bound(), self.state.stats(), budget)
+            .map(Step::Ended)
     }
 
-    /// Takes in the result of a unit, and returns whether it was of use. One that has come before, or is of
-    /// another search or pass, is not. Results may come in any order, and a solution is replayed.
+    /// Returns the answer, or `None` once there is a round of units to hand out.
+    fn run_steps(&mut self, budget: &mut Budget, save: Save<'_>) -> Result<Option<Moves>, Error> {
+        while self.round.is_empty() {
+            if self.state.bound() > budget.max_cost() {
+                return Err(StopReason::Cost.into());
+            }
+            if let Some(moves) = self.state.answer()? {
+                self.state.note.known = Some(moves.clone());
+                return Ok(Some(moves));
+            }
+            self.round = self.step(budget, save)?;
+        }
+        Ok(None)
+    }
+
+    /// Records the result of a unit, and returns whether it was useful. A repeated result, or one of
+    /// another search or pass, is not. Results may arrive in any order, and a solution is replayed.
     ///
     /// # Errors
     ///
-    /// The bytes are garbled, or their solution is none. Nothing has changed then.
-    pub fn record(&mut self, result: &[u8], notify: impl Fn(Event) + Sync) -> Result<bool, Error> {
-        let result = UnitResult::from_bytes(result)?;
-        if !self.state.record(&result)? {
+    /// The result's solution does not solve the board. The search is then unchanged.
+    pub fn record(&mut self, result: &UnitResult<u32>) -> Result<bool, Error> {
+        if !self.state.record(result)? {
             return Ok(false);
         }
-        // Only whether any unit is awaited matters, and trimming one end keeps that cheap for each result.
+        // It only matters whether any unit is awaited, so trimming one end is enough, and is cheap.
         while self.round.pop_if(|unit| !self.state.checkpoint.awaits(unit)).is_some() {}
         self.unpaid_nodes = self.unpaid_nodes.saturating_add(result.stats().expanded);
-        self.registry.record_expansions(self.state.task.goal, result.stats().expanded);
-        if let Some(event) = self.session.forecast.and_then(|forecast| forecast.event(&self.state))
-        {
-            notify(event);
-        }
+        self.tables.record_expansions(self.state.task.goal, result.stats().expanded);
+        self.report_progress();
         Ok(true)
     }
 
-    /// Returns whether a result of the last units can still matter. If not, their round may be ended.
+    /// Returns whether a result of the current round can still matter. If not, the round may be ended.
     pub fn awaits_results(&self) -> bool {
         !self.round.is_empty()
     }
@@ -237,8 +201,10 @@ impl<'a> Search<'a> {
         matches!(self.state.answer(), Ok(Some(_)))
     }
 
-    /// Returns the shortest solution that it knows, which may not be proven.
-    pub fn known(&self) -> Option<Moves> {
-        self.state.note.known.as_ref().map(|moves| self.symmetry.restore_all(moves))
+    /// Reports the shortest solution so far, as moves of the caller's board.
+    pub(super) fn report_known(&self) {
+        if let Some(moves) = &self.state.note.known {
+            self.tables.notify(Event::Known(self.symmetry.restore(moves)));
+        }
     }
 }

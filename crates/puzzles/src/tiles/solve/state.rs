@@ -17,7 +17,7 @@ pub(super) struct State {
 
 impl State {
     pub(super) fn new(task: Task) -> Result<Self, Error> {
-        let checkpoint = passes::bare(&task, 0).checkpoint(&task.name())?;
+        let checkpoint = passes::for_replay(&task, 0).checkpoint(&task.name())?;
         Ok(Self { task, checkpoint, note: Note::default() })
     }
 
@@ -47,8 +47,8 @@ impl State {
         self.checkpoint.bound()
     }
 
-    /// Returns whether no node of this pass has been expanded, here or before a resume. Until then its
-    /// method and direction can change at no loss.
+    /// Returns whether no node of this pass has been expanded, here or before a resume. Until then, its
+    /// method and direction can change without losing work.
     pub(super) fn is_pass_untouched(&self) -> bool {
         self.checkpoint.pass_nodes() == 0
     }
@@ -57,6 +57,12 @@ impl State {
         let mut stats = self.checkpoint.stats();
         stats += self.note.other_work;
         stats
+    }
+
+    /// Raises the peak memory to that of the engine's search plus `table_bytes`.
+    pub(super) fn record_memory(&mut self, table_bytes: usize) {
+        let peak = &mut self.note.other_work.peak_memory;
+        *peak = (table_bytes + self.checkpoint.stats().peak_memory).max(*peak);
     }
 
     /// Returns a solution that is proven shortest, if there is one by now.
@@ -69,7 +75,7 @@ impl State {
         if !self.checkpoint.is_finished() {
             return Ok(None);
         }
-        let outcome = passes::bare(&self.task, 0)
+        let outcome = passes::for_replay(&self.task, 0)
             .advance(&mut self.checkpoint.clone(), &mut Limits::new().start())?;
         // Parity has shown that there is a solution, so a checkpoint that denies it is not this board's.
         let moves = outcome.found().ok_or(Error::ForeignWork)?.into_path();
@@ -77,17 +83,17 @@ impl State {
     }
 
     /// Searches in this direction from now on. If that is a change, the pass begins again.
-    pub(super) fn turn(&mut self, is_reversed: bool) -> Result<(), Error> {
+    pub(super) fn set_direction(&mut self, is_reversed: bool) -> Result<(), Error> {
         if is_reversed != self.task.is_reversed {
             self.task.is_reversed = is_reversed;
             self.note.other_work += self.checkpoint.stats();
             self.checkpoint =
-                passes::bare(&self.task, self.bound()).checkpoint(&self.task.name())?;
+                passes::for_replay(&self.task, self.bound()).checkpoint(&self.task.name())?;
         }
         Ok(())
     }
 
     pub(super) fn record(&mut self, result: &UnitResult<u32>) -> Result<bool, Error> {
-        passes::bare(&self.task, 0).record(&mut self.checkpoint, result)
+        passes::for_replay(&self.task, 0).record(&mut self.checkpoint, result)
     }
 }

@@ -1,272 +1,248 @@
-//! The PDBs that a solver has, and when it gets better ones.
+//! The PDBs that a solver has in memory, and when it gets better ones.
 //!
 //! Better PDBs are built once searching without them has cost about as much as building them would,
 //! so no board takes much more than twice its best time. This is the ski-rental rule (Karlin,
 //! Manasse, Rudolph and Sleator, "Competitive Snoopy Caching", Algorithmica 3, 1988). The cost is
 //! counted in nodes, which do not depend on the machine, and over all boards with the same goal.
 
-use std::collections::BTreeMap;
-use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use search_core::internal::BudgetHooks;
-use search_core::{Budget, MovePruning};
+use search_core::{Budget, StopReason};
 
-use super::event::{Event, Notify};
-use super::loader::{self, AdditivePdbs, PdbLoader, PdbRequest, PdbUnavailable};
-use super::reservations::Claims;
-use super::shelf::Shelf;
-use super::strategy::ActiveHeuristic;
+use super::loader::{AdditivePdbs, Fetched, Loader};
+use super::options::Event;
+use super::reservations::MemoryReservations;
 use crate::tiles::model::symmetry::CanonicalGoal;
 use crate::tiles::pdb::cache::Cache;
 use crate::tiles::pdb::catalogue::TableKey;
-use crate::tiles::pdb::collection::{PatternCollection, Pdbs, break_even_nodes};
-use crate::tiles::pdb::partition::Level;
-use crate::tiles::pdb::views::Tables;
+use crate::tiles::pdb::collection::{PatternCollection, break_even_nodes};
+use crate::tiles::pdb::file_format::CacheKey;
+use crate::tiles::pdb::partition::{Level, partition};
+use crate::tiles::pdb::views::CatalogueTables;
 
 /// The nodes of a few milliseconds, within which an easy board is answered with no PDB at all.
 const NODES_BEFORE_PDB: u64 = 50_000;
 
-/// How often a thread that waits for another's build looks at its own limits.
+/// How often a thread that waits for another thread's build checks its own limits.
 const WAIT_BETWEEN_CHECKS: Duration = Duration::from_millis(1);
 
-/// What a search with an improving heuristic should do now.
-pub(crate) enum NextStep {
-    /// Search with the best heuristic at hand, and ask again after so many nodes.
-    Search { heuristic: ActiveHeuristic, nodes: u64 },
-    /// Better PDBs are due.
-    Upgrade(PdbRequest),
+/// The strongest PDBs in memory for a goal. With `None`, a search uses linear conflict.
+pub(super) type BestPdbs = Option<Arc<AdditivePdbs>>;
+
+/// A solver's tables, its cache and its listener. Clones share the tables.
+#[derive(Clone, Default)]
+pub(in crate::tiles) struct TableStore {
+    pub(in crate::tiles) cache: Option<Cache>,
+    pub(in crate::tiles) listener: Option<Arc<dyn Fn(Event) + Send + Sync>>,
+    pub(super) shared: Arc<Shared>,
 }
 
-/// Shared by all threads that use one solver.
-#[derive(Debug, Default)]
-pub(crate) struct PdbRegistry {
-    pub(crate) cache: Option<Cache>,
-    pub(crate) claims: Claims,
-    by_goal: Mutex<BTreeMap<CanonicalGoal, LoadedPdbs>>,
-    shelf: Mutex<Option<Shelf>>,
+#[derive(Default)]
+pub(super) struct Shared {
+    pub(super) reservations: MemoryReservations,
+    by_goal: Mutex<BTreeMap<CanonicalGoal, GoalTables>>,
+    catalogue: Mutex<Option<CatalogueTables>>,
     /// Held while PDBs are loaded or built, so that other threads wait rather than repeat the work.
     loading: Mutex<()>,
 }
 
-// These locks are not poisoned by a panic, and need not be: PDBs are entered only when complete,
-// and the other fields merely time the next attempt. A solver stays usable after `catch_unwind`.
-impl UnwindSafe for PdbRegistry {}
-impl RefUnwindSafe for PdbRegistry {}
-
-/// What there is for one canonical goal.
-#[derive(Debug, Default)]
-struct LoadedPdbs {
+#[derive(Default)]
+struct GoalTables {
     by_level: BTreeMap<Level, Arc<AdditivePdbs>>,
-    /// Nodes expanded since the last attempt at better PDBs.
+    /// Nodes expanded since the last attempt to get better PDBs.
     expanded: u64,
-    /// Whether the cache has been asked and could not deliver.
+    /// True once loading the large PDBs from the cache has failed, so that it is not tried again.
     cache_failed: bool,
 }
 
-impl PdbRegistry {
+impl fmt::Debug for TableStore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TableStore").field("cache", &self.cache).finish_non_exhaustive()
+    }
+}
+
+impl TableStore {
+    pub(super) fn notify(&self, event: Event) {
+        if let Some(listener) = &self.listener {
+            listener(event);
+        }
+    }
+
     /// Locks the record of one goal. The lock is not reentrant, so drop the guard soon.
-    fn loaded(&self, goal: CanonicalGoal) -> MappedMutexGuard<'_, LoadedPdbs> {
-        MutexGuard::map(self.by_goal.lock(), |by_goal| by_goal.entry(goal).or_default())
+    fn of_goal(&self, goal: CanonicalGoal) -> MappedMutexGuard<'_, GoalTables> {
+        MutexGuard::map(self.shared.by_goal.lock(), |by_goal| by_goal.entry(goal).or_default())
     }
 
     /// Returns the memory of all PDBs, for all goals.
-    pub(crate) fn bytes(&self) -> usize {
-        let shelf = self.shelf.lock().as_ref().map_or(0, Shelf::bytes);
-        shelf + self.bytes_by_goal()
+    pub(super) fn bytes(&self) -> usize {
+        let catalogue = self.shared.catalogue.lock().as_ref().map_or(0, CatalogueTables::bytes);
+        let by_goal = self.shared.by_goal.lock();
+        let sets = by_goal.values().flat_map(|tables| tables.by_level.values());
+        catalogue + sets.map(|pdbs| pdbs.bytes).sum::<usize>()
     }
 
-    fn bytes_by_goal(&self) -> usize {
-        let by_goal = self.by_goal.lock();
-        let levels = by_goal.values().flat_map(|loaded| loaded.by_level.values());
-        levels.map(|pdbs| pdbs.bytes).sum()
+    /// Counts expanded nodes towards the next upgrade.
+    pub(super) fn record_expansions(&self, goal: CanonicalGoal, nodes: u64) {
+        let mut tables = self.of_goal(goal);
+        tables.expanded = tables.expanded.saturating_add(nodes);
     }
 
-    pub(crate) fn record_expansions(&self, goal: CanonicalGoal, nodes: u64) {
-        let mut loaded = self.loaded(goal);
-        loaded.expanded = loaded.expanded.saturating_add(nodes);
-    }
-
-    /// Makes the next step an upgrade, if there are better PDBs, as if any number of nodes had been spent.
-    pub(crate) fn make_upgrade_due(&self, goal: CanonicalGoal) {
-        self.loaded(goal).expanded = u64::MAX;
-    }
-
-    /// Returns the best heuristic at hand, with its level if it has PDBs.
-    fn best(&self, goal: CanonicalGoal) -> (Option<Level>, ActiveHeuristic) {
-        match self.loaded(goal).by_level.last_key_value() {
-            Some((&level, pdbs)) => (Some(level), ActiveHeuristic::Pdbs(Arc::clone(pdbs))),
-            None => (None, ActiveHeuristic::WITHOUT_PDBS),
+    /// Makes any upgrade that is due. Returns the PDBs to search with and the nodes until the next
+    /// upgrade, which are `None` if there are no better PDBs or they have just failed to fit.
+    pub(super) fn upgrade_if_due(
+        &self,
+        goal: CanonicalGoal,
+        budget: &mut Budget,
+    ) -> Result<(BestPdbs, Option<u64>), StopReason> {
+        loop {
+            let best = self.of_goal(goal).by_level.values().next_back().cloned();
+            let Some(level) = next_level(goal, &best) else { return Ok((best, None)) };
+            // Loading is so quick that it pays for any board that is not easy.
+            let price = if self.seems_cached(goal) { 0 } else { break_even_nodes(goal, level) };
+            let expanded = self.of_goal(goal).expanded;
+            let nodes_to_go = price.max(NODES_BEFORE_PDB).saturating_sub(expanded);
+            if nodes_to_go > 0 {
+                return Ok((best, Some(nodes_to_go)));
+            }
+            if !self.upgrade(goal, &best, budget)? {
+                return Ok((best, None));
+            }
         }
     }
 
-    pub(crate) fn best_heuristic(&self, goal: CanonicalGoal) -> ActiveHeuristic {
-        let (_, heuristic) = self.best(goal);
-        heuristic
+    /// Tries to get better PDBs than `best`. Returns false if there are none, or they do not fit.
+    pub(super) fn upgrade(
+        &self,
+        goal: CanonicalGoal,
+        best: &BestPdbs,
+        budget: &mut Budget,
+    ) -> Result<bool, StopReason> {
+        let Some(level) = next_level(goal, best) else { return Ok(false) };
+        if self.seems_cached(goal) {
+            // If loading fails, a later upgrade may still build the PDBs.
+            self.cached_pdbs(goal, budget)?;
+            return Ok(true);
+        }
+        Ok(self.pdbs(goal, level, budget)?.is_some())
     }
 
-    /// Returns whether it is worth asking the cache for the large PDBs.
-    pub(crate) fn seems_cached(&self, goal: CanonicalGoal) -> bool {
+    /// Returns whether the cache has a file for each large PDB, and none has failed to load.
+    fn seems_cached(&self, goal: CanonicalGoal) -> bool {
         let Some(cache) = &self.cache else { return false };
-        let cache_failed = self.loaded(goal).cache_failed;
-        !cache_failed && loader::has_all_files(cache, goal)
+        let cache_failed = self.of_goal(goal).cache_failed;
+        let is_stored = |tiles: &Vec<u8>| cache.has(&CacheKey::pdb(goal, tiles));
+        !cache_failed && partition(goal, Level::Large).iter().all(is_stored)
     }
 
-    pub(crate) fn next_step(&self, goal: CanonicalGoal) -> NextStep {
-        let (level, heuristic) = self.best(goal);
-        let next_level = match level {
-            None => Level::Small,
-            Some(Level::Small) => Level::Large,
-            Some(Level::Large) => return NextStep::Search { heuristic, nodes: u64::MAX },
-        };
-        // Loading is so quick that it pays for any board that is not easy, and skips a level.
-        let (request, due_after) = if self.seems_cached(goal) {
-            (PdbRequest::from_cache(goal), NODES_BEFORE_PDB)
-        } else {
-            let due_after = break_even_nodes(goal, next_level).max(NODES_BEFORE_PDB);
-            (PdbRequest::load_or_build(goal, next_level), due_after)
-        };
-        let expanded = self.loaded(goal).expanded;
-        if expanded < due_after {
-            NextStep::Search { heuristic, nodes: due_after - expanded }
-        } else {
-            NextStep::Upgrade(request)
-        }
-    }
-
-    /// Returns the PDBs asked for, loading or building them if need be.
-    pub(crate) fn fetch(
+    /// Returns the PDBs of a level, loading or building them if necessary.
+    pub(in crate::tiles) fn pdbs(
         &self,
-        request: PdbRequest,
+        goal: CanonicalGoal,
+        level: Level,
         budget: &mut Budget,
-        notify: Notify<'_>,
-    ) -> Result<Arc<AdditivePdbs>, PdbUnavailable> {
-        if let Some(pdbs) = self.at_hand(request) {
-            return Ok(pdbs);
-        }
-        reporting_wait(notify, || self.load_in_turn(request, budget, notify))
+    ) -> Fetched<Arc<AdditivePdbs>> {
+        self.fetch_level(goal, level, budget, |loader, budget| loader.load_or_build(None, budget))
     }
 
-    /// Returns the tables of the catalogue that it has.
-    pub(crate) fn shelf(&self) -> Option<Shelf> {
-        self.shelf.lock().clone()
-    }
-
-    /// Returns those, after loading or building any of `keys` that are not among them.
-    pub(crate) fn fetch_shelf(
+    /// Returns the large PDBs if they can be loaded from the cache. It builds nothing.
+    pub(super) fn cached_pdbs(
         &self,
-        keys: &[TableKey],
+        goal: CanonicalGoal,
         budget: &mut Budget,
-        notify: Notify<'_>,
-    ) -> Result<Shelf, PdbUnavailable> {
-        if let Some(shelf) =
-            self.shelf().filter(|shelf| keys.iter().all(|key| shelf.tables.pdbs.contains_key(key)))
-        {
-            return Ok(shelf);
+    ) -> Fetched<Arc<AdditivePdbs>> {
+        if !self.seems_cached(goal) {
+            return Ok(None);
         }
-        reporting_wait(notify, || self.fill_shelf_in_turn(keys, budget, notify))
+        self.fetch_level(goal, Level::Large, budget, |loader, budget| {
+            // Another thread may have failed to load them while this one waited.
+            let pdbs = if self.seems_cached(goal) { loader.load(budget)? } else { None };
+            self.of_goal(goal).cache_failed |= pdbs.is_none();
+            Ok(pdbs)
+        })
     }
 
-    fn fill_shelf_in_turn(
+    fn fetch_level(
+        &self,
+        goal: CanonicalGoal,
+        level: Level,
+        budget: &mut Budget,
+        get: impl FnOnce(Loader<'_>, &mut Budget) -> Fetched<AdditivePdbs>,
+    ) -> Fetched<Arc<AdditivePdbs>> {
+        let in_memory = || self.of_goal(goal).by_level.get(&level).cloned();
+        self.fetch(budget, in_memory, |budget| {
+            let collection = PatternCollection::new(goal, level);
+            let fetched = get(Loader { store: self, level, collection }, budget);
+            let mut tables = self.of_goal(goal);
+            // A failure restarts the count too, so that attempts never cost more than the searching.
+            tables.expanded = 0;
+            let Some(pdbs) = fetched?.map(Arc::new) else { return Ok(None) };
+            tables.by_level.insert(level, Arc::clone(&pdbs));
+            Ok(Some(pdbs))
+        })
+    }
+
+    /// Returns the catalogue's tables, after loading or building those of `keys` that are missing.
+    pub(in crate::tiles) fn catalogue(
         &self,
         keys: &[TableKey],
         budget: &mut Budget,
-        notify: Notify<'_>,
-    ) -> Result<Shelf, PdbUnavailable> {
-        let _turn = self.wait_for_turn(budget)?;
-        let earlier = self.shelf();
-        let pdbs_at_hand = earlier.as_ref().map(|shelf| &shelf.tables.pdbs);
-        let mut missing = keys.to_vec();
-        missing.retain(|key| pdbs_at_hand.is_none_or(|pdbs| !pdbs.contains_key(key)));
-        missing.sort_unstable();
-        missing.dedup();
-
-        let any_at_hand = pdbs_at_hand.and_then(|pdbs| pdbs.values().next());
-        let collection =
-            PatternCollection::from_catalogue(&missing, any_at_hand.map(|pdb| pdb.pattern()));
-        let (mut tables, pruning) = match earlier {
-            Some(shelf) => (shelf.tables, Some(MovePruning::clone(&shelf.pruning))),
-            None => {
-                let out_of_memory = PdbUnavailable::OutOfMemory { bytes: collection.peak_bytes() };
-                let tables = budget.with_held(self.bytes(), |budget| {
-                    Tables::for_patterns_like(&collection.patterns()[0], budget)
-                });
-                (tables.map_err(|_| out_of_memory)?, None)
-            }
-        };
-        let held_bytes = self.bytes_by_goal() + tables.bytes();
-        let limits = budget.with_held(held_bytes, |budget| budget.for_preparation());
-        let loader = PdbLoader::for_catalogue(self.cache.as_ref(), collection, limits, notify);
-        let loaded = loader.load_or_build(pruning)?;
-        if let Pdbs::OneBit(pdbs) = loaded.pdbs {
-            tables.pdbs.extend(missing.into_iter().zip(pdbs.into_iter().map(Arc::new)));
-        }
-        let shelf = Shelf { tables, pruning: Arc::new(loaded.pruning) };
-        *self.shelf.lock() = Some(shelf.clone());
-        Ok(shelf)
+    ) -> Fetched<CatalogueTables> {
+        let loaded = || self.shared.catalogue.lock().clone();
+        let in_memory = || loaded().filter(|tables| keys.iter().all(|key| tables.has(key)));
+        self.fetch(budget, in_memory, |budget| {
+            let earlier = loaded();
+            let mut missing = BTreeSet::from_iter(keys.iter().copied());
+            missing.retain(|key| earlier.as_ref().is_none_or(|tables| !tables.has(key)));
+            let collection = PatternCollection::from_catalogue(&missing, earlier.as_ref());
+            let loader = Loader { store: self, level: Level::Large, collection };
+            let pruning = earlier.as_ref().map(|tables| Arc::clone(&tables.pruning));
+            let Some(new) = loader.load_or_build(pruning, budget)? else { return Ok(None) };
+            let tables = CatalogueTables::extended(earlier, missing, new.pdbs, new.pruning)?;
+            *self.shared.catalogue.lock() = Some(tables.clone());
+            Ok(Some(tables))
+        })
     }
 
-    fn at_hand(&self, request: PdbRequest) -> Option<Arc<AdditivePdbs>> {
-        self.loaded(request.goal).by_level.get(&request.level).cloned()
-    }
-
-    fn load_in_turn(
+    /// Returns tables that are `in_memory`, or else runs `load` while no other thread loads any.
+    fn fetch<T>(
         &self,
-        request: PdbRequest,
         budget: &mut Budget,
-        notify: Notify<'_>,
-    ) -> Result<Arc<AdditivePdbs>, PdbUnavailable> {
-        let _turn = self.wait_for_turn(budget)?;
-        // The thread before this one may have got these very PDBs, or found the cache wanting.
-        if let Some(pdbs) = self.at_hand(request) {
-            return Ok(pdbs);
+        in_memory: impl Fn() -> Option<T>,
+        load: impl FnOnce(&mut Budget) -> Fetched<T>,
+    ) -> Fetched<T> {
+        if let Some(tables) = in_memory() {
+            return Ok(Some(tables));
         }
-        if !request.may_build && !self.seems_cached(request.goal) {
-            return Err(PdbUnavailable::NotCached);
-        }
-
-        let limits = budget.with_held(self.bytes(), |budget| budget.for_preparation());
-        let loader = PdbLoader::new(self.cache.as_ref(), request, limits, notify);
-        let fetched = loader.load_or_build(None).map(Arc::new);
-
-        let mut loaded = self.loaded(request.goal);
-        // A failure restarts the count too, so that attempts never outweigh the searching.
-        loaded.expanded = 0;
-        match &fetched {
-            Ok(pdbs) => {
-                loaded.by_level.insert(request.level, Arc::clone(pdbs));
-            }
-            Err(PdbUnavailable::NotCached | PdbUnavailable::OutOfMemory { .. }) => {
-                loaded.cache_failed |= !request.may_build;
-            }
-            Err(PdbUnavailable::Stopped(_)) => {}
-        }
+        let began = Instant::now();
+        // The thread that held the lock before may have loaded the same tables.
+        let fetched = self.lock_loading(budget).and_then(|_guard| match in_memory() {
+            Some(tables) => Ok(Some(tables)),
+            None => budget.with_held(self.bytes(), load),
+        });
+        self.notify(Event::Waited(began.elapsed()));
         fetched
     }
 
-    /// Waits in short spells, since a plain `lock` would be deaf to this search's limits.
-    fn wait_for_turn(&self, budget: &Budget) -> Result<MutexGuard<'_, ()>, PdbUnavailable> {
+    /// Waits in short steps, since a plain `lock` would ignore the time limit and cancellation.
+    fn lock_loading(&self, budget: &Budget) -> Result<MutexGuard<'_, ()>, StopReason> {
         loop {
-            if let Some(turn) = self.loading.try_lock_for(WAIT_BETWEEN_CHECKS) {
-                return Ok(turn);
+            if let Some(guard) = self.shared.loading.try_lock_for(WAIT_BETWEEN_CHECKS) {
+                return Ok(guard);
             }
-            budget.check().map_err(PdbUnavailable::Stopped)?;
+            budget.check()?;
         }
     }
 }
 
-/// Gets some tables, and tells how long that took and whether they were too large.
-fn reporting_wait<T>(
-    notify: Notify<'_>,
-    fetch: impl FnOnce() -> Result<T, PdbUnavailable>,
-) -> Result<T, PdbUnavailable> {
-    let began = Instant::now();
-    let fetched = fetch();
-    if let Err(PdbUnavailable::OutOfMemory { bytes }) = fetched {
-        notify(Event::OutOfMemory { bytes });
+fn next_level(goal: CanonicalGoal, best: &BestPdbs) -> Option<Level> {
+    match best.as_ref().map(|pdbs| pdbs.level) {
+        None if goal.size.has_tables() => Some(Level::Small),
+        Some(Level::Small) => Some(Level::Large),
+        None | Some(Level::Large) => None,
     }
-    notify(Event::Waited(began.elapsed()));
-    fetched
 }

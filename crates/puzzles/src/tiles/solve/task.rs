@@ -1,7 +1,13 @@
-//! The problem that a checkpoint is for, and its name, from which a worker can set it up again.
+//! The problem that a search solves, and its name, from which a worker can set it up again.
 
-use crate::tiles::encoding::packed::Packed25;
+use search_core::internal::BudgetHooks;
+use search_core::{Budget, Solution, Stats, Stopped};
+
+use super::options::Outcome;
+use crate::packed::Word;
+use crate::tiles::encoding::packed::PackedBoard;
 use crate::tiles::model::board::Board;
+use crate::tiles::model::error::Error;
 use crate::tiles::model::moves::Moves;
 use crate::tiles::model::symmetry::{CanonicalGoal, Symmetry};
 use crate::tiles::pdb::catalogue;
@@ -14,24 +20,38 @@ const BACKWARDS: &str = "backwards";
 pub(super) struct Task {
     pub(super) goal: CanonicalGoal,
     pub(super) board: Board,
-    /// Whether it goes from the goal to the board. Only that of a 24-puzzle ever does.
+    /// Whether the search goes from the goal to the board, which happens only for a hard 24-puzzle.
     pub(super) is_reversed: bool,
 }
 
-/// The two ends of a search on a packed board.
-#[derive(Clone, Copy)]
-pub(super) struct Ends {
-    pub(super) origin: Packed25,
-    pub(super) target: Packed25,
-}
-
-impl Ends {
-    pub(super) fn swapped(self) -> Self {
-        Self { origin: self.target, target: self.origin }
+/// Turns the end of a search on the canonical board into the caller's outcome.
+pub(super) fn conclude(
+    end: Result<Moves, Error>,
+    symmetry: Symmetry,
+    lower_bound: u32,
+    stats: Stats,
+    budget: &Budget,
+) -> Result<Outcome, Error> {
+    match end {
+        Ok(moves) => {
+            let cost = moves.len() as u32;
+            Ok(Outcome::Found(Solution::new(symmetry.restore(&moves), cost, lower_bound, stats)))
+        }
+        Err(Error::Stopped(reason)) => {
+            Ok(Outcome::Stopped(Stopped::new(budget.check_stop(reason)?, lower_bound, stats)))
+        }
+        Err(error) => Err(error),
     }
 }
 
 impl Task {
+    /// Returns the task for a board, and the symmetry that maps its moves back.
+    pub(super) fn canonical(board: &Board, goal: &Board) -> (Self, Symmetry) {
+        let symmetry = Symmetry::of(goal);
+        let board = symmetry.canonicalise(board, goal);
+        (Self { goal: symmetry.canonical_goal(), board, is_reversed: false }, symmetry)
+    }
+
     pub(super) fn has_catalogue(&self) -> bool {
         self.goal.size == catalogue::size()
     }
@@ -40,11 +60,13 @@ impl Task {
         Self { is_reversed, ..self.clone() }
     }
 
-    /// The board must pack.
-    pub(super) fn ends(&self) -> Ends {
-        let ends =
-            Ends { origin: Packed25::new(&self.board), target: Packed25::new(&self.goal.board()) };
-        if self.is_reversed { ends.swapped() } else { ends }
+    /// Returns the origin and the target of the search. The board must fit a word `W`.
+    pub(super) fn ends<W: Word, const BITS: usize>(
+        &self,
+    ) -> (PackedBoard<W, BITS>, PackedBoard<W, BITS>) {
+        let board = PackedBoard::new(&self.board);
+        let goal = PackedBoard::new(&self.goal.board());
+        if self.is_reversed { (goal, board) } else { (board, goal) }
     }
 
     /// Turns the moves that this search has found into those from the board to the goal.
@@ -61,8 +83,8 @@ impl Task {
         board.play(moves).is_ok() && board == self.goal.board()
     }
 
-    /// Returns its size, the goal's blank, its direction, and its tiles. Checkpoints hold this, so it may
-    /// never change.
+    /// Returns the size, the goal's blank, the direction and the tiles. Checkpoints store this text,
+    /// so its form may never change.
     pub(super) fn name(&self) -> String {
         let direction = if self.is_reversed { BACKWARDS } else { FORWARDS };
         let tiles: String = self.board.tiles().iter().map(|tile| format!(" {tile}")).collect();

@@ -7,18 +7,18 @@ use std::sync::LazyLock;
 use search_core::{Heuristic, Limits, Space, StopReason};
 
 use super::beams;
-use super::plan::{Approach, Approaches, Choice};
+use super::passes::WorkUnit;
+use super::plan::Plan;
 use super::search::{Search, Step};
 use super::state::State;
-use super::task::{Ends, Task};
+use super::tables::TableStore;
+use super::task::Task;
 use super::work::work;
 use crate::tiles::encoding::packed::{Packed25, Space25};
 use crate::tiles::encoding::slide::Cells;
 use crate::tiles::model::symmetry::CanonicalGoal;
-use crate::tiles::pdb::catalogue::{self, CELLS, TableKey};
+use crate::tiles::pdb::catalogue::{self, CELLS};
 use crate::tiles::pdb::views::Views;
-use crate::tiles::solve::shelf::Shelf;
-use crate::tiles::solve::tables::PdbRegistry;
 use crate::tiles::{self, Algorithm, Board, Move, Moves, Outcome, Solver};
 
 /// The search of [`long_board`] in its pass of bound 64, and one of its units. Never replace these files.
@@ -26,11 +26,7 @@ const CHECKPOINT: &[u8] = include_bytes!("../../../tests/fixtures/long-1/hard.ch
 const UNIT: &[u8] = include_bytes!("../../../tests/fixtures/long-1/hard.unit");
 
 /// The tables take some seconds to build, so all tests share them.
-static REGISTRY: LazyLock<PdbRegistry> = LazyLock::new(PdbRegistry::default);
-
-fn shelf(keys: &[TableKey]) -> Shelf {
-    REGISTRY.fetch_shelf(keys, &mut Limits::new().start(), &|_| {}).ok().unwrap()
-}
+static TABLES: LazyLock<TableStore> = LazyLock::new(TableStore::default);
 
 fn goal() -> Board {
     Board::blank_first(catalogue::size())
@@ -73,14 +69,14 @@ fn hard_state(board: &Board) -> State {
     state
 }
 
-fn resumed(board: &Board, checkpoint: &[u8]) -> Search<'static> {
-    let mut search = Search::new(&REGISTRY, board, &goal()).unwrap();
+fn resumed(board: &Board, checkpoint: &[u8]) -> Search {
+    let mut search = Search::new(TABLES.clone(), board, &goal()).unwrap();
     search.resume(checkpoint).unwrap();
     search
 }
 
-fn run(search: &mut Search<'_>, limits: &Limits) -> Step {
-    search.run(&mut limits.start(), |_| {}, |_| Ok(())).unwrap()
+fn run(search: &mut Search, limits: &Limits) -> Step {
+    search.run(&mut limits.start(), |_| Ok(())).unwrap()
 }
 
 /// Returns the moves of an answer, after replaying them.
@@ -134,8 +130,9 @@ fn updated_views_equal_fresh_ones_and_lie_between_manhattan_and_the_walk() {
         if blank == 0 {
             partitions[1] = *catalogue::partitions(blank).last().unwrap();
         }
-        let shelf = shelf(&catalogue::keys(&partitions, blank));
-        let views = Views::new(&shelf.tables, &target, partitions);
+        let keys = catalogue::keys(&partitions, blank);
+        let tables = TABLES.catalogue(&keys, &mut Limits::new().start()).unwrap().unwrap();
+        let views = Views::new(&tables, &target, partitions);
 
         let mut board = target;
         let (_, mut memo) = views.evaluate(&board);
@@ -174,15 +171,12 @@ fn a_beams_solution_is_the_answer_once_it_is_proven() {
     let board = scrambled(56, 20);
     let mut state = hard_state(&board);
     state.note.beam_rounds = 0;
-    let ends = state.task.ends();
-    let shelf = shelf(&Choice::Pinwheels.keys(ends));
     let mut budget = Limits::new().start();
-    let choose =
-        |ends: Ends| Approach::choose(&shelf, ends, 0, Choice::Pinwheels, &budget).unwrap();
-    let approaches = Approaches { from_board: choose(ends), from_goal: choose(ends.swapped()) };
-    let found = beams::run_round(&mut state, &shelf, &approaches, &mut budget).unwrap().unwrap();
+    let plan = Plan::choose(&TABLES, &state.task, 0, &mut budget).unwrap().unwrap();
+    assert!(beams::run_round(&mut state, &plan, &mut budget).unwrap());
+    let found = state.note.known.clone().unwrap();
     assert_eq!(found.len() as u32, plain_length(&board));
-    assert_eq!(beams::run_round(&mut state, &shelf, &approaches, &mut budget).unwrap(), None);
+    assert!(!beams::run_round(&mut state, &plan, &mut budget).unwrap());
 
     let mut search = resumed(&board, &state.to_bytes());
     assert!(!search.is_solved());
@@ -226,10 +220,10 @@ fn workers_finish_a_checkpoint_of_format_1() {
     let board = long_board();
     let mut search = resumed(&board, CHECKPOINT);
     assert_eq!(search.checkpoint(), CHECKPOINT);
-    let answer = |unit: &[u8]| work(&REGISTRY, unit, &Limits::new(), &|_| {}).unwrap();
-    assert!(search.record(&answer(UNIT), |_| {}).unwrap());
+    let answer = |unit: &WorkUnit| work(&TABLES, unit, &mut Limits::new().start()).unwrap();
+    assert!(search.record(&answer(&WorkUnit::from_bytes(UNIT).unwrap())).unwrap());
 
-    search.share_out();
+    search.use_workers();
     let mut rounds = 0;
     let end = loop {
         let units = match run(&mut search, &Limits::new()) {
@@ -239,7 +233,7 @@ fn workers_finish_a_checkpoint_of_format_1() {
         rounds += 1;
         for unit in &units {
             if search.awaits_results() {
-                assert!(search.record(&answer(unit), |_| {}).unwrap());
+                assert!(search.record(&answer(unit)).unwrap());
             }
         }
         assert!(!search.awaits_results());
@@ -254,8 +248,7 @@ fn a_pass_from_the_goal_is_kept_when_its_tables_do_not_fit() {
     let state = State::from_bytes(&hard_state(&board).task, CHECKPOINT).unwrap();
     assert!(state.task.is_reversed && !state.is_pass_untouched());
 
-    let empty = PdbRegistry::default();
-    let mut search = Search::new(&empty, &board, &goal()).unwrap();
+    let mut search = Search::new(TableStore::default(), &board, &goal()).unwrap();
     search.resume(CHECKPOINT).unwrap();
     let step = run(&mut search, &Limits::new().memory(10 << 20));
     let Step::Ended(Outcome::Stopped(stop)) = step else { panic!("{step:?}") };

@@ -1,87 +1,51 @@
-//! Searching a unit of another process's search.
+//! Searching a work unit of another process's search.
 
 use std::time::Duration;
 
-use search_core::ida::{DecodeError, WorkUnit};
+use search_core::ida::DecodeError;
 use search_core::internal::BudgetHooks;
-use search_core::{Budget, Limits};
+use search_core::{Budget, StopReason};
 
-use super::note::{Guide, Note};
-use super::passes::{self, Passes};
+use super::note::{HeuristicChoice, Note};
+use super::passes::{self, Passes, UnitResult, WorkUnit};
+use super::tables::TableStore;
 use super::task::Task;
 use crate::tiles::model::error::Error;
 use crate::tiles::pdb::catalogue;
-use crate::tiles::pdb::views::Views;
-use crate::tiles::solve::event::Notify;
-use crate::tiles::solve::loader::{PdbRequest, PdbUnavailable};
-use crate::tiles::solve::strategy::ActiveHeuristic;
-use crate::tiles::solve::tables::PdbRegistry;
 
-/// Several times what a unit should take. What is left then goes back, to be split again.
+/// Several times what a unit should take. The rest of a slower unit is returned, to be split again.
 const MAX_UNIT_TIME: Duration = Duration::from_secs(12);
 
-/// Returns the bytes of the unit's result.
 pub(in crate::tiles) fn work(
-    registry: &PdbRegistry,
-    unit: &[u8],
-    limits: &Limits,
-    notify: Notify<'_>,
-) -> Result<Vec<u8>, Error> {
-    let unit = WorkUnit::<u32>::from_bytes(unit)?;
+    tables: &TableStore,
+    unit: &WorkUnit,
+    budget: &mut Budget,
+) -> Result<UnitResult, Error> {
     let task = Task::from_name(unit.name()).ok_or(DecodeError::OtherSearch)?;
-    let guide = Note::from_bytes(unit.note()).ok_or(DecodeError::Damaged)?.guide;
-    if !is_for(guide, &task) {
-        return Err(DecodeError::Damaged.into());
-    }
-
-    let mut budget = limits.start();
+    let note = Note::from_bytes(unit.note()).ok_or(DecodeError::Damaged)?;
     let run = |passes: &dyn Passes, budget: &Budget| {
-        let limits = budget
-            .for_preparation()
-            .time(MAX_UNIT_TIME.min(budget.time_left()))
-            .nodes(budget.nodes_left());
-        match passes.run_unit(&unit, &limits) {
-            Ok(result) => Ok(result.to_bytes()),
-            Err(error) => Err(Error::Stopped(error.into_stop()?)),
-        }
+        let time = MAX_UNIT_TIME.min(budget.time_left());
+        Ok(passes
+            .run_unit(unit, &budget.for_preparation().time(time).nodes(budget.nodes_left()))?)
     };
-    match guide {
-        Guide::LinearConflict => {
-            run(&*passes::usual(&task, &ActiveHeuristic::WITHOUT_PDBS), &budget)
+    match note.heuristic {
+        HeuristicChoice::LinearConflict if !task.is_reversed => {
+            run(&*passes::forwards(&task, None, 0), budget)
         }
-        Guide::Tables(level) => {
-            let pdbs = registry
-                .fetch(PdbRequest::load_or_build(task.goal, level), &mut budget, notify)
-                .map_err(PdbUnavailable::stop_reason)?;
-            run(&*passes::usual(&task, &ActiveHeuristic::Pdbs(pdbs)), &budget)
+        HeuristicChoice::Tables(level) if !task.is_reversed && task.goal.size.has_tables() => {
+            let pdbs = tables.pdbs(task.goal, level, budget)?.ok_or(StopReason::Memory)?;
+            run(&*passes::forwards(&task, Some(&pdbs), 0), budget)
         }
-        Guide::Catalogue(partitions) => {
-            let target = task.ends().target;
-            let shelf = registry
-                .fetch_shelf(&catalogue::keys(&partitions, target.blank()), &mut budget, notify)
-                .map_err(PdbUnavailable::stop_reason)?;
-            run(
-                &*passes::batched(
-                    &task,
-                    Views::new(&shelf.tables, &target, partitions),
-                    &shelf.pruning,
-                ),
-                &budget,
-            )
-        }
-    }
-}
-
-/// Returns whether a guide can serve a task.
-fn is_for(guide: Guide, task: &Task) -> bool {
-    match guide {
-        Guide::LinearConflict => !task.is_reversed,
-        Guide::Tables(_) => !task.is_reversed && task.goal.size.has_tables(),
-        Guide::Catalogue(partitions) => {
-            task.has_catalogue() && {
-                let known = catalogue::partitions(task.ends().target.blank());
-                partitions.iter().all(|partition| known.contains(partition))
+        HeuristicChoice::Catalogue(partitions) if task.has_catalogue() => {
+            let blank = if task.is_reversed { task.board.blank() } else { task.goal.blank };
+            let known = catalogue::partitions(blank);
+            if !partitions.iter().all(|partition| known.contains(partition)) {
+                return Err(DecodeError::Damaged.into());
             }
+            let keys = catalogue::keys(&partitions, blank);
+            let tables = tables.catalogue(&keys, budget)?.ok_or(StopReason::Memory)?;
+            run(&*passes::with_catalogue(&task, &tables, partitions), budget)
         }
+        _ => Err(DecodeError::Damaged.into()),
     }
 }
