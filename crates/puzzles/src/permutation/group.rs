@@ -20,7 +20,7 @@ pub(crate) type Sources = [u8; MAX_PLACES];
 /// A group of permutations of at most [`MAX_PLACES`] places.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
-    /// One for each place.
+    /// The stabiliser chain, with a level for each place.
     levels: Vec<Level>,
 }
 
@@ -47,9 +47,7 @@ impl Group {
         let levels = (0..places).map(|base| Level::trivial(base, places)).collect();
         let mut group = Self { levels };
         for generator in generators {
-            let mut element = identity();
-            element[..places].copy_from_slice(generator);
-            group.extend(0, &element);
+            group.extend(0, &padded(generator));
         }
         for (base, level) in group.levels.iter_mut().enumerate() {
             level.orbits = find_orbits(base, places, &level.generators);
@@ -60,15 +58,6 @@ impl Group {
     /// Returns the number of places.
     pub(crate) fn places(&self) -> usize {
         self.levels.len()
-    }
-
-    /// Returns the number of elements, or `None` if it overflows.
-    pub(crate) fn order(&self) -> Option<u128> {
-        let mut order = 1_u128;
-        for base in 0..self.places() {
-            order = order.checked_mul(self.transversal(base).count() as u128)?;
-        }
-        Some(order)
     }
 
     /// Draws an element, each with the same chance.
@@ -154,16 +143,27 @@ impl Level {
 
 impl Representative {
     fn new(element: Sources) -> Self {
-        let mut inverse = [0; MAX_PLACES];
-        for (place, source) in (0..).zip(element) {
-            inverse[usize::from(source)] = place;
-        }
-        Self { element, inverse }
+        Self { element, inverse: inverse(&element) }
     }
 }
 
 fn identity() -> Sources {
     array::from_fn(|place| place as u8)
+}
+
+/// Extends a permutation to [`MAX_PLACES`], and leaves the spare places alone.
+pub(crate) fn padded(permutation: &[u8]) -> Sources {
+    let mut padded = identity();
+    padded[..permutation.len()].copy_from_slice(permutation);
+    padded
+}
+
+pub(crate) fn inverse(permutation: &Sources) -> Sources {
+    let mut inverse = [0; MAX_PLACES];
+    for (place, &entry) in (0..).zip(permutation) {
+        inverse[usize::from(entry)] = place;
+    }
+    inverse
 }
 
 /// Returns `contents` after `sources` has moved its first `places` entries. If `contents` is itself
@@ -213,7 +213,13 @@ mod tests {
     use crate::permutation::test_groups::{self, Cube, cycle, reachable, solved};
 
     fn order(generators: &[Vec<u8>]) -> Option<u128> {
-        Group::generated_by(generators[0].len(), generators).order()
+        order_of(&Group::generated_by(generators[0].len(), generators))
+    }
+
+    /// Returns the number of elements, or `None` if it overflows.
+    fn order_of(group: &Group) -> Option<u128> {
+        let mut sizes = (0..group.places()).map(|base| group.transversal(base).count() as u128);
+        sizes.try_fold(1, u128::checked_mul)
     }
 
     #[test]
@@ -224,7 +230,7 @@ mod tests {
             let generators = test_groups::random_generators(places, &mut rng);
             let elements = reachable(&solved(places), &generators);
             let group = Group::generated_by(places, &generators);
-            assert_eq!(group.order(), Some(elements.len() as u128), "{generators:?}");
+            assert_eq!(order_of(&group), Some(elements.len() as u128), "{generators:?}");
             assert!(elements.contains(&group.random_element(&mut rng)), "{generators:?}");
         }
     }

@@ -22,10 +22,6 @@
 //! For a search of your own, a puzzle is also a [`Space`](search_core::Space) that is reversible and
 //! anchored, and a [`Pattern`] is an [`Abstraction`](search_core::pdb::Abstraction) of it.
 
-// Each file uses only those before it in this order, which rustfmt would not keep: error, group,
-// solvability, moves, position, rules, pattern_ranks, pattern, puzzle, selection, plan, cache, rung,
-// ladder, guide, solver.
-mod cache;
 mod error;
 mod group;
 mod moves;
@@ -35,7 +31,7 @@ mod plan;
 mod position;
 mod puzzle;
 mod rules;
-mod schedule;
+
 mod search;
 mod selection;
 mod solvability;

@@ -1,4 +1,4 @@
-//! A puzzle in which only some pieces are told apart, as a space for a pattern database.
+//! A puzzle in which only some pieces are distinguished, as a space for a pattern database.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,10 +6,10 @@ use std::sync::Arc;
 use search_core::pdb::{Abstraction, PdbBuilder};
 use search_core::{Ranked, Reversible, Space, Successors};
 
-use super::group::MAX_PLACES;
+use super::group::{MAX_PLACES, inverse};
 use super::pattern_ranks::{CellLanes, LANES, PatternRanks};
 use super::position::{Locations, Position};
-use super::rules::{ByPlace, Rules, inverse};
+use super::rules::{ByPlace, Rules};
 
 /// The abstraction of a [`Puzzle`](super::Puzzle) that keeps some of its pieces, and forgets the rest.
 ///
@@ -65,20 +65,18 @@ impl<const N: usize> Pattern<N> {
         PdbBuilder::new(self.clone(), [self.goal()]).without_gaps()
     }
 
-    /// Returns the places that the kept pieces have in the goal, in rising order.
-    pub fn homes(&self) -> Vec<usize> {
-        let is_kept = |&place: &usize| self.classes.contains(&self.rules.class_at_home(place));
-        (0..self.rules.places()).filter(is_kept).collect()
-    }
-
-    /// Returns the label of the piece on each of the [`homes`](Self::homes).
+    /// Returns the labels of the kept pieces, in the order of their places in the goal.
     ///
     /// Where pieces look alike but can never reach each other's places, as on a cube's corners and edges,
     /// a [`Solver`](super::Solver) may keep some and not the others. [`Puzzle::pattern`](super::Puzzle::pattern)
     /// keeps all that have a label, and so may make a larger pattern of this list.
     pub fn pieces(&self) -> Vec<&str> {
         let Rules { labels, goal, .. } = &*self.rules;
-        self.homes().into_iter().map(|place| labels[usize::from(goal[place])].as_str()).collect()
+        let is_kept = |&place: &usize| self.classes.contains(&self.rules.class_at_home(place));
+        (0..goal.len())
+            .filter(is_kept)
+            .map(|place| labels[usize::from(goal[place])].as_str())
+            .collect()
     }
 
     /// Returns the rank under which its table has the [distance](search_core::pdb::Pdb::distance) of a
@@ -88,9 +86,9 @@ impl<const N: usize> Pattern<N> {
         Some(self.ranks.rank(&self.rules.locate(position)?.0))
     }
 
-    /// Returns a text that spells out all that its table depends on, as the name under which to
-    /// [write](search_core::pdb::Pdb::write) it. It stays the same in later versions.
-    pub fn name(&self) -> String {
+    /// Returns a text that lists all that the table depends on. Stored tables are found by this name,
+    /// so its form may never change.
+    pub(super) fn name(&self) -> String {
         let mut name = String::from("permutation pattern; pieces");
         for &class in &self.classes {
             let pieces = &self.rules.classes[class].pieces;
@@ -144,7 +142,7 @@ pub(super) fn ranks_of(rules: &Rules, classes: &[usize]) -> Option<PatternRanks>
     PatternRanks::new(&Vec::from_iter(classes.iter().map(|&class| &rules.classes[class])))
 }
 
-/// Turns up to [`LANES`] permutations into one lane each. Spare lanes repeat the first.
+/// Turns up to [`LANES`] permutations into one SIMD lane each. Spare lanes repeat the first.
 fn side_by_side(moves: &[ByPlace<u8>]) -> ByPlace<CellLanes> {
     let image = |lane: usize, cell: usize| moves.get(lane).unwrap_or(&moves[0])[cell].cast_signed();
     std::array::from_fn(|cell| {
@@ -210,7 +208,6 @@ impl<const N: usize> fmt::Debug for Pattern<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pattern")
             .field("pieces", &self.pieces())
-            .field("homes", &self.homes())
             .field("size", &self.size())
             .finish()
     }

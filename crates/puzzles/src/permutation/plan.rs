@@ -1,4 +1,4 @@
-//! Sets of tables that a solver may move up to, each about eight times as large as the last.
+//! Sets of tables that a solver may upgrade to, each about eight times as large as the last.
 
 use std::sync::Arc;
 
@@ -25,18 +25,14 @@ pub(super) struct Plan<const N: usize> {
 
 impl<const N: usize> Plan<N> {
     pub(super) fn entries(&self) -> usize {
-        let mut entries = 0usize;
-        for pattern in &self.patterns {
-            entries = entries.saturating_add(pattern.size());
-        }
-        entries
+        self.patterns.iter().map(Pattern::size).fold(0, usize::saturating_add)
     }
 
     pub(super) fn builder(&self, pattern: &Pattern<N>) -> PdbBuilder<Pattern<N>> {
         pattern.table().encoding(self.encoding)
     }
 
-    /// Returns the most that building the tables holds, one after the other.
+    /// Returns the most memory that building the tables one after the other needs.
     pub(super) fn bytes_to_build(&self) -> usize {
         let mut finished = 0usize;
         let mut peak = 0;
@@ -48,8 +44,8 @@ impl<const N: usize> Plan<N> {
         peak
     }
 
-    /// Returns as many of the tables as can be built within `max_bytes`, leaving out the largest. Only if
-    /// none can does it go down to 4 bits, since a table that ends at 15 says little of a deep puzzle.
+    /// Returns as many of the tables as can be built within `max_bytes`, leaving out the largest. It falls
+    /// back on 4 bits only if none fits, since distances capped at 15 are weak in a deep puzzle.
     fn part_within(&self, max_bytes: usize) -> Option<Self> {
         for encoding in [self.encoding, Encoding::Nibble] {
             let mut part = Self { patterns: self.patterns.clone(), encoding };
@@ -105,7 +101,7 @@ impl Planner {
         )
     }
 
-    /// Returns the plans for a solver to move up through, smallest first.
+    /// Returns the plans for a solver to upgrade through, smallest first.
     ///
     /// Each is a *step*, with [`GROWTH`] times the entries of the one before, except that the last is the
     /// largest that fits. A plan fits if it can be built within `max_bytes` beside the step before it.

@@ -4,7 +4,7 @@ use std::fmt;
 
 /// The pieces on the places of a [`Puzzle<N>`](super::Puzzle), in `N` bytes.
 ///
-/// Pieces that look alike are not told apart, so two positions are equal if they look the same. A
+/// Pieces that look alike are not distinguished, so two positions are equal if they look the same. A
 /// position has a meaning only for the puzzle that made it, whose [`pieces`](super::Puzzle::pieces) reads it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position<const N: usize>(

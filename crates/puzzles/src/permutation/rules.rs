@@ -13,8 +13,9 @@ use std::ops::Range;
 
 use search_core::{Anchored, Space, Successors};
 
-use super::group::{Group, MAX_PLACES};
+use super::group::{Group, MAX_PLACES, inverse, padded};
 use super::position::{Locations, Position};
+use crate::bits::contains;
 
 /// A list with an entry for any place or cell, so that an index taken modulo its length needs no check.
 pub(super) type ByPlace<T> = [T; MAX_PLACES];
@@ -44,7 +45,7 @@ pub(super) struct Rules {
     cell_of_place: ByPlace<u8>,
     /// The class that is at home in each cell. Spare cells share a number that no class has.
     class_of_cell: ByPlace<u8>,
-    /// For each place and kind, the class that such a piece is of, if the goal has any in that orbit.
+    /// For each place and kind, the class of such a piece, if the goal has that kind in the place's orbit.
     class_on_place: Vec<ByPlace<Option<u8>>>,
 }
 
@@ -57,10 +58,13 @@ impl Rules {
         moves: &[Vec<u8>],
     ) -> Self {
         let places = goal.len();
-        let orbit_of = first_places_of_orbits(places, moves);
+        let group = Group::generated_by(places, moves);
+        let orbit_number = |place| group.orbits(0).iter().position(|&orbit| contains(orbit, place));
+        let orbit_of: Vec<_> = (0..places).map(orbit_number).collect();
         let mut place_of_cell: Vec<_> = (0..places).collect();
         place_of_cell.sort_by_key(|&place| (orbit_of[place], goal[place]));
-        let cell_of_place = inverse(&padded(place_of_cell.iter().map(|&place| place as u8)));
+        let cell_of_place =
+            inverse(&padded(&Vec::from_iter(place_of_cell.iter().map(|&place| place as u8))));
 
         let mut classes = Vec::new();
         let mut class_of_cell = [u8::MAX; MAX_PLACES];
@@ -81,12 +85,11 @@ impl Rules {
             }
         }
 
-        let sources: Vec<_> = moves.iter().map(|sources| padded(sources.iter().copied())).collect();
+        let sources: Vec<_> = moves.iter().map(|sources| padded(sources)).collect();
         let destinations: Vec<_> = sources.iter().map(inverse).collect();
         let in_cells = |destinations: &ByPlace<u8>| {
-            padded(
-                place_of_cell.iter().map(|&place| cell_of_place[usize::from(destinations[place])]),
-            )
+            let image = |&place: &usize| cell_of_place[usize::from(destinations[place])];
+            padded(&Vec::from_iter(place_of_cell.iter().map(image)))
         };
         Self {
             labels,
@@ -96,7 +99,7 @@ impl Rules {
             sources,
             destinations,
             classes,
-            group: Group::generated_by(places, moves),
+            group,
             cell_of_place,
             class_of_cell,
             class_on_place,
@@ -113,7 +116,7 @@ impl Rules {
     }
 
     /// Gives each piece of a position a number within its class. Returns `None` if an orbit holds other
-    /// pieces than in the goal, which no move can mend.
+    /// pieces than in the goal, which no move can change.
     #[inline]
     pub(super) fn locate<const N: usize>(&self, position: &Position<N>) -> Option<Locations<N>> {
         let mut locations = Locations::solved();
@@ -146,40 +149,6 @@ impl Rules {
         }
         cells
     }
-}
-
-/// Returns, for each place, the first place of its orbit.
-fn first_places_of_orbits(places: usize, moves: &[Vec<u8>]) -> Vec<usize> {
-    const UNSEEN: usize = usize::MAX;
-
-    let mut firsts = vec![UNSEEN; places];
-    for first in 0..places {
-        let mut open = vec![first];
-        while let Some(place) = open.pop() {
-            if firsts[place] == UNSEEN {
-                firsts[place] = first;
-                open.extend(moves.iter().map(|sources| usize::from(sources[place])));
-            }
-        }
-    }
-    firsts
-}
-
-/// Extends a permutation to [`MAX_PLACES`], of which it leaves the spare ones alone.
-fn padded(permutation: impl Iterator<Item = u8>) -> ByPlace<u8> {
-    let mut padded = std::array::from_fn(|place| place as u8);
-    for (place, entry) in permutation.enumerate() {
-        padded[place] = entry;
-    }
-    padded
-}
-
-pub(super) fn inverse(permutation: &ByPlace<u8>) -> ByPlace<u8> {
-    let mut inverse = [0; MAX_PLACES];
-    for (place, &entry) in permutation.iter().enumerate() {
-        inverse[usize::from(entry)] = place as u8;
-    }
-    inverse
 }
 
 /// The puzzle as a space over [`Locations`], which the solver searches. An action is a move's index.

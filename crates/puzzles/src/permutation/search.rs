@@ -1,4 +1,4 @@
-//! What steers a search, tables and move pruning, and the search itself.
+//! IDA* with the pattern databases and the move pruning that a solver has so far.
 
 use std::sync::Arc;
 
@@ -16,28 +16,28 @@ use super::rules::{Rules, Tracking};
 /// share of their time. Beyond the maximum, the automaton would fall out of the processor's cache.
 const ENTRIES_PER_STRING: usize = 64;
 const MAX_STRINGS: usize = 200_000;
-/// Pairs of moves show inverses and moves that commute, which matter most. Up to this many moves, they
-/// are tried even beside no tables.
+/// Pairs of moves show inverses and moves that commute, which matter most. Up to this many moves, pairs
+/// are tried even when there are no tables.
 const MAX_MOVES_FOR_PAIRS: usize = 64;
 
 #[derive(Clone, Debug)]
-pub(super) struct Guide<const N: usize> {
-    pub(super) tables: Max<Vec<Pdb<Pattern<N>>>>,
+pub(super) struct SearchTables<const N: usize> {
+    pub(super) pdbs: Max<Vec<Pdb<Pattern<N>>>>,
     pruning: Arc<MovePruning>,
     /// The length of the strings that `pruning` has tried.
     pruning_depth: usize,
 }
 
-impl<const N: usize> Guide<N> {
-    /// Returns a guide that has no tables and prunes nothing.
+impl<const N: usize> SearchTables<N> {
+    /// Starts with no pattern database, and prunes nothing.
     pub(super) fn new(rules: &Rules) -> Self {
         let pruning = MovePruning::learn(&Tracking::<N>(rules), 0, &Limits::new())
             .expect("at depth 0 no move is made and no limit is looked at");
-        Self { tables: Max(Vec::new()), pruning: Arc::new(pruning), pruning_depth: 0 }
+        Self { pdbs: Max(Vec::new()), pruning: Arc::new(pruning), pruning_depth: 0 }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(self.pruning.table()) + self.tables.0.iter().map(Pdb::bytes).sum::<usize>()
+        size_of_val(self.pruning.table()) + self.pdbs.0.iter().map(Pdb::bytes).sum::<usize>()
     }
 
     /// Learns the pruning that suits tables of this many entries, unless it has that already. If that
@@ -68,7 +68,7 @@ impl<const N: usize> Guide<N> {
         Ok(())
     }
 
-    /// Runs IDA* from the pass of `lower_bound` on. The budget holds the guide's bytes.
+    /// Runs IDA* from the pass of `lower_bound` on. The caller charges the tables to the budget.
     pub(super) fn search<'a>(
         &self,
         rules: &'a Rules,
@@ -78,7 +78,7 @@ impl<const N: usize> Guide<N> {
     ) -> SearchResult<Tracking<'a, N>> {
         let problem =
             Problem::new(Tracking(rules), start).goal(|locations| rules.is_solved(locations));
-        let search = problem.with_heuristic(&self.tables).idastar().with_proven_bound(lower_bound);
+        let search = problem.with_heuristic(&self.pdbs).idastar().with_proven_bound(lower_bound);
         let search = search.pruned(&self.pruning).batched();
         #[cfg(feature = "rayon")]
         let search = search.parallel();
@@ -87,7 +87,7 @@ impl<const N: usize> Guide<N> {
     }
 }
 
-/// Returns the length of the strings of moves that are worth trying beside tables of this many entries.
+/// Returns the length of the strings of moves that are worth trying for tables of this many entries.
 fn pruning_depth(moves: usize, entries: usize) -> usize {
     let strings = (entries / ENTRIES_PER_STRING).clamp(1, MAX_STRINGS);
     let min_depth = if moves <= MAX_MOVES_FOR_PAIRS { 2 } else { 1 };

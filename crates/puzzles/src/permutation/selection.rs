@@ -1,9 +1,9 @@
 //! Which pieces to keep in which pattern.
 //!
 //! Pieces that are neighbours in the goal tend to hinder each other most, so a pattern takes classes in
-//! their order. But a class may add little to those already kept: one sticker of a cube's corner gives
-//! away where the other two are. The moves alone do not say so, and random positions do. Two of them
-//! *agree* on a class if its pieces are in the same cells. A class that is worth keeping parts most of
+//! their order. But a class may add little to those already kept: one sticker of a cube's corner determines
+//! where the other two are. The moves alone do not say so, and random positions do. Two of them
+//! *agree* on a class if its pieces are in the same cells. A class that is worth keeping separates most of
 //! the pairs that agree on another.
 
 use super::pattern::ranks_of;
@@ -11,11 +11,12 @@ use super::rules::Rules;
 
 /// Enough that hundreds of pairs agree on a class of four pieces among twenty places.
 const SAMPLES: usize = 1024;
+const ALL_PAIRS: usize = SAMPLES * (SAMPLES - 1) / 2;
 /// Every pattern is another look-up at each node, and further ones prune little more.
 const MAX_PATTERNS: usize = 4;
-/// With fewer pairs that agree on a class, it may be chance that another parts none of them.
+/// With fewer pairs that agree on a class, it may be chance that another class separates none of them.
 const MIN_PAIRS_TO_JUDGE: usize = 20;
-/// A class keeps its turn if it gains at least this share of what the best one would.
+/// The next class in order is taken if it gains at least this share of what the best one would.
 const FAIR_SHARE_OF_GAIN: f64 = 0.5;
 
 #[derive(Clone, Debug)]
@@ -58,8 +59,7 @@ impl Selector {
             ranks_of(rules, &sorted).is_some_and(|ranks| ranks.size <= max_entries)
         };
         // A class that never leaves its homes needs no pattern, and one that is too large can have none.
-        let is_wanted =
-            |&class: &usize| self.agreeing[class][class] < all_pairs() && fits(&[class]);
+        let is_wanted = |&class: &usize| self.agreeing[class][class] < ALL_PAIRS && fits(&[class]);
         let mut uncovered: Vec<_> = (0..classes).filter(is_wanted).collect();
 
         let mut patterns = Vec::new();
@@ -123,8 +123,4 @@ fn drop_fillers(rules: &Rules, kept: &mut Vec<usize>) {
             kept.retain(|class| Some(class) != largest);
         }
     }
-}
-
-const fn all_pairs() -> usize {
-    SAMPLES * (SAMPLES - 1) / 2
 }

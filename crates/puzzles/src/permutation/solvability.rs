@@ -7,6 +7,7 @@
 use std::collections::HashSet;
 
 use super::group::{Group, MAX_PLACES, permuted};
+use crate::bits::ones;
 
 /// How many representatives the backtracking may try. Each takes a few passes over the places.
 const STEP_LIMIT: u32 = 100_000;
@@ -111,28 +112,17 @@ impl Backtracking<'_> {
         // An orbit that passes leaves all zeros for the next.
         let mut surplus = [0_i8; MAX_PLACES];
         for &orbit in self.group.orbits(base) {
-            for place in places_in(orbit) {
+            for place in ones(orbit) {
                 surplus[usize::from(position[place])] += 1;
                 surplus[usize::from(self.goal[place])] -= 1;
             }
             // The surpluses sum to zero, so if any kind is short, one that is here is in excess.
-            if places_in(orbit).any(|place| surplus[usize::from(position[place])] != 0) {
+            if ones(orbit).any(|place| surplus[usize::from(position[place])] != 0) {
                 return false;
             }
         }
         true
     }
-}
-
-fn places_in(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        if set == 0 {
-            return None;
-        }
-        let place = set.trailing_zeros() as usize;
-        set &= set - 1;
-        Some(place)
-    })
 }
 
 #[cfg(test)]

@@ -1,4 +1,9 @@
 //! Solving by IDA*, with tables that grow as the searches prove to need them.
+//!
+//! Large tables take seconds to build, which an easy position does not repay and a thousand hard ones
+//! do. So the solver upgrades once searching has cost about as much as the next tables would: the
+//! ski-rental rule of Karlin, Manasse, Rudolph and Sleator, "Competitive Snoopy Caching",
+//! Algorithmica 3, 1988.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -9,20 +14,19 @@ use search_core::internal::BudgetHooks;
 use search_core::pdb::Pdb;
 use search_core::{Budget, Error, Limits, Outcome, Solution, Stats, StopReason, Stopped};
 
-use super::cache::Cache;
 use super::pattern::Pattern;
 use super::plan::Planner;
 use super::position::{Locations, Position};
 use super::puzzle::Puzzle;
-use super::schedule::{Ladder, Next};
-use super::search::Guide;
+use super::search::SearchTables;
 use super::solvability::Solvability;
+use super::table_set::{Cache, TableSet};
 
 const DEFAULT_MEMORY: usize = 256 << 20;
 
 /// Finds the fewest moves for positions of one [`Puzzle`], and keeps its tables from one to the next.
 ///
-/// It starts with no tables, and moves up to larger ones whenever its searches have cost about as much as
+/// It starts with no tables, and upgrades to larger ones whenever its searches have cost about as much as
 /// building those would. Of the shortest solutions it returns the first in the order of the moves, whatever
 /// its tables. With the feature `rayon` it builds and searches on the threads of the current pool. Clones
 /// share the tables that there are so far. The [module](super) has an example.
@@ -37,10 +41,12 @@ pub struct Solver<const N: usize> {
     memory: usize,
     given_patterns: Option<Vec<Pattern<N>>>,
     cache: Option<Cache>,
-    /// It depends on the settings above, and so is worked out on first use.
-    ladder: Option<Ladder<N>>,
-    guide: Guide<N>,
-    troubles: Vec<Arc<CacheError>>,
+    /// The larger sets of tables that are still ahead, smallest first. They depend on the settings
+    /// above, and so are planned on first use.
+    upgrades: Option<Vec<TableSet<N>>>,
+    /// The expansions since the last attempt to upgrade.
+    nodes_spent: u64,
+    current: SearchTables<N>,
 }
 
 /// What the searches for one position have done and proven.
@@ -58,9 +64,9 @@ impl<const N: usize> Solver<N> {
             memory: DEFAULT_MEMORY,
             given_patterns: None,
             cache: None,
-            ladder: None,
-            guide: Guide::new(&puzzle.rules),
-            troubles: Vec::new(),
+            upgrades: None,
+            nodes_spent: 0,
+            current: SearchTables::new(&puzzle.rules),
         }
     }
 
@@ -93,17 +99,18 @@ impl<const N: usize> Solver<N> {
     /// `permutation-*.fghpdb` can be deleted at any time. See also [`cache_troubles`](Self::cache_troubles).
     #[must_use]
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache: Some(Cache(TableCache::new(folder.into()))), ..self.without_tables() }
+        let cache = Cache { folder: TableCache::new(folder.into()), errors: Vec::new() };
+        Self { cache: Some(cache), ..self.without_tables() }
     }
 
-    /// Returns the files of the cache that it has had to do without, in order.
+    /// Returns the files of the cache that could not be loaded or stored, in order.
     pub fn cache_troubles(&self) -> impl Iterator<Item = &CacheError> {
-        self.troubles.iter().map(Arc::as_ref)
+        self.cache.iter().flat_map(|cache| &cache.errors).map(Arc::as_ref)
     }
 
     /// Returns the tables that it has so far.
     pub fn tables(&self) -> &[Pdb<Pattern<N>>] {
-        &self.guide.tables.0
+        &self.current.pdbs.0
     }
 
     /// Builds or loads its largest tables now, rather than when searches have shown the need. With the
@@ -118,9 +125,9 @@ impl<const N: usize> Solver<N> {
     /// [`Error::Stopped`]. Limits on nodes and cost do not apply.
     pub fn prepare(&mut self, limits: &Limits) -> Result<(), Error> {
         let mut budget = limits.clone().nodes(u64::MAX).start();
-        // An attempt falls short only over a file that does not load, and at most once for each.
-        while let Some(best) = self.ladder().top() {
-            self.move_up(best, &mut budget)?;
+        // An upgrade fails without an error only if a file does not load, at most once for each file.
+        while let Some(best) = self.upgrades().len().checked_sub(1) {
+            self.upgrade(best, &mut budget)?;
         }
         Ok(())
     }
@@ -148,8 +155,8 @@ impl<const N: usize> Solver<N> {
             _ => return Ok(Outcome::Exhausted(attempt.stats)),
         };
         let mut budget = limits.start();
-        let end =
-            budget.allowing_any_stop(|budget| self.search_and_climb(start, &mut attempt, budget));
+        let end = budget
+            .allowing_any_stop(|budget| self.search_with_upgrades(start, &mut attempt, budget));
         let Attempt { lower_bound, stats } = attempt;
         Ok(match end {
             Ok(Some(actions)) => {
@@ -166,65 +173,85 @@ impl<const N: usize> Solver<N> {
         })
     }
 
-    /// Searches, and moves up whenever better tables have been earned. Returns the moves' indices.
-    fn search_and_climb(
+    /// Searches, and upgrades the tables whenever that is due. Returns the moves' indices.
+    fn search_with_upgrades(
         &mut self,
         start: Locations<N>,
         attempt: &mut Attempt,
         budget: &mut Budget,
     ) -> Result<Option<Vec<usize>>, Error> {
         self.deepen_pruning(0, budget)?;
-        // This holds for one position only, since the next may come with more memory.
-        let mut out_of_reach = usize::MAX;
+        // Sets of this size or more have failed to fit. The next call may come with more memory.
+        let mut too_many_bytes = usize::MAX;
         loop {
-            let guide_bytes = self.guide.bytes();
-            let next = self.ladder().next(budget, guide_bytes, out_of_reach);
-            if let Some(Next { rung, nodes_to_go: 0 }) = next {
-                match self.move_up(rung, &mut budget.for_preparation().start()) {
-                    // There is less memory than it seemed. The present tables will have to do.
-                    Err(Error::Stopped(StopReason::Memory)) => out_of_reach = rung,
+            // The cheapest set is the smallest, unless the cache has the tables of a larger one.
+            let current_bytes = self.current.bytes();
+            let fits = |bytes: usize| {
+                bytes < too_many_bytes && budget.fits(bytes.saturating_add(current_bytes))
+            };
+            let fitting =
+                self.upgrades().iter().enumerate().rev().filter(|(_, set)| fits(set.bytes));
+            let next =
+                fitting.map(|(index, set)| (index, set.price())).min_by_key(|&(_, price)| price);
+            let nodes = next.map_or(u64::MAX, |(_, price)| price.saturating_sub(self.nodes_spent));
+            if let (Some((index, _)), 0) = (next, nodes) {
+                match self.upgrade(index, &mut budget.for_preparation().start()) {
+                    Err(Error::Stopped(StopReason::Memory)) => {
+                        too_many_bytes = self.upgrades()[index].bytes
+                    }
                     result => result?,
                 }
                 continue;
             }
 
-            let nodes = next.map_or(u64::MAX, |next| next.nodes_to_go);
-            let may_move_up = nodes < budget.nodes_left();
+            let leaves_nodes = nodes < budget.nodes_left();
             let held_bytes = self.held_bytes();
             let rules = &self.puzzle.rules;
             let outcome = budget.with_held(held_bytes, |budget| {
                 budget.with_nodes(nodes, |budget| {
-                    self.guide.search(rules, start, attempt.lower_bound, budget)
+                    self.current.search(rules, start, attempt.lower_bound, budget)
                 })
             })?;
             attempt.stats += outcome.stats();
             attempt.stats.peak_memory = attempt.stats.peak_memory.max(held_bytes);
-            self.ladder().spend(outcome.stats().expanded);
-            match outcome {
+            self.nodes_spent = self.nodes_spent.saturating_add(outcome.stats().expanded);
+            let stop = match outcome {
                 Outcome::Found(solution) => return Ok(Some(solution.actions().to_vec())),
                 Outcome::Exhausted(_) => return Ok(None),
-                Outcome::Stopped(stopped) => {
-                    attempt.lower_bound = stopped.lower_bound();
-                    match stopped.reason() {
-                        StopReason::Nodes if may_move_up => {}
-                        // The tables of an unfinished rung are not worth a failed search.
-                        StopReason::Memory if held_bytes > guide_bytes => {
-                            self.ladder().drop_finished()
-                        }
-                        reason => return Err(reason.into()),
-                    }
-                }
+                Outcome::Stopped(stop) => stop,
+            };
+            attempt.lower_bound = stop.lower_bound();
+            match stop.reason() {
+                StopReason::Nodes if leaves_nodes => {}
+                // The tables of an unfinished set are not worth a failed search.
+                StopReason::Memory if held_bytes > current_bytes => self.drop_unfinished_sets(None),
+                reason => return Err(reason.into()),
             }
         }
     }
 
     fn held_bytes(&self) -> usize {
-        self.guide.bytes() + self.ladder.as_ref().map_or(0, Ladder::finished_bytes)
+        let unfinished = self.upgrades.iter().flatten().map(TableSet::finished_bytes);
+        self.current.bytes() + unfinished.sum::<usize>()
+    }
+
+    /// Frees the tables that stopped upgrades have left, except those of the set numbered `kept`.
+    fn drop_unfinished_sets(&mut self, kept: Option<usize>) {
+        for (index, set) in self.upgrades().iter_mut().enumerate() {
+            if Some(index) != kept {
+                set.finished.clear();
+            }
+        }
     }
 
     /// Forgets all that depends on the settings.
     fn without_tables(self) -> Self {
-        Self { ladder: None, guide: Guide::new(&self.puzzle.rules), ..self }
+        Self {
+            upgrades: None,
+            nodes_spent: 0,
+            current: SearchTables::new(&self.puzzle.rules),
+            ..self
+        }
     }
 
     /// Learns the move pruning for tables of this many entries, in the memory that is left.
@@ -232,39 +259,37 @@ impl<const N: usize> Solver<N> {
         let held_bytes = self.held_bytes();
         let max_bytes = self.memory.saturating_sub(held_bytes);
         budget.with_held(held_bytes, |budget| {
-            self.guide.deepen_pruning(&self.puzzle.rules, entries, max_bytes, budget)
+            self.current.deepen_pruning(&self.puzzle.rules, entries, max_bytes, budget)
         })
     }
 
-    fn ladder(&mut self) -> &mut Ladder<N> {
-        self.ladder.get_or_insert_with(|| {
+    fn upgrades(&mut self) -> &mut Vec<TableSet<N>> {
+        self.upgrades.get_or_insert_with(|| {
             let plans = match &self.given_patterns {
                 Some(patterns) => vec![self.planner.with_patterns(patterns.clone())],
                 None => self.planner.rising_plans(self.memory),
             };
-            Ladder::new(plans, self.cache.as_ref())
+            plans.into_iter().map(|plan| TableSet::new(plan, self.cache.as_ref())).collect()
         })
     }
 
-    /// Replaces the tables by those of a rung, unless its price turns out higher than it seemed. The old
-    /// ones are kept until then, in case of a stop. Building spends the budget's nodes.
-    fn move_up(&mut self, rung: usize, budget: &mut Budget) -> Result<(), Error> {
-        self.ladder().attempt(rung);
-        let entries = self.ladder().rung(rung).plan.entries();
+    /// Replaces the tables by the set numbered `index`, unless one of its files fails to load. The old
+    /// tables are kept until the new are complete, in case of a stop. Building spends the budget's nodes.
+    fn upgrade(&mut self, index: usize, budget: &mut Budget) -> Result<(), Error> {
+        // After a stop, searching must earn another attempt, or short limits would all go to building.
+        self.nodes_spent = 0;
+        // No plan leaves room for the tables of another unfinished set.
+        self.drop_unfinished_sets(Some(index));
+        let entries = self.upgrades()[index].plan.entries();
         self.deepen_pruning(entries, budget)?;
 
-        let guide_bytes = self.guide.bytes();
-        let cache = self.cache.clone();
-        let mut troubles = Vec::new();
-        let tables = budget.with_held(guide_bytes, |budget| {
-            self.ladder()
-                .rung(rung)
-                .finish(cache.as_ref(), budget, |trouble| troubles.push(Arc::new(trouble)))
-        });
-        self.troubles.extend(troubles);
-        if let Some(tables) = tables? {
-            self.guide.tables.0 = tables;
-            self.ladder().reach(rung);
+        let upgrades = self.upgrades.as_mut().expect("they were planned above");
+        let set = &mut upgrades[index];
+        if budget
+            .with_held(self.current.bytes(), |budget| set.finish(self.cache.as_mut(), budget))?
+        {
+            self.current.pdbs.0 = std::mem::take(&mut set.finished);
+            upgrades.drain(..=index);
         }
         Ok(())
     }
