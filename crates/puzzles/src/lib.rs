@@ -24,6 +24,7 @@
 
 mod bits;
 mod classics;
+mod lines;
 mod packed;
 pub mod permutation;
 mod ranking;
@@ -31,6 +32,6 @@ pub mod tiles;
 
 pub use classics::{blocks, escape, rotation, shifts};
 pub use packed::{Packed, Word};
+pub use ranking::RankError;
 pub use ranking::combination::Combinations;
-pub use ranking::error::RankError;
 pub use ranking::permutation::Permutations;

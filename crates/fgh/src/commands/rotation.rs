@@ -46,7 +46,7 @@ struct RotationJson<'a> {
     outcome: OutcomeJson<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<&'a str>,
-    /// The one that ends up in the centre.
+    /// The symbol that ends up in the centre.
     #[serde(skip_serializing_if = "Option::is_none")]
     symbol: Option<u8>,
     #[serde(flatten)]
@@ -68,7 +68,7 @@ impl Command {
     /// Also returns the time of the search, without that of building the table.
     fn solve(&self, board: &Board) -> Result<(Outcome<Moves, u32>, Duration)> {
         let solver = match self.algorithm {
-            Algorithm::Auto => Solver::build(&self.limits.for_preparation()),
+            Algorithm::Auto => Solver::prepare(&self.limits.for_preparation()),
             Algorithm::Idastar => Ok(Solver::new()),
         };
         let limits = self.limits.for_search();
@@ -97,16 +97,16 @@ impl Command {
         if self.format.json {
             return output.json(&RotationJson {
                 outcome: OutcomeJson::new(outcome),
-                moves: outcome.path().map(Moves::letters),
-                symbol: outcome.path().map(Moves::symbol),
+                moves: outcome.path().map(|moves| moves.letters.as_str()),
+                symbol: outcome.path().map(|moves| moves.symbol),
                 effort,
             });
         }
         output.line(report::headline(outcome))?;
         if let Some(moves) = outcome.path() {
-            let letters = if moves.letters().is_empty() { "none" } else { moves.letters() };
+            let letters = if moves.letters.is_empty() { "none" } else { &moves.letters };
             output.line(format_args!("  moves   {letters}"))?;
-            output.line(format_args!("  centre  {}", moves.symbol()))?;
+            output.line(format_args!("  centre  {}", moves.symbol))?;
         }
         output.line(format_args!("  search  {effort}"))?;
         output.line(board)

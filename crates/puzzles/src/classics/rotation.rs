@@ -7,16 +7,17 @@
 //!
 //! let board: Board = "1 1 1 1 3 2 3 2 3 1 3 2 2 3 1 2 2 2 3 1 2 1 3 3".parse()?;
 //! let solution = Solver::new().solve(&board, &Limits::new())?.found().unwrap();
-//! assert_eq!((solution.path().letters(), solution.path().symbol()), ("AC", 2));
+//! assert_eq!((solution.path().letters.as_str(), solution.path().symbol), ("AC", 2));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use std::fmt;
 use std::str::FromStr;
 
-use search_core::{Limits, Outcome, Path, Problem, Searcher};
+use search_core::{Limits, Outcome, Path};
 
-use super::three_colours::{CELLS, CELLS_PER_COLOUR, ColourTable, Colours, Cycles, colour_sets};
+pub use super::three_colours::ParseError;
+use super::three_colours::{self, ColourSolver, Colours};
 use crate::bits::contains;
 
 /// The lines of the moves A to H, each from the end that it is pulled towards.
@@ -46,23 +47,8 @@ const LINES: [[usize; 7]; 8] = [
 /// The cells 6 to 8, 11, 12, and 15 to 17.
 const CENTRE: u32 = (0b111 << 6) | (0b11 << 11) | (0b111 << 15);
 
-const SYMBOLS: &str = "123";
-
 fn symbol_of(colour: usize) -> u8 {
     colour as u8 + 1
-}
-
-/// Why a text is not a board.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum ParseError {
-    #[error("cell {position} is {found:?}, not 1, 2 or 3")]
-    UnknownSymbol { found: char, position: usize },
-    #[error("a board has 24 cells, but there are {found}")]
-    WrongLength { found: usize },
-    #[error("a board has eight of each symbol, but {symbol} is there {count} times")]
-    Unbalanced { symbol: u8, count: u32 },
 }
 
 /// Eight each of 1, 2 and 3, read row by row. It is displayed with the letters of its moves.
@@ -73,26 +59,7 @@ impl FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let symbols = text.chars().filter(|&c| !c.is_whitespace() && !",;/[]()".contains(c));
-        let mut cells = Vec::new();
-        let mut count = 0;
-        for (found, position) in symbols.zip(1..) {
-            let colour =
-                SYMBOLS.find(found).ok_or(ParseError::UnknownSymbol { found, position })?;
-            // The surplus is only counted, so that a long text takes no memory.
-            if position <= CELLS {
-                cells.push(colour);
-            }
-            count = position;
-        }
-        if count != CELLS {
-            return Err(ParseError::WrongLength { found: count });
-        }
-        let colours = colour_sets(&cells).map_err(|unbalanced| ParseError::Unbalanced {
-            symbol: symbol_of(unbalanced.colour),
-            count: unbalanced.count,
-        })?;
-        Ok(Self(colours))
+        three_colours::parse(text, ['1', '2', '3']).map(Self)
     }
 }
 
@@ -122,9 +89,12 @@ impl fmt::Display for Board {
 
 /// The fewest moves, and of those the first in the alphabet.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Moves {
-    letters: String,
-    symbol: u8,
+    /// The moves, as a string over `A` to `H`.
+    pub letters: String,
+    /// The symbol that ends in the centre.
+    pub symbol: u8,
 }
 
 impl Moves {
@@ -133,16 +103,6 @@ impl Moves {
         let colour = path.end().iter().position(|&set| set == CENTRE);
         Self { letters, symbol: symbol_of(colour.expect("a solution ends in a goal")) }
     }
-
-    /// Returns the moves, as a string over `A` to `H`.
-    pub fn letters(&self) -> &str {
-        &self.letters
-    }
-
-    /// Returns the symbol that ends in the centre.
-    pub fn symbol(&self) -> u8 {
-        self.symbol
-    }
 }
 
 /// Solves boards by IDA*, whose estimate is exact once the solver has its table.
@@ -150,10 +110,7 @@ impl Moves {
 /// Every board has a solution. The solver finds the fewest moves, and of those the first string in
 /// the alphabet. The [module](self) has an example.
 #[derive(Debug)]
-pub struct Solver {
-    cycles: Cycles,
-    table: Option<ColourTable>,
-}
+pub struct Solver(ColourSolver);
 
 impl Default for Solver {
     fn default() -> Self {
@@ -165,18 +122,17 @@ impl Solver {
     /// Returns a solver that estimates "8 minus the best count in the centre". The hardest boards
     /// take it seconds.
     pub fn new() -> Self {
-        Self { cycles: Cycles::new(LINES), table: None }
+        Self(ColourSolver::new(LINES, CENTRE))
     }
 
-    /// Builds the table of 4 MB, in a twentieth of a second. Any board then takes microseconds.
+    /// Returns a solver with a table of 4 MB, built in a twentieth of a second. Any board then takes
+    /// microseconds.
     ///
     /// # Errors
     ///
     /// [`Stopped`](search_core::Error::Stopped) by `limits`.
-    pub fn build(limits: &Limits) -> Result<Self, search_core::Error> {
-        let cycles = Cycles::new(LINES);
-        let table = ColourTable::build(&cycles, CENTRE, limits)?;
-        Ok(Self { cycles, table: Some(table) })
+    pub fn prepare(limits: &Limits) -> Result<Self, search_core::Error> {
+        Self::new().0.with_table(limits).map(Self)
     }
 
     /// Solves a board. The answer is the same with the table and without.
@@ -189,21 +145,6 @@ impl Solver {
         board: &Board,
         limits: &Limits,
     ) -> Result<Outcome<Moves, u32>, search_core::Error> {
-        let estimate = |colours: &Colours| match &self.table {
-            Some(table) => table.distance(colours),
-            None => fewest_missing_from_centre(colours),
-        };
-        let problem = Problem::new(&self.cycles, board.0)
-            .goal(|colours| colours.contains(&CENTRE))
-            .heuristic(estimate);
-        let outcome = problem.idastar().assume_solvable().run_within(limits)?;
-        Ok(outcome.map(Moves::from_path, |cost| cost))
+        Ok(self.0.solve(board.0, limits)?.map(Moves::from_path, |cost| cost))
     }
-}
-
-/// An admissible estimate, since a move brings just one new cell into the centre.
-#[inline(always)]
-fn fewest_missing_from_centre(colours: &Colours) -> u32 {
-    let [a, b, c] = colours.map(|set| (set & CENTRE).count_ones());
-    CELLS_PER_COLOUR - a.max(b).max(c)
 }

@@ -6,36 +6,23 @@
 //! use search_core::Limits;
 //!
 //! let board = "WWWWWW/BBBBGG/GBBBBG/WWGGGG".parse()?;
-//! let solution = Solver::build(&Limits::new())?.solve(&board, &Limits::new())?.found().unwrap();
+//! let solution = Solver::prepare(&Limits::new())?.solve(&board, &Limits::new())?.found().unwrap();
 //! assert_eq!(solution.path(), &[puzzles::shifts::Shift::Right(1)]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use std::str::FromStr;
 
-use search_core::{Limits, Outcome, Problem, Searcher};
+use search_core::{Limits, Outcome};
 
-use super::three_colours::{CELLS, ColourTable, Colours, Cycles, colour_sets};
+pub use super::three_colours::ParseError;
+use super::three_colours::{self, CELLS, ColourSolver, Colours};
 
 const WIDTH: usize = 6;
 const HEIGHT: usize = CELLS / WIDTH;
-const COLOUR_LETTERS: &str = "BWG";
 
 /// The cells that are not on the edge: four of the second row, and four of the third.
 const INNER: u32 = (0b1111 << (WIDTH + 1)) | (0b1111 << (2 * WIDTH + 1));
-
-/// Why a text is not a board.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum ParseError {
-    #[error("cell {position} is {found:?}, not B, W or G")]
-    UnknownColour { found: char, position: usize },
-    #[error("a board has 24 cells, but there are {found}")]
-    WrongLength { found: usize },
-    #[error("a board has eight of each colour, but {colour} is there {count} times")]
-    Unbalanced { colour: char, count: u32 },
-}
 
 /// Eight each of `B`, `W` and `G`, read row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,20 +32,7 @@ impl FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let letters = text.chars().filter(|&c| !c.is_whitespace() && c != '/');
-        let mut cells = Vec::new();
-        for (found, position) in letters.zip(1..) {
-            let colour = COLOUR_LETTERS.find(found.to_ascii_uppercase());
-            cells.push(colour.ok_or(ParseError::UnknownColour { found, position })?);
-        }
-        if cells.len() != CELLS {
-            return Err(ParseError::WrongLength { found: cells.len() });
-        }
-        let colours = colour_sets(&cells).map_err(|unbalanced| ParseError::Unbalanced {
-            colour: COLOUR_LETTERS.as_bytes()[unbalanced.colour].into(),
-            count: unbalanced.count,
-        })?;
-        Ok(Self(colours))
+        three_colours::parse(text, ['B', 'W', 'G']).map(Self)
     }
 }
 
@@ -98,12 +72,7 @@ impl Shift {
 /// Every board has a solution. With an exact estimate, IDA* expands only the boards along it. The
 /// [module](self) has an example.
 #[derive(Debug)]
-pub struct Solver {
-    /// The shift that each of the cycles stands for.
-    shifts: Vec<Shift>,
-    cycles: Cycles,
-    table: ColourTable,
-}
+pub struct Solver(ColourSolver);
 
 impl Solver {
     /// Builds the table of 4 MB, in under a tenth of a second.
@@ -111,11 +80,8 @@ impl Solver {
     /// # Errors
     ///
     /// [`Stopped`](search_core::Error::Stopped) by `limits`.
-    pub fn build(limits: &Limits) -> Result<Self, search_core::Error> {
-        let shifts = Shift::all();
-        let cycles = Cycles::new(shifts.iter().map(Shift::cycle));
-        let table = ColourTable::build(&cycles, INNER, limits)?;
-        Ok(Self { shifts, cycles, table })
+    pub fn prepare(limits: &Limits) -> Result<Self, search_core::Error> {
+        ColourSolver::new(Shift::all().iter().map(Shift::cycle), INNER).with_table(limits).map(Self)
     }
 
     /// Finds the fewest shifts.
@@ -128,11 +94,9 @@ impl Solver {
         board: &Board,
         limits: &Limits,
     ) -> Result<Outcome<Vec<Shift>, u32>, search_core::Error> {
-        let problem = Problem::new(&self.cycles, board.0)
-            .goal(|colours| colours.contains(&INNER))
-            .heuristic(|colours| self.table.distance(colours));
-        let outcome = problem.idastar().run_within(limits)?;
-        let shifts = |cycles: &[usize]| cycles.iter().map(|&cycle| self.shifts[cycle]).collect();
+        let outcome = self.0.solve(board.0, limits)?;
+        let all = Shift::all();
+        let shifts = |cycles: &[usize]| cycles.iter().map(|&cycle| all[cycle]).collect();
         Ok(outcome.map(|path| shifts(path.actions()), |cost| cost))
     }
 }

@@ -4,35 +4,53 @@
 //! The colours do not hinder each other. So one table over the 735,471 placements of a single
 //! colour, indexed by combination rank, gives every board's distance as the least of three entries.
 
-use search_core::{DistanceTable, Error, Limits, Ranked, Reversible, Space, Successors};
+use search_core::{
+    DistanceTable, Error, Limits, Problem, Ranked, Reversible, SearchResult, Searcher, Space,
+    Successors,
+};
 
 use crate::bits::ones;
 use crate::ranking::combination::MaskRanks;
 
-pub(crate) const CELLS: usize = 24;
-pub(crate) const CELLS_PER_COLOUR: u32 = 8;
+pub(super) const CELLS: usize = 24;
+const CELLS_PER_COLOUR: u32 = 8;
 const ALL_CELLS: u32 = (1 << CELLS) - 1;
 
 /// A board, as the set of cells of each colour.
-pub(crate) type Colours = [u32; 3];
+pub(super) type Colours = [u32; 3];
 
-/// A colour that fills too many or too few cells.
-pub(crate) struct Unbalanced {
-    pub(crate) colour: usize,
-    pub(crate) count: u32,
+/// Why a text is not a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ParseError {
+    #[error("cell {position} is {found:?}, not {}, {} or {}", symbols[0], symbols[1], symbols[2])]
+    UnknownSymbol { found: char, position: usize, symbols: [char; 3] },
+    #[error("a board has 24 cells, but there are {found}")]
+    WrongLength { found: usize },
+    #[error("a board has eight of each symbol, but {symbol} is there {count} times")]
+    Unbalanced { symbol: char, count: u32 },
 }
 
-/// Turns the colour of each cell into the cells of each colour.
-pub(crate) fn colour_sets(cells: &[usize]) -> Result<Colours, Unbalanced> {
-    debug_assert_eq!(cells.len(), CELLS);
+/// Reads a board row by row, given the symbol of each colour.
+pub(super) fn parse(text: &str, symbols: [char; 3]) -> Result<Colours, ParseError> {
     let mut sets = Colours::default();
-    for (cell, &colour) in cells.iter().enumerate() {
-        sets[colour] |= 1 << cell;
+    let mut cells = 0;
+    for found in text.chars().filter(|&c| !c.is_whitespace() && !",;/[]()".contains(c)) {
+        let colour = symbols.iter().position(|symbol| symbol.eq_ignore_ascii_case(&found));
+        let colour =
+            colour.ok_or(ParseError::UnknownSymbol { found, position: cells + 1, symbols })?;
+        if cells < CELLS {
+            sets[colour] |= 1 << cells;
+        }
+        cells += 1;
     }
-    for (colour, set) in sets.iter().enumerate() {
-        let count = set.count_ones();
+    if cells != CELLS {
+        return Err(ParseError::WrongLength { found: cells });
+    }
+    for (symbol, count) in symbols.into_iter().zip(sets.map(u32::count_ones)) {
         if count != CELLS_PER_COLOUR {
-            return Err(Unbalanced { colour, count });
+            return Err(ParseError::Unbalanced { symbol, count });
         }
     }
     Ok(sets)
@@ -69,15 +87,7 @@ impl Cycle {
 
 /// A puzzle's moves, as a space over whole boards. An action is the position of its move.
 #[derive(Clone, Debug)]
-pub(crate) struct Cycles(Vec<Cycle>);
-
-impl Cycles {
-    /// Takes the cells of each move, as for [`Cycle::new`]. Every move must have its inverse among
-    /// them.
-    pub(crate) fn new(rings: impl IntoIterator<Item = impl AsRef<[usize]>>) -> Self {
-        Self(rings.into_iter().map(|ring| Cycle::new(ring.as_ref())).collect())
-    }
-}
+pub(super) struct Cycles(Vec<Cycle>);
 
 impl Space for Cycles {
     type State = Colours;
@@ -142,24 +152,45 @@ impl Ranked for Placements {
     }
 }
 
-/// The fewest moves that bring one colour from each placement to the goal's cells.
+/// IDA* for one such puzzle, in which every board has a solution.
 #[derive(Debug)]
-pub(crate) struct ColourTable(DistanceTable<Placements>);
+pub(super) struct ColourSolver {
+    cycles: Cycles,
+    /// The cells that one colour must fill.
+    goal: u32,
+    /// The fewest moves from each placement of a colour to the goal.
+    table: Option<DistanceTable<Placements>>,
+}
 
-impl ColourTable {
-    pub(crate) fn build(cycles: &Cycles, goal: u32, limits: &Limits) -> Result<Self, Error> {
-        let ranks = MaskRanks::new(CELLS, CELLS_PER_COLOUR as usize);
-        let sets_by_rank = ranks.sets().collect();
-        let space = Placements { cycles: cycles.clone(), ranks, sets_by_rank };
-        DistanceTable::build(space, [goal], limits).map(Self)
+impl ColourSolver {
+    /// Takes the ring of each move, as for [`Cycle::new`]. Every move must have its inverse among them.
+    pub(super) fn new(rings: impl IntoIterator<Item = impl AsRef<[usize]>>, goal: u32) -> Self {
+        let cycles = Cycles(rings.into_iter().map(|ring| Cycle::new(ring.as_ref())).collect());
+        Self { cycles, goal, table: None }
     }
 
-    /// Returns the fewest moves that bring any colour to the goal; `u32::MAX` if none can get
-    /// there.
-    pub(crate) fn distance(&self, colours: &Colours) -> u32 {
-        match colours.iter().filter_map(|set| self.0.distance(set)).min() {
-            Some(moves) => moves.into(),
-            None => u32::MAX,
-        }
+    pub(super) fn with_table(self, limits: &Limits) -> Result<Self, Error> {
+        let ranks = MaskRanks::new(CELLS, CELLS_PER_COLOUR as usize);
+        let sets_by_rank = ranks.sets().collect();
+        let space = Placements { cycles: self.cycles.clone(), ranks, sets_by_rank };
+        Ok(Self { table: Some(DistanceTable::build(space, [self.goal], limits)?), ..self })
+    }
+
+    pub(super) fn solve(&self, board: Colours, limits: &Limits) -> SearchResult<Cycles> {
+        let goal = self.goal;
+        let estimate = |colours: &Colours| match &self.table {
+            Some(table) => colours
+                .iter()
+                .filter_map(|set| table.distance(set))
+                .min()
+                .map_or(u32::MAX, u32::from),
+            // This is admissible, since a move brings only one new cell into the goal's cells.
+            None => {
+                let [a, b, c] = colours.map(|set| (set & goal).count_ones());
+                CELLS_PER_COLOUR - a.max(b).max(c)
+            }
+        };
+        let problem = Problem::new(&self.cycles, board).goal(|colours| colours.contains(&goal));
+        problem.heuristic(estimate).idastar().assume_solvable().run_within(limits)
     }
 }

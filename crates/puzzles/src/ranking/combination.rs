@@ -3,7 +3,7 @@
 //! This is the combinatorial number system: the set `c1 < c2 < ... < ck` has the rank
 //! `C(c1, 1) + C(c2, 2) + ... + C(ck, k)`.
 
-use super::error::RankError;
+use super::RankError;
 use crate::bits::ones;
 
 /// A set must fit one word.

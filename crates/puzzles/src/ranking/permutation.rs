@@ -7,7 +7,7 @@
 //! items were still unused. Counting those in a bit set makes ranking linear, as in Korf and
 //! Schultze, "Large-Scale Parallel Breadth-First Search", AAAI 2005.
 
-use super::error::RankError;
+use super::RankError;
 use crate::bits::{contains, count_below};
 
 /// A set of items must fit one word.

@@ -93,7 +93,7 @@ fn rotation_game() -> LinePuzzle {
 fn both_rotation_solvers_give_the_first_shortest_string() {
     let game = rotation_game();
     let plain = rotation::Solver::new();
-    let with_table = rotation::Solver::build(&Limits::new()).unwrap();
+    let with_table = rotation::Solver::prepare(&Limits::new()).unwrap();
     for seed in 0..80 {
         // The last ten are beyond the plain search, so the solvers only check each other.
         let is_shallow = seed < 70;
@@ -106,13 +106,13 @@ fn both_rotation_solvers_give_the_first_shortest_string() {
         assert_eq!(solve(&plain), solution);
 
         let moves: Vec<_> =
-            solution.letters().bytes().map(|letter| usize::from(letter - b'A')).collect();
+            solution.letters.bytes().map(|letter| usize::from(letter - b'A')).collect();
         let mut end = start;
         for &line in &moves {
             end = pulled(&end, &game.lines[line]);
         }
         assert!(game.is_solved(&end), "seed {seed}");
-        assert_eq!(end[game.goal_cells[0]], b'0' + solution.symbol());
+        assert_eq!(end[game.goal_cells[0]], b'0' + solution.symbol);
         if is_shallow {
             assert_eq!(game.first_shortest(start), moves);
         }
@@ -137,7 +137,7 @@ fn shifts_are_fewest() {
         goal_cells: [7, 8, 9, 10, 13, 14, 15, 16],
         lines: rows.chain(columns).map(line_of).collect(),
     };
-    let solver = shifts::Solver::build(&Limits::new()).unwrap();
+    let solver = shifts::Solver::prepare(&Limits::new()).unwrap();
     for seed in 0..40 {
         let start = puzzle.scrambled(seed, seed % 5);
         let board = str::from_utf8(&start).unwrap().parse().unwrap();

@@ -206,17 +206,17 @@ fn fast_solutions() {
 #[test]
 fn rotation_solutions() {
     let board: rotation::Board = "1 2 3 1 2 3 1 2 3 1 2 3 1 2 3 1 2 3 1 2 3 1 2 3".parse().unwrap();
-    let show = |moves: &rotation::Moves| format!("{}, symbol {}", moves.letters(), moves.symbol());
+    let show = |moves: &rotation::Moves| format!("{}, symbol {}", moves.letters, moves.symbol);
     let solve =
         |solver: rotation::Solver| summary(&solver.solve(&board, &Limits::new()).unwrap(), show);
     let plain = solve(rotation::Solver::new());
-    let with_table = solve(rotation::Solver::build(&Limits::new()).unwrap());
+    let with_table = solve(rotation::Solver::prepare(&Limits::new()).unwrap());
     assert_snapshot!(format!("{board}\n\nby counting {plain}\nby the table{with_table}"));
 }
 
 #[test]
 fn shift_solutions() {
-    let solver = shifts::Solver::build(&Limits::new()).unwrap();
+    let solver = shifts::Solver::prepare(&Limits::new()).unwrap();
     let mut lines = Vec::new();
     for text in ["WWWWWW/GBBBBG/GBBBBG/WWGGGG", "BWGBWG/BWGBWG/BWGBWG/BWGBWG"] {
         let outcome = solver.solve(&text.parse().unwrap(), &Limits::new()).unwrap();

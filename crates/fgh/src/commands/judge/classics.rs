@@ -12,7 +12,7 @@ use super::tokens::Tokens;
 /// Of the shortest solutions, over all three symbols, only the alphabetically first is accepted.
 /// The solver gives that one. The symbol follows `No moves needed` too.
 pub(super) fn poj2286(judge: &mut Judge<'_>) -> Result<()> {
-    let solver = rotation::Solver::build(&judge.preparation_limits)?;
+    let solver = rotation::Solver::prepare(&judge.preparation_limits)?;
     loop {
         judge.input.begin_case();
         if matches!(judge.input.peek(), None | Some("0")) {
@@ -23,9 +23,9 @@ pub(super) fn poj2286(judge: &mut Judge<'_>) -> Result<()> {
         let symbols = judge.input.words(24, "1, 2 or 3", |word| matches!(word, "1" | "2" | "3"))?;
         let outcome = solver.solve(&symbols.parse()?, &judge.limits)?;
         if let Some(moves) = judge.promised_path(outcome)? {
-            let letters = moves.letters();
+            let letters = moves.letters.as_str();
             print_line(if letters.is_empty() { "No moves needed" } else { letters })?;
-            print_line(moves.symbol())?;
+            print_line(moves.symbol)?;
         }
     }
 }
@@ -59,7 +59,7 @@ pub(super) fn hdu1813(judge: &mut Judge<'_>) -> Result<()> {
 /// The number of boards has no stated limit, so one table of distances answers them all.
 pub(super) fn hdu3278(judge: &mut Judge<'_>) -> Result<()> {
     let board_count = judge.input.number("the number of boards", 0..=u32::MAX)?;
-    let solver = shifts::Solver::build(&judge.preparation_limits)?;
+    let solver = shifts::Solver::prepare(&judge.preparation_limits)?;
     for _ in 0..board_count {
         let case = judge.input.begin_case();
         let rows = judge.input.words(4, "a row of six letters", |row| row.len() == 6)?;

@@ -12,11 +12,11 @@ pub(super) const SIDES: RangeInclusive<usize> = 4..=8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Block {
-    /// Its letter.
+    /// The letter that marks its cells.
     pub letter: char,
     /// The column and row of its top left cell.
     pub corner: (usize, usize),
-    /// Its cells, at least 2.
+    /// The number of its cells, at least 2.
     pub length: usize,
     /// Whether it lies along a row.
     pub horizontal: bool,
@@ -47,7 +47,7 @@ impl Block {
         if self.horizontal { x } else { y }
     }
 
-    /// Returns its cells, as a bit for each, when it is so far along its line.
+    /// Returns its cells, as a bit for each, when it is at `offset` along its line.
     pub(super) fn cells_at(&self, offset: usize, side: usize) -> u64 {
         debug_assert!(offset + self.length <= side);
         let (x, y) = self.corner;

@@ -6,18 +6,18 @@ use std::iter::Peekable;
 use file_io::Lines;
 
 use super::board::{Board, SIDES};
-use super::error::ParseError;
-use super::marks::{BLANKS, STANDARD_SIDE};
+
+use super::marks::{BLANKS, ParseError, STANDARD_SIDE};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const QUOTES_AND_BRACKETS: [char; 4] = ['"', '\'', '[', ']'];
 /// The longest line that can be a row, and not a whole board, if a few of its cells are mistakes.
 const MAX_ROW_CELLS: usize = 11;
 const MAX_LINE_BYTES: usize = 1 << 20;
-/// A file that begins with so many misshapen entries is taken to be in another form.
+/// A file that begins with this many misshapen entries is assumed to be in another form.
 const MAX_MISSHAPEN: usize = 100;
 
-/// What a file has at one place.
+/// A board of a file, or the error in its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Entry {
@@ -43,24 +43,25 @@ pub struct Entry {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(text: impl BufRead, red: Option<char>) -> impl Iterator<Item = io::Result<Entry>> {
-    let mut lines = filled_lines(text).peekable();
+    let mut lines = crate::lines::numbered(Lines::with_limit(text, MAX_LINE_BYTES))
+        .map(|line| line.map(|(number, text)| Line::new(&text, number)))
+        .filter(|line| !line.as_ref().is_ok_and(|line| line.cells.is_empty()))
+        .peekable();
     let mut entries = std::iter::from_fn(move || next_entry(&mut lines, red).transpose());
-    let mut opening: Option<std::vec::IntoIter<_>> = None;
-    let mut is_other_form = false;
-    std::iter::from_fn(move || {
-        let opening = opening.get_or_insert_with(|| {
-            let mut opening = until_board_shape(&mut entries);
-            if let [Ok(first), .., Ok(last)] = &mut opening[..]
-                && is_misshapen(last)
-            {
-                is_other_form = true;
-                first.board = Err(ParseError::OtherForm);
-                opening.truncate(1);
-            }
-            opening.into_iter()
-        });
-        opening.next().or_else(|| if is_other_form { None } else { entries.next() })
-    })
+    // Nothing is read until the first item is asked for.
+    let read_all = move || {
+        let mut opening = until_board_shape(&mut entries);
+        let mut rest = Some(entries);
+        if let [Ok(first), .., Ok(last)] = &mut opening[..]
+            && is_misshapen(last)
+        {
+            first.board = Err(ParseError::OtherForm);
+            opening.truncate(1);
+            rest = None;
+        }
+        opening.into_iter().chain(rest.into_iter().flatten())
+    };
+    std::iter::once_with(read_all).flatten()
 }
 
 fn is_misshapen(entry: &Entry) -> bool {
@@ -81,24 +82,6 @@ fn until_board_shape(entries: impl Iterator<Item = io::Result<Entry>>) -> Vec<io
     taken
 }
 
-/// Returns the lines that have cells. A failure to read is the last item.
-fn filled_lines(text: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
-    let mut source = Some(Lines::with_limit(text, MAX_LINE_BYTES));
-    let all = std::iter::from_fn(move || {
-        let mut lines = source.take()?;
-        match lines.advance() {
-            Ok(true) => {
-                let line = Line::new(&String::from_utf8_lossy(lines.text()), lines.number());
-                source = Some(lines);
-                Some(Ok(line))
-            }
-            Ok(false) => None,
-            Err(error) => Some(Err(io::Error::other(error))),
-        }
-    });
-    all.filter(|line| !line.as_ref().is_ok_and(|line| line.cells.is_empty()))
-}
-
 fn next_entry(
     lines: &mut Peekable<impl Iterator<Item = io::Result<Line>>>,
     red: Option<char>,
@@ -107,7 +90,7 @@ fn next_entry(
         Some(red) => Board::parse_with_red(cells, red),
         None => cells.parse(),
     };
-    // Lines of only separators are rows of the board if it leaves its empty cells empty too.
+    // Lines of only separators are leading empty rows, if the board writes empty cells as empty fields.
     let mut rows = Vec::new();
     let first = loop {
         let Some(line) = lines.next().transpose()? else { return Ok(None) };

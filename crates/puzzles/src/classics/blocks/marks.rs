@@ -7,13 +7,44 @@
 use std::str::FromStr;
 
 use super::board::{Block, Board, SIDES};
-use super::error::ParseError;
 
 /// The marks that can mean nothing but an empty cell.
 pub(super) const BLANKS: [char; 4] = ['.', '_', '-', '0'];
 /// The usual letters of the red block.
 const RED_LETTERS: &str = "AaXxRr";
 pub(super) const STANDARD_SIDE: usize = 6;
+
+/// Why a text is not a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ParseError {
+    #[error("cell {position} is {found:?}, not a letter for a block, x for a wall, or o or a dot")]
+    UnknownCell { found: char, position: usize },
+    #[error("a board has 36 cells, or 16, 25, 49 or 64, but there are {found}")]
+    WrongLength { found: usize },
+    #[error("row {row} has {found} cells, but the board has {rows} rows and must be square")]
+    #[non_exhaustive]
+    NotSquare { row: usize, found: usize, rows: usize },
+    #[error(
+        "expected boards drawn row by row, with a letter for each cell of a block; a list of cars or a grid of numbers is not read"
+    )]
+    OtherForm,
+    #[error(
+        "the empty seventh column could be cells or a trailing separator; write a dot in each empty cell"
+    )]
+    UnclearLastColumn,
+    #[error("block {letter} is not a straight run of two or more cells")]
+    BadBlock { letter: char },
+    #[error("no block A, X or R lies along the exit row, which is the third of six")]
+    NoRedBlock,
+    #[error("blocks {first} and {second} could both be the red one")]
+    #[non_exhaustive]
+    TwoRedBlocks { first: char, second: char },
+    #[error("there is no block {letter} that lies along a row")]
+    #[non_exhaustive]
+    NotARedBlock { letter: char },
+}
 
 impl FromStr for Board {
     type Err = ParseError;
@@ -86,7 +117,12 @@ impl Marks {
         letters.sort_unstable();
         letters.dedup();
         letters.retain(|&letter| !is_empty(letter));
-        let red = self.red_letter(&letters, named_red, is_wall);
+        let all_blocks = letters.iter().filter_map(|&letter| self.block(letter));
+        let horizontal: Vec<_> = all_blocks.filter(|block| block.horizontal).collect();
+        let red = match named_red {
+            Some(letter) => named_red_letter(&horizontal, letter),
+            None => self.usual_red_letter(horizontal, is_wall),
+        };
 
         let mut blocks = Vec::new();
         let mut walls = 0;
@@ -103,48 +139,43 @@ impl Marks {
         Ok(Board { side: self.side, blocks, red, walls })
     }
 
-    fn red_letter(
+    /// Picks the red block among the `horizontal` ones, by its letter and its row.
+    fn usual_red_letter(
         &self,
-        letters: &[char],
-        named: Option<char>,
+        mut horizontal: Vec<Block>,
         is_wall: impl Fn(char) -> bool,
     ) -> Result<char, ParseError> {
-        let horizontal: Vec<_> = letters
-            .iter()
-            .filter_map(|&letter| self.block(letter))
-            .filter(|block| block.horizontal)
-            .collect();
-        if let Some(letter) = named {
-            let exact = horizontal.iter().find(|block| block.letter == letter);
-            let other_case =
-                || horizontal.iter().find(|block| block.letter.eq_ignore_ascii_case(&letter));
-            return Ok(exact
-                .or_else(other_case)
-                .ok_or(ParseError::NotARedBlock { letter })?
-                .letter);
-        }
-
-        // Only the standard board has a rule for where the exit is. `R` is also a lorry, so off the
-        // middle row it counts only if nothing else does.
+        horizontal.retain(|block| RED_LETTERS.contains(block.letter));
         let is_on_exit_row = |block: &Block| block.corner.1 == (self.side - 1) / 2;
-        let is_any_row = self.side != STANDARD_SIDE;
-        let candidates = |is_candidate: &dyn Fn(&Block) -> bool| {
-            let usual = horizontal.iter().filter(|block| RED_LETTERS.contains(block.letter));
-            Vec::from_iter(usual.filter(|block| is_candidate(block)).map(|block| block.letter))
+        // Only the standard board has a fixed exit. On another, `A` and `X` count in any row. `R` is
+        // also the letter of a lorry, so it has no such preference.
+        let has_fixed_exit = self.side == STANDARD_SIDE;
+        let is_preferred = |block: &Block| {
+            let counts_in_any_row = !has_fixed_exit && !block.letter.eq_ignore_ascii_case(&'R');
+            !is_wall(block.letter) && (is_on_exit_row(block) || counts_in_any_row)
         };
-        let mut found = candidates(&|block| {
-            let is_lorry = block.letter.eq_ignore_ascii_case(&'R');
-            !is_wall(block.letter) && (is_on_exit_row(block) || (is_any_row && !is_lorry))
-        });
-        if found.is_empty() {
-            // What looks like a wall is the red block only if no other letter could be.
-            let has_other = !candidates(&|block| !is_wall(block.letter)).is_empty();
-            found = candidates(&|block| if has_other { is_any_row } else { is_on_exit_row(block) });
+        if horizontal.iter().any(is_preferred) {
+            horizontal.retain(is_preferred);
+        } else if has_fixed_exit && horizontal.iter().any(|block| !is_wall(block.letter)) {
+            // A block with a red letter lies in another row, so marks in the exit row may be walls.
+            horizontal.clear();
+        } else if horizontal.iter().all(|block| is_wall(block.letter)) {
+            // With no other candidate, a run of `x` in the exit row is the red block and not a wall.
+            horizontal.retain(is_on_exit_row);
         }
-        match found[..] {
+        match horizontal[..] {
             [] => Err(ParseError::NoRedBlock),
-            [only] => Ok(only),
-            [first, second, ..] => Err(ParseError::TwoRedBlocks { first, second }),
+            [only] => Ok(only.letter),
+            [first, second, ..] => {
+                Err(ParseError::TwoRedBlocks { first: first.letter, second: second.letter })
+            }
         }
     }
+}
+
+/// Finds the block that the caller has named, and prefers the same letter case.
+fn named_red_letter(horizontal: &[Block], letter: char) -> Result<char, ParseError> {
+    let letters = horizontal.iter().map(|block| block.letter);
+    let matching = letters.filter(|found| found.eq_ignore_ascii_case(&letter));
+    matching.max_by_key(|&found| found == letter).ok_or(ParseError::NotARedBlock { letter })
 }

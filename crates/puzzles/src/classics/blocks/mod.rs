@@ -13,12 +13,12 @@
 //! ```
 
 mod board;
-mod error;
+
 mod file;
 mod marks;
 mod search;
 
 pub use board::{Block, Board};
-pub use error::ParseError;
 pub use file::{Entry, read};
+pub use marks::ParseError;
 pub use search::{Move, solve};

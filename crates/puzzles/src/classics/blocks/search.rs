@@ -30,14 +30,14 @@ const OFFSET_VALUES: usize = 1 << OFFSET_BITS;
 /// A state of the search: each block's offset along its line.
 type Offsets<W> = Packed<W, OFFSET_BITS>;
 
-/// What never changes about a block.
-struct Lane {
+/// The positions that a block can take along its line.
+struct Track {
     letter: char,
     last_offset: u8,
     cells_by_offset: [u64; OFFSET_VALUES],
 }
 
-impl Lane {
+impl Track {
     fn new(block: &Block, side: usize) -> Self {
         let last_offset = side - block.length;
         let cells_by_offset =
@@ -53,8 +53,8 @@ impl Lane {
 }
 
 /// A board as a search space, whose states are words of the type `W`.
-struct Lanes<W> {
-    lanes: Vec<Lane>,
+struct Tracks<W> {
+    tracks: Vec<Track>,
     walls: u64,
     word: PhantomData<W>,
 }
@@ -65,7 +65,7 @@ fn moved_block<W: Into<u128>>(before: Offsets<W>, after: Offsets<W>) -> usize {
     (before.0.into() ^ after.0.into()).trailing_zeros() as usize / OFFSET_BITS
 }
 
-impl<W: Word + Into<u128>> Space for Lanes<W> {
+impl<W: Word + Into<u128>> Space for Tracks<W> {
     type State = Offsets<W>;
     type Action = Move;
     type Cost = u32;
@@ -73,22 +73,22 @@ impl<W: Word + Into<u128>> Space for Lanes<W> {
     #[inline(always)]
     fn successors(&self, &offsets: &Offsets<W>, next: &mut impl Successors<Self>) {
         let mut occupied = self.walls;
-        for (block, lane) in self.lanes.iter().enumerate() {
-            occupied |= lane.cells_at(offsets.get(block));
+        for (block, track) in self.tracks.iter().enumerate() {
+            occupied |= track.cells_at(offsets.get(block));
         }
         let last_moved = next.parent().map(|parent| moved_block(parent, offsets));
-        for (block, lane) in self.lanes.iter().enumerate() {
+        for (block, track) in self.tracks.iter().enumerate() {
             // Two slides of one block in a row could have been one.
             if Some(block) == last_moved {
                 continue;
             }
             let from = offsets.get(block);
-            let others = occupied ^ lane.cells_at(from);
+            let others = occupied ^ track.cells_at(from);
             for step in [1, -1] {
                 let mut to = from.wrapping_add_signed(step);
                 // The offset -1 wraps round, and so is past the last too.
-                while to <= lane.last_offset && lane.cells_at(to) & others == 0 {
-                    let slide = Move { block: lane.letter, steps: to as i8 - from as i8 };
+                while to <= track.last_offset && track.cells_at(to) & others == 0 {
+                    let slide = Move { block: track.letter, steps: to as i8 - from as i8 };
                     next.push(slide, offsets.with(block, to), 1);
                     to = to.wrapping_add_signed(step);
                 }
@@ -123,13 +123,13 @@ fn solve_in<W: Word + Into<u128>>(
     limits: &Limits,
 ) -> Result<Outcome<Vec<Move>, u32>, search_core::Error> {
     let mut start = Offsets::<W>::default();
-    let mut lanes = Vec::new();
+    let mut tracks = Vec::new();
     for (number, block) in board.blocks.iter().enumerate() {
         start = start.with(number, block.offset() as u8);
-        lanes.push(Lane::new(block, board.side));
+        tracks.push(Track::new(block, board.side));
     }
-    let exit = lanes[board.red].last_offset;
-    let space = Lanes { lanes, walls: board.walls, word: PhantomData };
+    let exit = tracks[board.red].last_offset;
+    let space = Tracks { tracks, walls: board.walls, word: PhantomData };
     let problem = Problem::new(space, start).goal(|offsets| offsets.get(board.red) == exit);
     let outcome = problem.bfs().run_within(limits)?;
     Ok(outcome.map(|path| path.actions().to_vec(), |cost| cost))
