@@ -208,7 +208,7 @@ fn puzzles() {
         "[[1., 2.], [3., -1.]]",
     ];
     survives(&files, 20_000, |bytes| {
-        let entries: Vec<_> = tiles::BoardReader::new(bytes).map(Result::unwrap).collect();
+        let entries: Vec<_> = tiles::read(bytes, None).map(Result::unwrap).collect();
         entries.iter().all(|entry| entry.board.is_ok())
     });
     parses(&["4x4"], |size: tiles::Size| assert!(size.cells() <= 10_000));

@@ -3,12 +3,12 @@
 use std::io::{self, BufReader, Read};
 
 use fastrand::Rng;
-use puzzles::tiles::{Board, BoardReader, Size};
+use puzzles::tiles::{self, Board, Size};
 
 /// Returns each entry as its rows, or `!` for an error. A goal is marked as one.
 fn read(text: &str) -> Vec<String> {
     let mut entries = Vec::new();
-    for entry in BoardReader::new(text.as_bytes()) {
+    for entry in tiles::read(text.as_bytes(), None) {
         let entry = entry.unwrap();
         let mark = if entry.is_goal { "goal " } else { "" };
         entries.push(match entry.board {
@@ -201,7 +201,7 @@ fn particular_forms() {
 
 #[test]
 fn the_start_of_a_larger_board_does_not_meet_a_required_size() {
-    let mut reader = BoardReader::new(&b"1 2 3 0 4 5 6 7 8"[..]).size(Size::new(2, 2).unwrap());
+    let mut reader = tiles::read(&b"1 2 3 0 4 5 6 7 8"[..], Size::new(2, 2).ok());
     assert!(reader.next().unwrap().unwrap().board.is_err());
 }
 
@@ -224,7 +224,7 @@ fn boards_are_handed_on_as_they_come() {
     ];
     for (text, boards) in texts {
         let entries: Vec<_> =
-            BoardReader::new(BufReader::new(text.as_bytes().chain(Silence))).collect();
+            tiles::read(BufReader::new(text.as_bytes().chain(Silence)), None).collect();
         assert_eq!(entries.len(), boards + 1, "{text}");
         assert!(entries[..boards].iter().all(|entry| entry.as_ref().unwrap().board.is_ok()));
         assert!(entries[boards].is_err());
@@ -235,7 +235,7 @@ fn boards_are_handed_on_as_they_come() {
 fn a_given_size_separates_boards_below_their_count() {
     let rows = "1 2 3 4\n5 6 7 8\n9 10 11 12\n";
     let text = format!("2\n{rows}13 14 0 15\n{rows}13 0 14 15\n");
-    let entries = BoardReader::new(text.as_bytes()).size("4x4".parse().unwrap());
+    let entries = tiles::read(text.as_bytes(), Size::new(4, 4).ok());
     let blanks = entries.map(|entry| entry.unwrap().board.unwrap().blank());
     assert_eq!(Vec::from_iter(blanks), [14, 13]);
 }

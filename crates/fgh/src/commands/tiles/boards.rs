@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use itertools::Itertools;
-use puzzles::tiles::{Board, BoardEntry, BoardReader, Error, Size};
+use puzzles::tiles::{self, Board, Entry, Error, Size};
 
 use super::goal::Goal;
 use crate::io::batch::{self, EntryOutput};
@@ -25,7 +25,7 @@ pub(super) struct Puzzle {
 }
 
 impl Puzzle {
-    /// Returns what starts its answer in words.
+    /// Returns the prefix of its answer in the text format.
     pub(super) fn label(&self) -> String {
         report::line_label(self.line)
     }
@@ -114,12 +114,8 @@ impl Boards {
         answer: impl Fn(&Puzzle, &mut EntryOutput<'_>) -> Result<Status> + Sync,
     ) -> Result<Status> {
         let name = input::name(path);
-        let mut reader = BoardReader::new(input::open(path)?);
-        if let Some(size) = self.puzzle_options.required_size()? {
-            reader = reader.size(size);
-        }
-        // Fused, since a terminal that is asked again after its end would wait.
-        let mut entries = reader.fuse().map(|entry| entry.with_context(|| name.clone())).peekable();
+        let reader = tiles::read(input::open(path)?, self.puzzle_options.required_size()?);
+        let mut entries = reader.map(|entry| entry.with_context(|| name.clone())).peekable();
         ensure!(entries.peek().is_some(), "{name} holds no board");
         let mut read_ahead = Vec::new();
         if let Some(option) = single_because {
@@ -138,7 +134,7 @@ impl Boards {
         let entries = read_ahead.into_iter().chain(entries);
 
         let has_board_to_solve = AtomicBool::new(false);
-        let answer_entry = |entry: BoardEntry, output: &mut EntryOutput<'_>| {
+        let answer_entry = |entry: Entry, output: &mut EntryOutput<'_>| {
             let board = entry.board.map_err(with_advice)?;
             let puzzle = self.puzzle_options.add_goal(board, Some(entry.line))?;
             if entry.is_goal {

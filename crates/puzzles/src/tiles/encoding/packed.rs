@@ -7,7 +7,7 @@ use search_core::{Anchored, Reversible, Space, Successors};
 use super::slide::{Cells, Slide, TABLE_LEN};
 use crate::packed::{Packed, Word};
 use crate::tiles::model::board::Board;
-use crate::tiles::model::direction::Move;
+use crate::tiles::model::moves::Move;
 use crate::tiles::model::size::Size;
 use crate::tiles::model::symmetry::CanonicalGoal;
 

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::tiles::model::direction::Move;
+use crate::tiles::model::moves::Move;
 
 /// The length of an array indexed by the tiles or the cells of a packed board.
 ///

@@ -4,7 +4,7 @@ use search_core::{InPlace, Reversible, Space, Successors};
 
 use super::slide::{Cells, Slide};
 use crate::tiles::model::board::Board;
-use crate::tiles::model::direction::Move;
+use crate::tiles::model::moves::Move;
 use crate::tiles::model::symmetry::CanonicalGoal;
 
 /// A board of any size. Copying one costs an allocation, so IDA* changes a single one in place.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::direction::Move;
 use super::error::Error;
+use super::moves::Move;
 use super::size::Size;
 
 /// Each tile from 1 up, and the blank as 0, in a cell of its own. It is displayed as a grid.

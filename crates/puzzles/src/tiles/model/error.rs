@@ -1,6 +1,6 @@
 //! What can be wrong with a board, a move or a request.
 
-use super::direction::Move;
+use super::moves::Move;
 use super::size::Size;
 
 /// Why a board cannot be read, played or solved. Rows and moves are counted from 1.

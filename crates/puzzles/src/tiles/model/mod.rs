@@ -1,7 +1,7 @@
 //! The puzzle as its user sees it: sizes, boards, moves and their text. Nothing here searches.
 
 pub(crate) mod board;
-pub(crate) mod direction;
+
 pub(crate) mod error;
 pub(crate) mod moves;
 pub(crate) mod parse;

@@ -5,9 +5,8 @@ use std::str::FromStr;
 use file_io::excerpt;
 
 use super::board::Board;
-use super::direction::Move;
 use super::error::Error;
-use super::moves::Moves;
+use super::moves::{Move, Moves};
 use super::size::{MAX_SIDE, MIN_SIDE, Size};
 use super::words::{DELIMITERS, ROW_SEPARATORS, tile_of, words};
 
@@ -21,21 +20,6 @@ const WEAK_ROW_SEPARATORS: [char; 2] = [';', '|'];
 
 /// The words of one row.
 type Row<'a> = Vec<&'a str>;
-
-impl Size {
-    /// Checks a size.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::BadSize`] unless both sides are from 2 to 100.
-    pub fn new(width: usize, height: usize) -> Result<Self, Error> {
-        let sides = MIN_SIDE..=MAX_SIDE;
-        if !sides.contains(&width) || !sides.contains(&height) {
-            return Err(Error::BadSize { width, height });
-        }
-        Ok(Self { width: width as u8, height: height as u8 })
-    }
-}
 
 impl FromStr for Size {
     type Err = Error;

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::direction::Move;
+use super::error::Error;
+use super::moves::Move;
 
 pub(crate) const MIN_SIDE: usize = 2;
 pub(crate) const MAX_SIDE: usize = 100;
@@ -11,14 +12,26 @@ pub(crate) const MAX_SIDE: usize = 100;
 const MAX_CELLS_WITH_TABLES: usize = 25;
 
 /// The width and height of a board, each from 2 to 100. It is written `WxH`.
-// `Size::new` is in `parse.rs`, since the errors are defined in terms of sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Size {
-    pub(super) width: u8,
-    pub(super) height: u8,
+    width: u8,
+    height: u8,
 }
 
 impl Size {
+    /// Checks a size.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadSize`] unless both sides are from 2 to 100.
+    pub fn new(width: usize, height: usize) -> Result<Self, Error> {
+        let sides = MIN_SIDE..=MAX_SIDE;
+        if !sides.contains(&width) || !sides.contains(&height) {
+            return Err(Error::BadSize { width, height });
+        }
+        Ok(Self { width: width as u8, height: height as u8 })
+    }
+
     /// Returns the number of columns.
     #[inline]
     pub fn width(self) -> usize {

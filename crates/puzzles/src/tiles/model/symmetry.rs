@@ -5,8 +5,7 @@
 //! databases serves a whole class of goals.
 
 use super::board::Board;
-use super::direction::Move;
-use super::moves::Moves;
+use super::moves::{Move, Moves};
 use super::size::Size;
 
 /// The goal that stands for a class. Tile `t` belongs in cell `t`, except that the tile numbered as

@@ -1,13 +1,13 @@
 //! The words that a board is written in.
 
 pub(crate) const ROW_SEPARATORS: [char; 9] = ['/', '\n', '\r', '[', ']', '(', ')', '{', '}'];
-/// Where one of these parts the cells, an empty cell can be seen.
+/// Separators between which an empty cell is visible.
 pub(crate) const DELIMITERS: [char; 5] = [',', ';', '\t', '|', '│'];
 
-/// In any letter case. A board has exactly one blank, so a stray mark cannot pass for it.
+/// Words for the blank, in any letter case. A board has exactly one blank, so a stray mark cannot pass for it.
 const BLANK_MARKS: [&str; 10] = ["-1", "?", "b", "e", "o", "blank", "empty", "none", "null", "nan"];
 
-/// Returns whether a character parts cells or rows.
+/// Returns whether a character separates cells or rows.
 pub(crate) fn is_separator(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, ',' | ';' | '"' | '\'' | '|' | '│')

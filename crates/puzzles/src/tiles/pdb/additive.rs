@@ -20,7 +20,7 @@ use super::permutation_rank::{cell_set, permutation_rank, rank_delta};
 use crate::packed::{Packed, Word};
 use crate::tiles::encoding::packed::{PackedBoard, PackedSpace};
 use crate::tiles::encoding::slide::{Cells, Slide, TABLE_LEN};
-use crate::tiles::model::direction::Move;
+use crate::tiles::model::moves::Move;
 use crate::tiles::model::symmetry::CanonicalGoal;
 
 /// The positions of the views in the arrays that hold one item for each.

@@ -7,7 +7,7 @@ use super::collection::{PatternCollection, Pdbs, Storage};
 use super::partition::{Level, partition};
 use super::permutation_rank::MAX_TILES;
 use crate::tiles::model::board::Board;
-use crate::tiles::model::direction::Move;
+use crate::tiles::model::moves::Move;
 use crate::tiles::model::size::Size;
 use crate::tiles::model::symmetry::{CanonicalGoal, Symmetry};
 

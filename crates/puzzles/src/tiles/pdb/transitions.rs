@@ -11,7 +11,7 @@ use super::catalogue::{SIDE, TILES_PER_PATTERN};
 use super::index::ZeroAwareIndex;
 use super::permutation_rank::{RankMaps, factorial, slots_of_rank};
 use crate::bits::count_below;
-use crate::tiles::model::direction::Move;
+use crate::tiles::model::moves::Move;
 
 /// Enough for the 720 ranks of six tiles.
 pub(super) const RANK_BITS: u32 = 10;

@@ -29,7 +29,7 @@ use super::transitions::{
 use crate::bits::{count_below, ones};
 use crate::tiles::encoding::packed::Packed25;
 use crate::tiles::encoding::slide::{Cells, Slide, TABLE_LEN};
-use crate::tiles::model::direction::Move;
+use crate::tiles::model::moves::Move;
 
 /// The tables of the catalogue that are in memory, with what they have in common. Clones share them.
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! One line of a file, without its comment and with its label apart.
+//! One line of a file, without its comment and with its label separated.
 
 use std::collections::HashSet;
 
@@ -12,12 +12,12 @@ const GOAL_NAMES: [&str; 6] =
     ["goal", "target", "finalstate", "finalboard", "endstate", "endboard"];
 
 pub(super) struct Line {
-    /// From 1.
+    /// The line number, from 1.
     pub(super) number: u64,
-    /// Such as `7.` or `Start:`.
+    /// The text before the tiles, such as `7.` or `Start:`.
     pub(super) label: String,
     pub(super) text: String,
-    /// The cells of `text`. A single word counts its characters, as in `283104765`.
+    /// The number of cells in `text`. A single word counts its characters, as in `283104765`.
     pub(super) width: usize,
 }
 

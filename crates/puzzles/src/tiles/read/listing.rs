@@ -6,7 +6,7 @@ use crate::tiles::model::error::Error;
 use crate::tiles::model::size::Size;
 use crate::tiles::model::words::{count_tiles, tile_of, words};
 
-/// The smallest board, which a row of a larger one may well spell.
+/// The cells of a 2 by 2 board, whose tiles may just as well be one row of a larger board.
 const TINY_CELLS: usize = 4;
 /// Korf's tables have an estimate, a length and a count of nodes with commas. With one word more,
 /// the start of a mistyped 5 by 5 board could pass for a 4 by 4 one.
@@ -18,12 +18,13 @@ const MIN_CELLS_FOR_SEVERAL: usize = 16;
 pub(super) struct Reading {
     /// Whether a number comes before the tiles.
     pub(super) is_numbered: bool,
-    /// An error where the tiles are all there, but not the shape.
+    /// The board, or an error if the line has the tiles of an oblong board but no rows.
     pub(super) board: Result<Board, Error>,
     /// The part of the line that is the board.
     pub(super) text: String,
 }
 
+/// Returns every way in which the line is a board by itself.
 pub(super) fn readings(line: &Line, size: Option<Size>) -> Vec<Reading> {
     let text = line.text.as_str();
     let whole = |board| Reading { is_numbered: false, board, text: text.to_owned() };
@@ -61,7 +62,7 @@ pub(super) fn readings(line: &Line, size: Option<Size>) -> Vec<Reading> {
     readings
 }
 
-/// Parses a board in the shape of its rows, and gives one without rows the size.
+/// Parses a board. `size` applies only if the text has no rows of its own.
 pub(super) fn parse(text: &str, size: Option<Size>) -> Result<Board, Error> {
     match Board::parse(text, size) {
         Err(Error::WrongShape { .. } | Error::RaggedRow { .. }) => text.parse(),
@@ -73,7 +74,7 @@ pub(super) fn parse(text: &str, size: Option<Size>) -> Result<Board, Error> {
 fn is_oblong(line: &Line) -> bool {
     let cells = line.width;
     let mut sizes = (2..cells).filter_map(|width| Size::new(width, cells / width).ok());
-    // Without its blank, it is rather the first row of a larger board.
+    // Without a blank, the line is more likely the first row of a larger board.
     let has_blank = words(&line.text).any(|word| tile_of(word) == Some(0));
     let size = sizes.find(|size| size.cells() == cells && size.width() != size.height());
     has_blank && size.is_some_and(|size| Board::parse(&line.text, Some(size)).is_ok())

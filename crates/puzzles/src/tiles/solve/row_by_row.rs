@@ -10,8 +10,7 @@ use search_core::parts::{AdaptiveQueue, HashedStore};
 use search_core::{Budget, Error, Outcome, Problem, Searcher, Space, Stats, Successors};
 
 use crate::tiles::model::board::Board;
-use crate::tiles::model::direction::Move;
-use crate::tiles::model::moves::Moves;
+use crate::tiles::model::moves::{Move, Moves};
 use crate::tiles::model::size::Size;
 use crate::tiles::model::symmetry::CanonicalGoal;
 
