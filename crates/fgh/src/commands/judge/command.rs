@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 use file_io::Lines;
-use search_core::StopReason;
 
 use super::run::Judge;
 use super::{classics, networks, tiles};
@@ -113,7 +112,8 @@ fn read_input() -> Result<String> {
 /// Returns whether a limit caused the error, in a search or while a table was built.
 fn is_stop(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| {
-        cause.is::<StopReason>()
-            || matches!(cause.downcast_ref(), Some(search_core::Error::Stopped(_)))
+        matches!(cause.downcast_ref(), Some(search_core::Error::Stopped(_)))
+            || matches!(cause.downcast_ref(), Some(puzzles::tiles::Error::Stopped(_)))
+            || cause.is::<search_core::StopReason>()
     })
 }

@@ -6,10 +6,10 @@ use anyhow::Result;
 use graphs::{Graph, Routes, Vertex};
 use search_core::Budget;
 
-use super::run::{Judge, print_line, solution_of};
+use super::run::{Judge, print_line};
 use super::tokens::Tokens;
 
-/// Ten times what any of these judges allows, and still little to allocate on a header's word.
+/// Ten times what any of these judges allows, and still small enough to allocate from a header's count.
 const MAX_COUNT: u32 = 3_000_000;
 
 /// The numbers that a format gives its vertices: from 0, or from 1.
@@ -39,7 +39,7 @@ fn read_graph(
 
 /// Returns the cost of the next walk, or `None` from when they have run out.
 fn next_cost(walks: &mut Routes<'_, u64>, budget: &mut Budget) -> Result<Option<u64>> {
-    let walk = solution_of(walks.next_with(budget)?)?;
+    let walk = walks.next_with(budget)?.into_result()?;
     Ok(walk.map(|walk| walk.cost()))
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use anyhow::Result;
-use search_core::{Cost, Limits, Outcome, Solution};
+use search_core::{Limits, Outcome};
 
 use super::tokens::Tokens;
 use crate::io::console;
@@ -13,9 +13,9 @@ use crate::status::Status;
 /// An adapter's input, and what it searches under.
 pub(super) struct Judge<'a> {
     pub(super) input: Tokens<'a>,
-    /// For the search of each case.
+    /// The limits for the search of each case.
     pub(super) limits: Limits,
-    /// For a table that serves all cases.
+    /// The limits for building a table that serves all cases.
     pub(super) preparation_limits: Limits,
     status: Status,
 }
@@ -37,7 +37,7 @@ impl<'a> Judge<'a> {
     /// Returns the path of a case that the judge promises to be solvable. One that is not is
     /// reported, and the later cases are still answered.
     pub(super) fn promised_path<P>(&mut self, outcome: Outcome<P, u32>) -> Result<Option<P>> {
-        if let Some(solution) = solution_of(outcome)? {
+        if let Some(solution) = outcome.into_result()? {
             return Ok(Some(solution.into_path()));
         }
         let position = self.input.position();
@@ -46,15 +46,6 @@ impl<'a> Judge<'a> {
         ));
         self.status = Status::Negative;
         Ok(None)
-    }
-}
-
-/// Returns the solution, or `None` if there is none. No format can express a stop, so it is an error.
-pub(super) fn solution_of<P, C: Cost>(outcome: Outcome<P, C>) -> Result<Option<Solution<P, C>>> {
-    match outcome {
-        Outcome::Found(solution) => Ok(Some(solution)),
-        Outcome::Exhausted(_) => Ok(None),
-        Outcome::Stopped(stop) => Err(stop.reason().into()),
     }
 }
 

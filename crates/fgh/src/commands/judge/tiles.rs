@@ -4,7 +4,7 @@ use anyhow::Result;
 use puzzles::tiles::{Board, Move, Outcome, Size, Solver};
 use search_core::StopReason;
 
-use super::run::{Judge, print_line, solution_of};
+use super::run::{Judge, print_line};
 use super::tokens::Tokens;
 
 /// Reads a square board as numbers, row by row, with 0 for the blank.
@@ -41,7 +41,7 @@ pub(super) fn hdu1043(judge: &mut Judge<'_>) -> Result<()> {
     let goal = Board::blank_last(Size::new(3, 3)?);
     while judge.input.begin_case_if_any().is_some() {
         let tiles = judge.input.words(9, "a tile from 1 to 8, or x", |word| word.len() == 1)?;
-        match solution_of(solver.solve(&tiles.parse()?, &goal, &judge.limits)?)? {
+        match solver.solve(&tiles.parse()?, &goal, &judge.limits)?.into_result()? {
             Some(solution) => print_line(solution.path().to_string().to_lowercase())?,
             None => print_line("unsolvable")?,
         }
@@ -70,7 +70,7 @@ pub(super) fn uva10181(judge: &mut Judge<'_>) -> Result<()> {
         judge.input.begin_case();
         let board = read_board(&mut judge.input, 4)?;
         let goal = Board::blank_last(board.size());
-        match solution_of(solver.solve(&board, &goal, &judge.limits)?)? {
+        match solver.solve(&board, &goal, &judge.limits)?.into_result()? {
             Some(solution) => print_line(solution.path())?,
             None => print_line("This puzzle is not solvable.")?,
         }
@@ -96,7 +96,7 @@ pub(super) fn gate(judge: &mut Judge<'_>) -> Result<()> {
     let limits = judge.limits.clone().cost(MAX_MOVES);
     let solution = match Solver::new().solve(&start, &goal, &limits)? {
         Outcome::Stopped(stop) if stop.reason() == StopReason::Cost => None,
-        outcome => solution_of(outcome)?,
+        outcome => outcome.into_result()?,
     };
     let Some(solution) = solution else { return print_line("No") };
     print_line(solution.cost())?;

@@ -1,4 +1,4 @@
-//! A judge's input, as words parted by white space.
+//! A judge's input, as words separated by white space.
 //!
 //! Lines mean nothing here, since the judges' own samples have double and trailing spaces.
 
@@ -6,10 +6,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use anyhow::{Result, bail};
-
-/// How much of a wrong word an error quotes.
-const MAX_QUOTED_CHARACTERS: usize = 40;
+use anyhow::{Context, Result, bail};
+use file_io::excerpt;
 
 pub(super) struct Tokens<'a> {
     text: &'a str,
@@ -58,11 +56,7 @@ impl<'a> Tokens<'a> {
     ) -> Result<T> {
         let Some(word) = self.peek() else { bail!("expected {expected}, but the input ends") };
         self.rest = &self.rest.trim_ascii_start()[word.len()..];
-        let Some(value) = parse(word) else {
-            let quoted: String = word.chars().take(MAX_QUOTED_CHARACTERS).collect();
-            bail!("expected {expected}, but found {quoted:?}");
-        };
-        Ok(value)
+        parse(word).with_context(|| format!("expected {expected}, but found {:?}", excerpt(word)))
     }
 
     /// Reads a whole number within `range`.
@@ -83,7 +77,7 @@ impl<'a> Tokens<'a> {
         self.read(expected, |word| is_valid(word).then_some(word))
     }
 
-    /// Reads so many words, and joins them with spaces, as the puzzles' parsers take them.
+    /// Reads `count` words, and joins them with spaces, as the puzzles' parsers take them.
     pub(super) fn words(
         &mut self,
         count: usize,

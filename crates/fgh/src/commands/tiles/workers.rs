@@ -9,6 +9,7 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
+use file_io::excerpt;
 use puzzles::tiles::Search;
 use search_core::Budget;
 use search_core::ida::{UnitResult, WorkUnit};
@@ -28,8 +29,6 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(5);
 const MAX_EMPTY_ROUNDS: u32 = 3;
 /// A command that prints this many useless lines in a round is assumed never to stop.
 const MAX_USELESS_LINES: u64 = 1_000_000;
-/// How much of a bad line a message quotes.
-const MAX_QUOTED_CHARACTERS: usize = 60;
 
 pub(super) struct Workers<'a> {
     command: &'a str,
@@ -211,11 +210,7 @@ impl Round<'_> {
             Ok(ReplyJson::Stopped { reason, .. }) => Err(format!("a worker was stopped: {reason}")),
             Ok(ReplyJson::Invalid { error }) => Err(format!("a worker says: {error}")),
             Err(_) if line.is_empty() => Ok(false),
-            Err(_) => {
-                let text = String::from_utf8_lossy(line);
-                let start: String = text.chars().take(MAX_QUOTED_CHARACTERS).collect();
-                Err(format!("a line is no result: {start}"))
-            }
+            Err(_) => Err(format!("a line is no result: {}", excerpt(line))),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::tiles::model::symmetry::CanonicalGoal;
 /// A column and a row. It is an array so that an axis can index it.
 pub(super) type Xy = [u8; 2];
 
-/// The blank's home lies in no row or column, so that linear conflict passes over it with no test.
+/// The blank's home lies in no row or column, so that linear conflict skips it without a test.
 const NOWHERE: Xy = [u8::MAX; 2];
 
 /// The sum of each tile's distance from home.

@@ -40,7 +40,7 @@ impl Board {
         Self::checked(size, &tiles)
     }
 
-    /// Does as [`new`](Self::new) for numbers as large as a text may hold, so that an error can
+    /// Like [`new`](Self::new), for numbers as large as a text may hold, so that an error can
     /// quote them.
     pub(super) fn checked(size: Size, tiles: &[u64]) -> Result<Self, Error> {
         if tiles.len() != size.cells() {
@@ -93,7 +93,7 @@ impl Board {
         let mut turns = 0;
         for tile in 1..size.cells() as u16 {
             tiles[cell] = tile;
-            // Go straight on, and turn at the edge or at a cell that is filled.
+            // Go straight ahead, and turn at the edge or at a cell that is filled.
             cell = loop {
                 match size.neighbour(cell, CLOCKWISE[turns % CLOCKWISE.len()]) {
                     Some(next) if tiles[next] == 0 => break next,

@@ -54,7 +54,7 @@ struct PdbRef<'a> {
     bits: &'a [u8],
 }
 
-/// Where one pattern stands, in one register. From the lowest bit: its cell set in 32 bits, its
+/// One pattern's state, in one register. From the lowest bit: its cell set in 32 bits, its
 /// permutation rank in 16, and its h in 16.
 #[derive(Clone, Copy, Default)]
 struct AbstractState(u64);
@@ -130,7 +130,7 @@ struct Lookup {
 /// An update that is under way.
 #[derive(Clone, Copy)]
 pub(crate) struct Probe<W, const BITS: usize> {
-    /// By view.
+    /// One look-up for each view.
     lookups: [Lookup; 2],
     mirrored_cells: Packed<W, BITS>,
 }
@@ -334,8 +334,8 @@ impl<W: Word, const BITS: usize, const PATTERNS: usize> Prefetch<PackedBoard<W, 
         }
     }
 
-    /// Both entries are on their way already, so stopping after one that passes the slack would
-    /// save no wait.
+    /// Both entries have been prefetched, so stopping after one that exceeds the slack would save
+    /// no time.
     #[inline(always)]
     fn resolve(&self, memo: &Self::Memo, probe: &Self::Probe, _slack: u32) -> (u32, Self::Memo) {
         let (plain, plain_sum) =

@@ -25,11 +25,11 @@ use crate::bits::{count_below, ones};
 /// the limits often, and enough to make the cost of a task small.
 const WORDS_PER_CHUNK: usize = 1 << 16;
 
-/// Scattering an entry is taken to cost as much as gathering so many: it reads and writes a word at
+/// Scattering one entry costs about as much as gathering this many: it reads and writes a word at
 /// random, where gathering only reads one.
 const SCATTER_COST: usize = 2;
 
-/// Is told the fraction done, and may call a build off.
+/// Receives the fraction done, and may stop the build.
 pub(crate) type ProgressFn<'a> = &'a (dyn Fn(f64) -> Result<(), StopReason> + Sync);
 
 /// What a build keeps of each entry's h.
@@ -212,7 +212,7 @@ impl<'a> Builder<'a> {
         Ok(table)
     }
 
-    /// Splits a chunk after its first so many blocks.
+    /// Splits a chunk after its first `blocks` blocks.
     fn split<'c>(
         &self,
         chunk: Chunk<'c>,
@@ -279,7 +279,7 @@ impl<'a> Builder<'a> {
             counts.frontier = 0;
             let links = self.links_of(chunk.first_block + i);
             let unseen = entries_per_block - usize::from(counts.seen);
-            // In the first layers and the last, most blocks are passed over by their counts alone.
+            // In the first layers and the last, most blocks are skipped by their counts alone.
             if unseen == 0 || links.iter().all(|link| previous.count(link) == 0) {
                 continue;
             }
@@ -307,7 +307,7 @@ impl<'a> Builder<'a> {
         previous: PreviousLayer<'_>,
     ) {
         next.fill(0);
-        // The cheap moves come first: what they find, `gather` need not look for.
+        // The cheap moves come first, so that `gather` can skip the entries that they find.
         for link in links.iter().filter(|link| link.keeps_rank() && previous.count(link) > 0) {
             for (next, source) in next.iter_mut().zip(previous.entries(link)) {
                 *next |= source;

@@ -112,7 +112,7 @@ fn add_tilings(free: u32, placed: &mut Vec<u32>, tilings: &mut Vec<Partition>) {
     }
 }
 
-/// Names the table that serves some shapes: the one of their images that is stored.
+/// Names the one stored table that serves all eight images of a shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TableKey {
     /// The first cell of the blank's region.

@@ -25,7 +25,7 @@ const SPARSE_SCRATCH_FACTOR: usize = 4;
 /// placements, such as learning a deeper move pruning and writing files.
 const MIN_NODES_FOR_LARGE: u64 = 2_000_000;
 
-/// Is handed each one-bit PDB as soon as it is built.
+/// Receives each one-bit PDB as soon as it is built.
 pub(crate) type StoreFn<'a> = &'a (dyn Fn(&Pattern, &[u8]) + Sync);
 
 /// The PDBs of patterns that hold each tile once.

@@ -37,7 +37,8 @@ impl RegionMap {
         Self(bits.to_le_bytes())
     }
 
-    /// It reads bytes, since a shift of 128 bits by a variable takes several instructions.
+    /// Returns the block for this cell of the blank. It reads bytes, since
+    /// a shift of 128 bits by a variable takes several instructions.
     #[inline(always)]
     fn block(&self, blank: usize) -> usize {
         let Self(bytes) = self;
@@ -59,7 +60,7 @@ pub(super) struct ZeroAwareIndex {
     /// A block's k! entries are padded to whole words, so that blocks can be combined word by word.
     pub(super) words_per_block: usize,
     set_ranks: MaskRanks,
-    /// By the rank of the cell set.
+    /// Indexed by the rank of the cell set.
     region_maps: Vec<RegionMap>,
     all_cells: u32,
     dark_cells: u32,

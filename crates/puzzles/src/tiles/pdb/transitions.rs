@@ -39,8 +39,8 @@ type SlotTable = [[u8; PADDED_TILES]; PADDED_RANKS];
 
 #[derive(Debug)]
 pub(super) struct Transitions {
-    /// By block, slot and direction: the next block as in an [`Entry`], with the number of a rank map where
-    /// that has its rank. The items of impossible moves are never read.
+    /// By block, slot and direction: the next block as in an [`Entry`], with the number of a rank map in
+    /// place of the rank. The items of impossible moves are never read.
     moves: HugeArray<u32>,
     rank_maps: Box<RankMapTable>,
     slots: Box<SlotTable>,
@@ -57,7 +57,7 @@ impl Transitions {
         Ok(Self { moves: block_moves(index)?, rank_maps: rank_maps(), slots: slots() })
     }
 
-    /// Returns the memory that those of an index take.
+    /// Returns the memory of an index's transitions.
     pub(super) fn bytes(index: &ZeroAwareIndex) -> usize {
         index.blocks() * MOVES_PER_BLOCK * size_of::<u32>()
     }

@@ -32,7 +32,7 @@ fn goal() -> Board {
     Board::blank_first(catalogue::size())
 }
 
-/// Returns the goal after so many random moves, none of which undoes the one before.
+/// Returns the goal after this many random moves, none of which undoes the one before.
 fn scrambled(moves: usize, seed: u64) -> Board {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut board = goal();
@@ -60,7 +60,7 @@ fn plain_length(board: &Board) -> u32 {
     solver.solve(board, &goal(), &Limits::new()).unwrap().cost().unwrap()
 }
 
-/// It has no beams left to run, so that only the two sides can find a solution.
+/// Returns a state that has no beams left to run, so that only the two sides can find a solution.
 fn hard_state(board: &Board) -> State {
     let goal = CanonicalGoal { size: catalogue::size(), blank: 0 };
     let mut state = State::new(Task { goal, board: board.clone(), is_reversed: false }).unwrap();
