@@ -71,11 +71,6 @@ impl Group {
         element[..self.places()].to_vec()
     }
 
-    /// Returns whether `element` is in the group.
-    pub(crate) fn contains(&self, element: &Sources) -> bool {
-        self.sifts(0, *element)
-    }
-
     /// Returns, for each place that can be brought to `base` while the places below it are left
     /// alone, one element that does so.
     pub(crate) fn transversal(&self, base: usize) -> impl Iterator<Item = &Sources> {

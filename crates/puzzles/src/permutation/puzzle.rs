@@ -156,7 +156,7 @@ impl<const N: usize> Puzzle<N> {
 
     /// Says whether any sequence of moves leads to the goal, without searching for one.
     ///
-    /// Where all pieces differ, it is exact and takes about a microsecond. Where some look alike, it tries
+    /// Where all pieces differ, it is exact and takes microseconds. Where some look alike, it tries
     /// ways of matching them with the goal's for up to some tens of milliseconds, and says
     /// [`Solvability::Unknown`] only if that settles nothing. Either other answer is a proof.
     #[doc(alias("parity", "Schreier-Sims"))]

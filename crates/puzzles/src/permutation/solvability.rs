@@ -1,8 +1,8 @@
 //! Whether any sequence of moves turns a position into the goal, decided without searching for one.
 //!
-//! Where all pieces differ, one permutation alone would do it, and the stabiliser chain says whether
-//! the group has it. Where some look alike, many would. Finding one in the group is at least as hard
-//! as graph isomorphism, so the chain is searched by backtracking, for a limited number of steps.
+//! The stabiliser chain is searched for an element that matches the position with the goal. Where all
+//! pieces differ, each level offers at most one choice, and this is plain sifting. Where some look
+//! alike, the problem is at least as hard as graph isomorphism, so the backtracking has a step limit.
 
 use std::collections::HashSet;
 
@@ -33,27 +33,7 @@ pub enum Solvability {
 pub(crate) fn solvability(group: &Group, position: &[u8], goal: &[u8]) -> Solvability {
     debug_assert_eq!(position.len(), group.places());
     debug_assert_eq!(goal.len(), group.places());
-    if !all_differ(goal) {
-        return backtrack(group, position, goal, STEP_LIMIT);
-    }
-
-    let mut place_of_kind = [0; MAX_PLACES];
-    for (place, &kind) in (0..).zip(position) {
-        place_of_kind[usize::from(kind)] = place;
-    }
-    let mut sources = [0; MAX_PLACES];
-    for (source, &kind) in sources.iter_mut().zip(goal) {
-        *source = place_of_kind[usize::from(kind)];
-    }
-    if group.contains(&sources) { Solvability::Solvable } else { Solvability::Unsolvable }
-}
-
-fn all_differ(kinds: &[u8]) -> bool {
-    let mut present = 0_u64;
-    for &kind in kinds {
-        present |= 1 << kind;
-    }
-    present.count_ones() as usize == kinds.len()
+    backtrack(group, position, goal, STEP_LIMIT)
 }
 
 fn backtrack(group: &Group, position: &[u8], goal: &[u8], step_limit: u32) -> Solvability {

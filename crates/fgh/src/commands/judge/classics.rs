@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use puzzles::{blocks, escape, rotation, shifts};
 
-use super::run::{Judge, print_line};
 use super::tokens::Tokens;
+use super::{Judge, print_line};
 
 /// POJ 2286, The Rotation Game: boards of 24 symbols until a lone 0; for each, the moves and the
 /// symbol that ends up in the centre.

@@ -6,8 +6,8 @@ use anyhow::Result;
 use graphs::{Graph, Routes, Vertex};
 use search_core::Budget;
 
-use super::run::{Judge, print_line};
 use super::tokens::Tokens;
+use super::{Judge, print_line};
 
 /// Ten times what any of these judges allows, and still small enough to allocate from a header's count.
 const MAX_COUNT: u32 = 3_000_000;

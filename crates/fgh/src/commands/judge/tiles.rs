@@ -4,8 +4,8 @@ use anyhow::Result;
 use puzzles::tiles::{Board, Move, Outcome, Size, Solver};
 use search_core::StopReason;
 
-use super::run::{Judge, print_line};
 use super::tokens::Tokens;
+use super::{Judge, print_line};
 
 /// Reads a square board as numbers, row by row, with 0 for the blank.
 fn read_board(input: &mut Tokens<'_>, side: usize) -> Result<Board> {
