@@ -60,6 +60,12 @@ impl Group {
         self.levels.len()
     }
 
+    /// Returns the number of elements, or `None` if it overflows.
+    pub(crate) fn order(&self) -> Option<u128> {
+        let mut sizes = (0..self.places()).map(|base| self.transversal(base).count() as u128);
+        sizes.try_fold(1, u128::checked_mul)
+    }
+
     /// Draws an element, each with the same chance.
     pub(crate) fn random_element(&self, rng: &mut fastrand::Rng) -> Vec<u8> {
         let mut element = identity();
@@ -208,13 +214,7 @@ mod tests {
     use crate::permutation::test_groups::{self, Cube, cycle, reachable, solved};
 
     fn order(generators: &[Vec<u8>]) -> Option<u128> {
-        order_of(&Group::generated_by(generators[0].len(), generators))
-    }
-
-    /// Returns the number of elements, or `None` if it overflows.
-    fn order_of(group: &Group) -> Option<u128> {
-        let mut sizes = (0..group.places()).map(|base| group.transversal(base).count() as u128);
-        sizes.try_fold(1, u128::checked_mul)
+        Group::generated_by(generators[0].len(), generators).order()
     }
 
     #[test]
@@ -225,7 +225,7 @@ mod tests {
             let generators = test_groups::random_generators(places, &mut rng);
             let elements = reachable(&solved(places), &generators);
             let group = Group::generated_by(places, &generators);
-            assert_eq!(order_of(&group), Some(elements.len() as u128), "{generators:?}");
+            assert_eq!(group.order(), Some(elements.len() as u128), "{generators:?}");
             assert!(elements.contains(&group.random_element(&mut rng)), "{generators:?}");
         }
     }

@@ -168,6 +168,12 @@ impl<const N: usize> Puzzle<N> {
         solvability(&rules.group, &position.0[..rules.places()], &rules.goal)
     }
 
+    /// Returns how many permutations the moves can make, or `None` from 2^128 on. Where all pieces differ,
+    /// that is the number of positions that can be solved.
+    pub fn group_order(&self) -> Option<u128> {
+        self.rules.group.order()
+    }
+
     /// Returns the abstraction that keeps all the pieces with these labels.
     ///
     /// # Errors

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use search_core::ida::{self, AnyIdaStar};
 use search_core::internal::{BudgetHooks, ProvenBound};
 use search_core::{
-    Budget, Error, Goal, Limits, MovePruning, Prefetch, Problem, SearchResult, Searcher, Space,
+    Budget, Error, Goal, Limits, MovePruning, Prefetch, Problem, SearchResult, Space,
 };
 
 use super::loader::AdditivePdbs;
@@ -47,7 +47,7 @@ pub(super) trait Passes {
 
 struct Erased<S, I>(I, PhantomData<S>);
 
-impl<S: Space<Action = Slide, Cost = u32>, I: AnyIdaStar<S> + Searcher<S>> Passes for Erased<S, I> {
+impl<S: Space<Action = Slide, Cost = u32>, I: AnyIdaStar<S>> Passes for Erased<S, I> {
     fn run(&mut self, budget: &mut Budget) -> Result<Outcome, Error> {
         as_moves::<S>(self.0.run_with(budget, &mut ()))
     }
@@ -84,7 +84,7 @@ impl<S: Space<Action = Slide, Cost = u32>, I: AnyIdaStar<S> + Searcher<S>> Passe
 }
 
 fn erase<'a, S: Space<Action = Slide, Cost = u32> + 'a>(
-    ida: impl AnyIdaStar<S> + Searcher<S> + 'a,
+    ida: impl AnyIdaStar<S> + 'a,
 ) -> Box<dyn Passes + 'a> {
     Box::new(Erased(ida, PhantomData))
 }
