@@ -4,21 +4,20 @@ use std::io::{self, BufRead};
 
 use file_io::Lines;
 
-/// Returns the number and the text of each line. A failure to read is the last item.
-pub(crate) fn numbered(
-    lines: Lines<impl BufRead>,
-) -> impl Iterator<Item = io::Result<(u64, String)>> {
-    let mut unread = Some(lines);
-    std::iter::from_fn(move || {
-        let mut lines = unread.take()?;
-        match lines.advance() {
-            Ok(true) => {
-                let line = (lines.number(), String::from_utf8_lossy(lines.text()).into_owned());
-                unread = Some(lines);
-                Some(Ok(line))
-            }
-            Ok(false) => None,
-            Err(error) => Some(Err(io::Error::other(error))),
+/// Passes the next line's number and text to `read`, without copying a text that may be very long.
+/// At the end of the file or after a failure to read, `unread` becomes `None`.
+pub(crate) fn read_next<T>(
+    unread: &mut Option<Lines<impl BufRead>>,
+    read: impl FnOnce(u64, &str) -> T,
+) -> Option<io::Result<T>> {
+    let mut lines = unread.take()?;
+    match lines.advance() {
+        Ok(true) => {
+            let line = read(lines.number(), &String::from_utf8_lossy(lines.text()));
+            *unread = Some(lines);
+            Some(Ok(line))
         }
-    })
+        Ok(false) => None,
+        Err(error) => Some(Err(io::Error::other(error))),
+    }
 }

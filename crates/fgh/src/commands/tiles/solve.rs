@@ -58,7 +58,7 @@ pub(crate) struct Solve {
 struct Answer {
     outcome: Outcome,
     effort: Effort,
-    /// The best solution at hand, if the search for a shortest one was stopped.
+    /// The best known solution, if the search for a shortest one was stopped.
     fallback: Option<Moves>,
 }
 

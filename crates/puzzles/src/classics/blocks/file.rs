@@ -8,6 +8,7 @@ use file_io::Lines;
 use super::board::{Board, SIDES};
 
 use super::marks::{BLANKS, ParseError, STANDARD_SIDE};
+use crate::lines::read_next;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const QUOTES_AND_BRACKETS: [char; 4] = ['"', '\'', '[', ']'];
@@ -43,8 +44,8 @@ pub struct Entry {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(text: impl BufRead, red: Option<char>) -> impl Iterator<Item = io::Result<Entry>> {
-    let mut lines = crate::lines::numbered(Lines::with_limit(text, MAX_LINE_BYTES))
-        .map(|line| line.map(|(number, text)| Line::new(&text, number)))
+    let mut unread = Some(Lines::with_limit(text, MAX_LINE_BYTES));
+    let mut lines = std::iter::from_fn(move || read_next(&mut unread, Line::new))
         .filter(|line| !line.as_ref().is_ok_and(|line| line.cells.is_empty()))
         .peekable();
     let mut entries = std::iter::from_fn(move || next_entry(&mut lines, red).transpose());
@@ -183,7 +184,7 @@ enum Kind {
 }
 
 impl Line {
-    fn new(text: &str, number: u64) -> Self {
+    fn new(number: u64, text: &str) -> Self {
         let text = if text.starts_with("```") { "" } else { text };
         let text = text.split('#').next().unwrap_or_default().replace(QUOTES_AND_BRACKETS, "");
         // A label, as in `Level 3:`, and Excel's `sep=;` end in one of these.

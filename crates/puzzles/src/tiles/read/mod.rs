@@ -14,6 +14,7 @@ use self::grouper::Grouper;
 use super::model::board::Board;
 use super::model::error::Error;
 use super::model::size::Size;
+use crate::lines::read_next;
 
 /// A board of a file, or the error in its place.
 #[derive(Debug)]
@@ -43,12 +44,12 @@ pub struct Entry {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn read(text: impl BufRead, size: Option<Size>) -> impl Iterator<Item = io::Result<Entry>> {
-    let mut lines = crate::lines::numbered(Lines::new(text));
+    let mut lines = Some(Lines::new(text));
     let mut grouper = Grouper::new(size);
     std::iter::from_fn(move || {
         while grouper.entries.is_empty() {
-            match lines.next() {
-                Some(Ok((number, text))) => grouper.add_line(number, &text),
+            match read_next(&mut lines, |number, text| grouper.add_line(number, text)) {
+                Some(Ok(())) => {}
                 Some(Err(error)) => {
                     // The pending lines may be only part of a board.
                     grouper = Grouper::default();
