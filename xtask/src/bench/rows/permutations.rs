@@ -31,8 +31,8 @@ fn build(bench: &Bench) -> Result<()> {
     let build_on = |count| threads::on(count, || pattern.table().build(&limits));
 
     let file = tempfile::NamedTempFile::new()?;
-    build_on(1)??.write(&pattern.name(), &file)?;
-    let load = || anyhow::Ok(pattern.table().read(&pattern.name(), file.reopen()?, &limits)?);
+    build_on(1)??.write("topspin", &file)?;
+    let load = || anyhow::Ok(pattern.table().read("topspin", file.reopen()?, &limits)?);
 
     // Both rank a placement by its position in lexicographic order, so the entries can be compared.
     let expected = DistanceTable::build(&by_hand, [topspin::Pattern::GOAL], &limits)?;
