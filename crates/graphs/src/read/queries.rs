@@ -12,7 +12,7 @@ use super::sample::is_comment;
 use super::tables::rows::{Row, SEPARATORS, is_decoration};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
-/// This many lines of title may stand above a header.
+/// This many lines above a header are titles. Any before them are bad queries.
 const MAX_TITLES: usize = 16;
 
 /// A line that should hold a query.
@@ -48,10 +48,11 @@ pub struct Queries<'a, R> {
     /// `None` once the file has ended, or cannot be read.
     lines: Option<Lines<R>>,
     form: Form,
-    /// While the form is unknown, these may yet turn out to be titles above a header.
+    /// Lines not yet returned. While the form is unknown, they may turn out to be titles.
     pending: VecDeque<Query>,
-    /// The form by the last of them, if that could be a header or a title like "Trips from A to B".
-    tentative: Option<Form>,
+    /// The form and line of what may be a header between spaces, or a title like "Trips from A to B".
+    /// It is adopted once a line names two vertices in its columns.
+    tentative: Option<(Form, u64)>,
 }
 
 impl Network {
@@ -83,13 +84,16 @@ impl<R: BufRead> Iterator for Queries<'_, R> {
     type Item = Result<Query, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while (self.form == Form::Unknown || self.pending.is_empty())
+        while self.pending.len() <= self.possible_titles()
             && let Some(mut lines) = self.lines.take()
         {
             match self.read_line(&mut lines) {
                 Ok(true) => self.lines = Some(lines),
                 Ok(false) => {}
-                Err(error) => return Some(Err(error)),
+                Err(error) => {
+                    self.pending.clear();
+                    return Some(Err(error));
+                }
             }
         }
         self.pending.pop_front().map(Ok)
@@ -97,6 +101,11 @@ impl<R: BufRead> Iterator for Queries<'_, R> {
 }
 
 impl<R: BufRead> Queries<'_, R> {
+    fn possible_titles(&self) -> usize {
+        if self.form == Form::Unknown { MAX_TITLES } else { 0 }
+    }
+
+    /// Reads one line, or returns `false` at the end of the file.
     fn read_line(&mut self, lines: &mut Lines<R>) -> Result<bool, ReadError> {
         if !lines.advance()? {
             return Ok(false);
@@ -112,17 +121,18 @@ impl<R: BufRead> Queries<'_, R> {
     }
 
     fn parse(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
-        if let Some(form) = self.tentative.take()
+        if let (Form::Unknown, Some((form, header_line))) = (self.form, self.tentative)
             && self.parse_ends(text, form).is_some_and(|ends| self.has_both(&ends))
         {
-            self.begin(form);
+            self.form = form;
+            self.pending.retain(|query| query.line > header_line);
         }
         let mut ends = self.parse_ends(text, self.form);
         // A vertex may well be called `start`, `c` or `#3`, so two vertices are always a query.
         let is_query = ends.as_ref().is_some_and(|ends| self.has_both(ends));
         let words = Vec::from_iter(text.split_whitespace().take(4));
         match (self.form, &words[..]) {
-            (Form::Unknown, _) if is_query || self.pending.len() == MAX_TITLES => {
+            (Form::Unknown, _) if is_query => {
                 self.form = Form::Pairs([0, 1]);
             }
             _ if is_query => {}
@@ -138,8 +148,8 @@ impl<R: BufRead> Queries<'_, R> {
             }
             (Form::Dimacs, ["c", ..]) => return Ok(()),
             (Form::Unknown, _) => match parse_header(text).map_err(|cause| cause.at(line))? {
-                form @ Some(Form::Headed { separator: b' ', .. }) => {
-                    self.tentative = form;
+                Some(form @ Form::Headed { separator: b' ', .. }) => {
+                    self.tentative = Some((form, line));
                 }
                 Some(form) => {
                     self.begin(form);

@@ -306,5 +306,8 @@ fn every_form_of_queries_asks_the_same() {
     for form in forms {
         assert_eq!(ends(form), [Some("1>2".into()), Some("#3>2".into())], "{form}");
     }
+    let query = Some("1>2".to_owned());
+    assert_eq!(ends(&format!("{}to;from\n2;1", "title\n".repeat(17))), [None, query.clone()]);
+    assert_eq!(ends("to from note\n9 1 x\n2 1 y"), [None, query]);
     assert_eq!(ends("1 9\n1\n2 1"), [Some("1>9".into()), None, Some("2>1".into())]);
 }
