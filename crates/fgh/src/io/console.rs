@@ -51,7 +51,7 @@ pub(crate) fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
     if stays_in_buffer {
         return stdout.write_all(bytes);
     }
-    above_progress(|| stdout.write_all(bytes)).inspect_err(remember)
+    above_progress(|| stdout.write_all(bytes)).inspect_err(record_write_error)
 }
 
 pub(crate) fn flush() -> io::Result<()> {
@@ -59,15 +59,15 @@ pub(crate) fn flush() -> io::Result<()> {
     if stdout.buffer().is_empty() {
         return Ok(());
     }
-    above_progress(|| stdout.flush()).inspect_err(remember)
+    above_progress(|| stdout.flush()).inspect_err(record_write_error)
 }
 
-/// Flushes where no error can be returned. It is remembered all the same.
+/// Flushes where no error can be returned. A failure is still recorded, for `exit`.
 pub(crate) fn flush_if_possible() {
     let _ = flush();
 }
 
-fn remember(error: &io::Error) {
+fn record_write_error(error: &io::Error) {
     if error.kind() == io::ErrorKind::BrokenPipe {
         PIPE_IS_CLOSED.store(true, Relaxed);
     } else {
@@ -115,7 +115,7 @@ pub(super) fn silence_notes() {
 pub(crate) fn exit(status: Status) -> ! {
     // The lock is kept, so that no other thread begins a line, or exits with another code.
     let mut stdout = STDOUT.lock();
-    let _ = stdout.flush().inspect_err(remember);
+    let _ = stdout.flush().inspect_err(record_write_error);
     let Some(failure) = FAILURE.get() else { std::process::exit(status as i32) };
     write_note(format_args!("error: cannot write to standard output: {failure}"));
     std::process::exit(Status::Invalid as i32)

@@ -145,6 +145,7 @@ impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H>
             }
             let outcome = self.take_turn(run.budget, run.observer)?;
             if let Outcome::Stopped(stop) = &outcome {
+                // The turn's node limit ran out, and not the caller's.
                 if stop.reason() == StopReason::Nodes && run.budget.nodes_left() > 0 {
                     continue;
                 }

@@ -12,8 +12,8 @@ use super::selection::Selector;
 /// The first tables take well under a millisecond each.
 const FIRST_MAX_ENTRIES: usize = 1 << 12;
 const GROWTH: usize = 8;
-/// Four bits an entry serve a table whose greatest distance is expected to be at most this. Very few
-/// entries are in its last layers, so it loses little by counting them as 15.
+/// A table uses four bits an entry if its greatest distance is expected to be at most this. Distances
+/// above 15 are stored as 15, which affects few entries.
 const MAX_DEPTH_FOR_NIBBLES: f64 = 17.0;
 
 /// Tables that have not been built.
@@ -107,8 +107,9 @@ impl Planner {
     /// largest that fits. A plan fits if it can be built within `max_bytes` beside the step before it.
     pub(super) fn rising_plans<const N: usize>(&self, max_bytes: usize) -> Vec<Plan<N>> {
         let mut steps: Vec<Plan<N>> = Vec::new();
-        // The largest plan so far, if it is no step.
+        // The largest plan so far, if it is not yet in `steps`. It becomes the last step.
         let mut top = None;
+        // This many doublings cannot overflow the shift.
         for doublings in 0..FIRST_MAX_ENTRIES.leading_zeros() {
             let plan = self.select(FIRST_MAX_ENTRIES << doublings);
             let step_entries = steps.last().map_or(0, Plan::entries);

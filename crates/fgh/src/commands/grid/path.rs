@@ -54,7 +54,7 @@ impl FindPath {
         let &first = starts.first().context("the map marks no start; give --from X,Y")?;
         let goals = if self.to.is_empty() { &maze.goals } else { &self.to };
         ensure!(!goals.is_empty(), "the map marks no goal; give --to X,Y");
-        // The goals are checked before any search, and with advice.
+        // This only validates, so that a bad goal is reported before `choose_start` searches.
         Endpoints::new(grid, first, goals, self.setup.nearest)?;
         let (start, preparation) = match self.choose_start(grid, starts, goals) {
             // `--nearest` needs the regions anyway, and a map uses them to end a failing search early.

@@ -1,8 +1,7 @@
 //! The rounds of `--workers`: units go to the user's command, and its results into the search.
 //!
 //! A round writes all its units and closes the input, since GNU parallel holds results back until then.
-//! Nothing here tracks what is missing: a unit stays in the search until its result has been recorded,
-//! and so is part of the next round by itself.
+//! A unit stays in the search until its result is recorded, so the next round includes what is missing.
 
 use std::collections::HashSet;
 use std::process::ExitStatus;

@@ -23,7 +23,8 @@ const UNDIRECTED_BANNERS: [&str; 3] = ["# Undirected graph:", "# Undirected grap
 struct EdgeList<'a> {
     columns: &'a Columns,
     is_spaced: bool,
-    /// A row of another length after this line is a mistake, and no sign of another format.
+    /// The last line that the format was detected from. Only up to here may a row of another length
+    /// suggest an adjacency list.
     last_sampled_line: u64,
     ways: Ways,
     names: NameSet,
@@ -38,6 +39,7 @@ pub(super) fn read(
     options: &Reader,
 ) -> Result<Network, ReadError> {
     let first = &opening.rows[0];
+    // The added colon lets a bare "# Undirected graph" match too.
     let is_banner =
         |line: &str| UNDIRECTED_BANNERS.iter().any(|start| format!("{line}:").starts_with(start));
     let is_undirected = opening.comments_above(first.line).any(is_banner);
@@ -105,9 +107,10 @@ impl EdgeList<'_> {
         self.attributes.end_edge(row.line)
     }
 
-    /// Refuses the file if its rows leave another reading of the first one.
+    /// Checks what the first row was taken for against the whole file, and fails if it is ambiguous.
     fn confirm_first_row(&self, opening: &Opening<'_>) -> Result<(), Cause> {
         let first = &opening.rows[0];
+        // Without a header, a first edge such as `#3,b` was skipped as a comment.
         for comment in opening.comments_above(first.line).filter(|_| !self.is_spaced) {
             let name = comment.split(char::from(opening.separator)).next().unwrap_or_default();
             if self.columns.first_row.is_edge() && self.names.contains(name.trim()) {

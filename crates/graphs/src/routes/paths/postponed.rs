@@ -5,7 +5,8 @@
 //! A deviation waits under the lower bound that the shortest-path tree gives. When that is the
 //! least of all, it is [repaired](super::repair), and its best path becomes a candidate. A
 //! candidate is accepted once no waiting deviation has a bound below its cost. Most deviations are
-//! never repaired. While a path is marked, a few more of its deviations are repaired early.
+//! never repaired. One path at a time is *marked*: its vertices are indexed by position. Marking takes
+//! linear time, so several of that path's deviations are repaired together.
 //!
 //! A repair that runs long goes back to wait under the bound that it has proven by then. So a
 //! deviation with no path, or only expensive ones, does not cost a search of the whole graph.
@@ -303,7 +304,7 @@ impl<'g, W: Cost> Postponed<'g, W> {
         let FirstArcs::FromRank(rank) = deviation.item.first_arcs else {
             return add(deviation.item);
         };
-        // Arcs that were split off later would have only the tree's bound again.
+        // All of the hub's arcs are split off now, since one split off later would lose its exact cost.
         for (_, arc) in self.hubs.allowed_from(self.deviations.spur_graph(spur), rank) {
             add(Waiting::new(spur, FirstArcs::Only(arc.id)));
         }

@@ -29,7 +29,8 @@ pub(super) struct Grouper {
     list: Option<ListFormat>,
     /// Whether a title or a label has called the next board a goal.
     is_goal: bool,
-    /// Whether the file begins with a title; `None` at its start. If not, later words are errors.
+    /// Whether a title came before the first entry, or `None` until either is seen. If none did, a later
+    /// title is an error unless it has a label, names a goal or gives a size.
     has_titles: Option<bool>,
 }
 
@@ -107,8 +108,10 @@ impl Grouper {
                 .is_some_and(|above| line.continues(above, &self.pending.tiles));
         self.take_size_line_above(&line, is_next_row);
 
+        // A row with at most one unreadable cell is a mistyped row, not a title.
         let is_mistyped_row = is_next_row && count_tiles(&line.text) + 1 >= line.width.max(2);
         let is_title = !is_board && !is_mistyped_row && line.is_title() && line.sides().is_none();
+        // pandas writes a header such as ",0,1,2", which counts as a title.
         if is_title || (line.text.starts_with(',') && line.numbers_columns()) {
             return self.add_title(&line);
         }

@@ -70,7 +70,7 @@ impl Search {
                 if let Some(plan) = latest_plan.clone() {
                     return self.hard_pass(&plan, budget, save);
                 }
-                // Ordinary passes only go towards the goal, and turning would lose this pass's work.
+                // Ordinary passes search only from the board. To switch would discard this pass's work.
                 if self.state.task.is_reversed && !self.state.is_pass_untouched() {
                     return Err(StopReason::Memory.into());
                 }

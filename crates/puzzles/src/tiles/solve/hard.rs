@@ -1,4 +1,6 @@
 //! One pass of a hard 24-puzzle: beams for a solution to beat, and then a two-sided search.
+//!
+//! "The filter" is the Bloom filter that the two-sided search fills from the far end.
 
 use search_core::internal::BudgetHooks;
 use search_core::{Budget, Limits};
@@ -88,7 +90,8 @@ impl Search {
         }
 
         // Filling the filter takes at least half a byte a node, so limiting the filter limits the
-        // fill. The searcher fixes its two thresholds in this estimate, and keeps them for the slices.
+        // fill. This first estimate also makes `two_sided` choose how deep each side goes. It keeps that
+        // choice for the slices below, so the smaller memory limit is needed only here.
         let max_filter_bytes = (self.max_unsaved_nodes(budget) / 2).max(MIN_FILTER_BYTES);
         let limits = Limits::new().memory(budget.memory_left().min(max_filter_bytes as usize));
         self.set_forecast(two_sided.estimate_rest(&self.state.checkpoint, &limits.start())?);

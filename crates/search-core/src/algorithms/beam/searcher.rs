@@ -32,8 +32,9 @@ pub struct Beam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     next: usize,
     /// The least g in the layer.
     least_g: S::Cost,
-    /// The cheapest goal so far, and its g, which is infinite until there is one.
+    /// The cheapest goal so far.
     best_goal: Option<GoalNode>,
+    /// The g of `best_goal`, or infinity until there is one.
     best_cost: S::Cost,
     /// The states of the layer before.
     parents: Vec<S::State>,
@@ -277,7 +278,7 @@ where
             self.offer_starts()?;
             self.choose_layer()?;
         }
-        // The budget may be shared, and then its stride has a forecast of another search's memory.
+        // A shared budget may hold another search's memory forecast, so the limits are checked anew.
         budget.force_check();
         while !self.layer.is_empty() {
             let end = self.expand_batch(budget, observer);
@@ -287,7 +288,7 @@ where
             if self.next == self.layer.len() {
                 self.stats.peak_memory = self.stats.peak_memory.max(self.bytes(0));
                 self.choose_layer()?;
-                // The stride's memory forecast did not cover the next layer.
+                // The last memory forecast did not cover the new layer.
                 budget.force_check();
             }
         }

@@ -69,6 +69,7 @@ where
         let rule = iteration.rule;
         let mut paths = PathArena::new(subtree.ancestors.iter().chain([&subtree.state]).cloned());
         let depth = subtree.ancestors.len() as u32;
+        // The arena starts as a single path, so the root's entry equals its depth.
         let mut stack = vec![Stacked { node: subtree.node, entry: depth, depth }];
         // On the heap, since a memo may be large.
         let mut batch_room = vec![stack[0]; BATCH_SIZE].into_boxed_slice();
@@ -114,8 +115,8 @@ where
                     break;
                 }
                 if let Err(reason) = iteration.begin_expansion(state, stacked.depth as usize) {
-                    // The rest of the batch goes back, and the children so far still continue top of
-                    // it.
+                    // The rest of the batch returns to the stack, and the children so far are
+                    // pushed on top of it.
                     stack.extend_from_slice(&batch[..=index]);
                     stop = Some(reason);
                     break;

@@ -24,7 +24,7 @@ use crate::space::{Space, expand, state_bytes};
 
 /// Passes stay on the calling thread until the search has expanded this many nodes.
 const MIN_NODES_FOR_THREADS: u64 = 5_000;
-/// A pass is cut into a subtree for this many nodes of the passes before it.
+/// A pass gets one subtree for every this many nodes that earlier passes expanded.
 const NODES_PER_SUBTREE: u64 = 512;
 /// Subtrees differ in size a thousandfold, so balancing the threads needs many of them.
 const MIN_SUBTREES: u64 = 32;
@@ -135,6 +135,7 @@ where
             }
             Some((_, first)) => return first.result,
         };
+        // The first ending was a stop. The unsearched parts are recorded in order, for resuming.
         for (task, subtree) in subtrees.into_iter().enumerate() {
             match endings.remove(&task) {
                 Some(Ending { result: Err(Error::Stopped(_)), unsearched, .. }) => {
