@@ -18,7 +18,7 @@ pub(super) struct Preparation {
     /// Build a contraction hierarchy first, which makes many queries on roads faster
     #[arg(long)]
     prepare: bool,
-    /// The same, and keep it in this file, which is built again only if the graph has changed
+    /// The same, and keep it in this file, which is built again if it is damaged or the graph has changed
     #[arg(long, value_name = "FILE")]
     pub(super) hierarchy: Option<PathBuf>,
 }

@@ -27,7 +27,7 @@ pub(crate) struct FindPath {
     /// The start: column and row, from 0,0 at the top left [default: the maze's S]
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
     from: Option<Point>,
-    /// A goal; of several, the nearest is taken [default: the maze's G, E or T]
+    /// A goal; of several, the nearest is taken [default: the maze's marked goals, such as G]
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
     to: Vec<Point>,
     #[command(flatten)]
