@@ -54,6 +54,7 @@ fn ends_that_nothing_states_are_refused() {
             ),
             ("p -> q\nq -> r", "? --ends 1,3"),
             ("1 7 8\n2 8 9\n3 7 9", "? --format matrix or --ends 2,3"),
+            ("0 1 1\n1 2 1\n2 3 1\n3 0 1", "0>1=1 1>2=1 2>3=1 3>0=1"),
             ("1 2 7\n2 3 8\n3 1 9", "1>2=7 2>3=8 3>1=9"),
             (
                 "from,to,source,target\np,q,r,s",

@@ -178,12 +178,18 @@ impl Columns {
         {
             return Some("the third column is no weight, so any two could be the ends");
         }
-        // In a path or a cycle the first column counts the rows too.
+        // In a path or a cycle the first column counts the rows too. The last two columns are then no
+        // ends if they share no name, or if the second counts as well and the third never changes.
         let only_first_two_meet =
             common_names(body, first, second) > 0 && common_names(body, second, third) == 0;
+        let is_even_path = counts_rows(&body[..body.len() - 1], second)
+            && body.iter().all(|row| row.cell(third) == body[0].cell(third));
         let could_be_vertex =
             |row: &Row| !is_number(row.cell(third)) || parse_whole(row.cell(third)).is_some();
-        (counts_rows(body, first) && body.iter().all(could_be_vertex) && !only_first_two_meet)
+        (counts_rows(body, first)
+            && body.iter().all(could_be_vertex)
+            && !only_first_two_meet
+            && !is_even_path)
             .then_some("the first column could number the rows, or hold an end of each edge")
     }
 
