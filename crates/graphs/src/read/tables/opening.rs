@@ -38,7 +38,15 @@ impl<'a> Opening<'a> {
             Some(Format::Csv) => b"\t;,|",
             _ => &SEPARATORS,
         };
-        let mut splits = Vec::from_iter(separators.iter().map(|&one| Self::split(sample, one)));
+        // A separator that does not occur would only make a copy of every line.
+        let occurs = |one: &&u8| {
+            sample.text.contains(one) || (**one == b' ' && sample.text.contains(&b'\t'))
+        };
+        let mut splits =
+            Vec::from_iter(separators.iter().filter(occurs).map(|&one| Self::split(sample, one)));
+        if splits.is_empty() {
+            splits.push(Self::split(sample, separators[0]));
+        }
         let headed = splits
             .iter()
             .enumerate()
