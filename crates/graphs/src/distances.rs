@@ -3,8 +3,8 @@
 //! This is the engine's Dijkstra (Dijkstra, "A Note on Two Problems in Connexion with Graphs",
 //! Numerische Mathematik 1, 1959), paused each time that it settles a vertex.
 
+use search_core::internal::RankedStore;
 use search_core::internal::{BestFirstHooks, SkipOverflows};
-use search_core::parts::RankedStore;
 use search_core::{
     BestFirst, Blind, Budget, Cost, Limits, NoGoal, Problem, Settled, Stats, StopReason,
 };
@@ -62,7 +62,7 @@ impl<W: Cost> Graph<W> {
     #[doc(alias("single_source", "SSSP", "isochrone", "dijkstra_all", "shortest_path_tree"))]
     pub fn distances(&self, source: Vertex) -> Result<Distances<'_, W>, Error> {
         let problem = Problem::new(self.split(), self.check(source)?);
-        let search = problem.dijkstra().skipping_overflows().ranked();
+        let search = problem.dijkstra().skipping_overflows().with_store(RankedStore::default());
         Ok(Distances { search, source, budget: Some(Limits::new().start()) })
     }
 }

@@ -9,7 +9,8 @@ pub use crate::algorithms::{
     BestFirstHooks, Paused, PausedBfs, PausedBidirectional, build_by_dijkstra,
 };
 pub use crate::base::{max_cost, min_cost};
-pub use crate::parts::two_way_store::RankedLabels;
+pub use crate::parts::index::ByRank;
+pub use crate::parts::ranked_store::RankedStore;
 pub use crate::run::{BudgetHooks, Pause, SkipOverflows, WithStats};
 
 /// Forecasts of memory use, and arrays on huge pages.

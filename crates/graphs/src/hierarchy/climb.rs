@@ -2,8 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use search_core::internal::RankedStore;
 use search_core::internal::SkipOverflows;
-use search_core::parts::{HeapQueue, RankedStore};
+use search_core::parts::HeapQueue;
 use search_core::{BestFirst, Blind, NoGoal, Problem, Space, Successors};
 
 use super::links::{Direction, Links, Rank, Weight};

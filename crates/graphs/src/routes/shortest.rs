@@ -2,7 +2,7 @@
 //! up a hierarchy if there is one, and otherwise by the engine's bidirectional Dijkstra.
 
 use foldhash::HashMap;
-use search_core::internal::{RankedLabels, SkipOverflows};
+use search_core::internal::{ByRank, SkipOverflows};
 use search_core::{
     BidirectionalBestFirst, Blind, Budget, Cost, Error, Outcome, Problem, Searcher, Stats,
     StopReason,
@@ -13,8 +13,7 @@ use crate::hierarchy::handle::Hierarchy;
 use crate::model::ids::{ArcId, Vertex};
 use crate::model::subgraph::Subgraph;
 
-type Bidirectional<'g, W> =
-    BidirectionalBestFirst<Subgraph<'g, W>, Blind<W>, Blind<W>, RankedLabels<W>>;
+type Bidirectional<'g, W> = BidirectionalBestFirst<Subgraph<'g, W>, Blind<W>, Blind<W>, ByRank>;
 
 pub(super) struct Shortest<'g, W: Cost> {
     graph: Subgraph<'g, W>,

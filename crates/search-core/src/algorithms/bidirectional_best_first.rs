@@ -17,10 +17,11 @@
 //! This is not two [`BestFirst`](crate::BestFirst) searches, because one table serves both sides here,
 //! so that a child costs one look-up rather than two.
 
+use std::borrow::Borrow;
 use std::hash::Hash;
 
 use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
-use crate::parts::{AdaptiveQueue, HashedLabels, NodeId, Queue, RankedLabels, TwoWayStore};
+use crate::parts::{AdaptiveQueue, ByHash, ByRank, Index, Lookup, NodeId, Numbering, Queue};
 use crate::problem::{Blind, FnHeuristic, GoalSet, Heuristic, Problem};
 use crate::run::{
     Budget, Fault, Limits, Observer, Outcome, SearchResult, Searcher, SkipOverflows, Stats,
@@ -34,28 +35,27 @@ const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
 /// A [`Searcher`] by Dijkstra's algorithm or A* from both ends. `H` estimates the cost to a goal, and
-/// `B` the cost from a start. `L` is how states are looked up; see [`ranked`](Self::ranked).
+/// `B` the cost from a start. `I` is how states are looked up; see [`ranked`](Self::ranked).
 pub struct BidirectionalBestFirst<
     S: Space,
     H = Blind<<S as Space>::Cost>,
     B = Blind<<S as Space>::Cost>,
-    L = HashedLabels<<S as Space>::State, <S as Space>::Cost>,
+    I = ByHash,
 > {
     problem: Problem<S, GoalSet<S::State>, H>,
     from_start: B,
     /// Whether the keys and the bound are MM's.
     is_informed: bool,
     is_started: bool,
-    table: Table<L, S::Cost>,
+    table: Table<S::State, S::Cost, I>,
     lower_bound: S::Cost,
     stats: Stats,
     fault: Fault,
 }
 
 /// The labels and queues of both sides: everything that an expansion changes.
-struct Table<L, C> {
-    /// What each side knows of each state.
-    labels: L,
+struct Table<State, C, I> {
+    nodes: Numbering<State, Node<State, C>, I>,
     sides: [Side<C>; 2],
     /// The cheapest path joined so far, and the node at which its halves meet.
     best_cost: C,
@@ -64,6 +64,25 @@ struct Table<L, C> {
     skips_overflows: bool,
     /// Whether a path has been dropped, or two halves have met, whose cost does not fit the type.
     has_overflowed: bool,
+}
+
+/// What the two sides know of a state. Both labels lie together, so one look-up relaxes a child and
+/// shows whether the sides have met there.
+struct Node<State, C> {
+    /// The value from the forward side's cheapest path, if it has one.
+    state: State,
+    /// The cost from each side's end; infinite where that side has not reached the state.
+    g: [C; 2],
+    /// The next node towards each side's end. An end is its own parent.
+    parents: [NodeId; 2],
+    is_open: [bool; 2],
+}
+
+impl<State, C> Borrow<State> for Node<State, C> {
+    #[inline(always)]
+    fn borrow(&self) -> &State {
+        &self.state
+    }
 }
 
 struct Side<C> {
@@ -136,11 +155,11 @@ impl<S: Space<State: Eq + Hash>, H> Problem<S, GoalSet<S::State>, H> {
     }
 }
 
-impl<L, C: Cost> Table<L, C> {
-    fn new(labels: L) -> Self {
+impl<State: Clone + PartialEq, C: Cost, I: Default> Table<State, C, I> {
+    fn new() -> Self {
         let new_side = |_| Side { open: AdaptiveQueue::default(), queued: 0, first: None };
         Self {
-            labels,
+            nodes: Numbering::default(),
             sides: [FORWARD, BACKWARD].map(new_side),
             best_cost: C::INFINITE,
             meeting: None,
@@ -151,24 +170,37 @@ impl<L, C: Cost> Table<L, C> {
 
     /// Records a path from this side's end to `state`, if it is the cheapest yet.
     #[inline(always)]
-    fn relax<S: Space<Cost = C>>(
+    fn relax<S: Space<State = State, Cost = C>>(
         &mut self,
         space: &S,
         side: usize,
-        state: &S::State,
+        state: State,
         g: C,
         parent: Option<NodeId>,
         key: impl Fn(&S::State, C) -> Result<Option<C>, Error>,
     ) -> Result<(), Error>
     where
-        L: TwoWayStore<S>,
+        I: Index<S>,
     {
-        let node = self.labels.node(space, state)?;
-        if g >= self.labels.g(node, side) {
-            return Ok(());
-        }
-        self.labels.open(node, side, g, parent.unwrap_or(node));
-        let other_g = self.labels.g(node, 1 - side);
+        let node = match self.nodes.look_up(space, &state)? {
+            Lookup::Absent { key } => {
+                let unreached =
+                    Node { state, g: [C::INFINITE; 2], parents: [0; 2], is_open: [false; 2] };
+                self.nodes.append(space, key, unreached)?
+            }
+            Lookup::Found(node) if g >= self.nodes[node as usize].g[side] => return Ok(()),
+            Lookup::Found(node) => {
+                if side == FORWARD {
+                    self.nodes.replace(space, node, Node { state, ..self.nodes[node as usize] });
+                }
+                node
+            }
+        };
+        let labels = &mut self.nodes[node as usize];
+        labels.g[side] = g;
+        labels.parents[side] = parent.unwrap_or(node);
+        labels.is_open[side] = true;
+        let other_g = labels.g[1 - side];
         if other_g != C::INFINITE {
             match g.try_add(other_g) {
                 Some(joined) if joined < self.best_cost => {
@@ -179,7 +211,7 @@ impl<L, C: Cost> Table<L, C> {
                 None => self.has_overflowed = true,
             }
         }
-        if let Some(key) = key(state, g)? {
+        if let Some(key) = key(self.nodes.state(node), g)? {
             self.sides[side].open.push(key, key.minus(g), node);
             self.sides[side].queued += 1;
         }
@@ -188,31 +220,26 @@ impl<L, C: Cost> Table<L, C> {
 
     /// Returns the least key of a side, with its node, or `None` if that side is finished.
     #[inline(always)]
-    fn first<S: Space>(&mut self, side: usize) -> Option<(C, NodeId)>
-    where
-        L: TwoWayStore<S>,
-    {
+    fn first(&mut self, side: usize) -> Option<(C, NodeId)> {
         let Side { open, queued, first } = &mut self.sides[side];
         while first.is_none() {
             let (key, node) = open.pop()?;
             *queued -= 1;
             // A node that was queued again has left a stale entry.
-            if self.labels.close(node, side) {
+            if std::mem::take(&mut self.nodes[node as usize].is_open[side]) {
                 *first = Some((key, node));
             }
         }
         *first
     }
 
-    fn best_path<S: Space>(&self, space: &S) -> Option<Vec<S::State>>
-    where
-        L: TwoWayStore<S>,
-    {
+    fn best_path(&self) -> Option<Vec<State>> {
         let meeting = self.meeting?;
-        let to_end = |side| {
-            let parent_of =
-                move |node| Some(self.labels.parent(node, side)).filter(|&parent| parent != node);
-            ancestors(meeting, parent_of).map(|node| self.labels.state(space, node))
+        let to_end = |side: usize| {
+            let parent_of = move |node: NodeId| {
+                Some(self.nodes[node as usize].parents[side]).filter(|&parent| parent != node)
+            };
+            ancestors(meeting, parent_of).map(|node| self.nodes.state(node).clone())
         };
         let mut states = root_first(to_end(FORWARD));
         states.extend(to_end(BACKWARD).skip(1));
@@ -222,10 +249,10 @@ impl<L, C: Cost> Table<L, C> {
     /// Returns the bytes that it would hold with `extra` more states.
     fn bytes<S: Space>(&self, space: &S, extra: usize) -> usize
     where
-        L: TwoWayStore<S>,
+        I: Index<S>,
     {
         let queues: usize = self.sides.iter().map(|side| side.open.bytes(extra)).sum();
-        self.labels.bytes(space, extra).saturating_add(queues)
+        self.nodes.bytes(space, extra).saturating_add(queues)
     }
 }
 
@@ -250,7 +277,7 @@ fn key_of<State, Action, C: Cost>(
 
 impl<S: Space, H, B> BidirectionalBestFirst<S, H, B> {
     /// Indexes states by rank instead of hashing them. The search starts from scratch.
-    pub fn ranked(self) -> BidirectionalBestFirst<S, H, B, RankedLabels<S::Cost>>
+    pub fn ranked(self) -> BidirectionalBestFirst<S, H, B, ByRank>
     where
         S: Ranked,
     {
@@ -261,17 +288,17 @@ impl<S: Space, H, B> BidirectionalBestFirst<S, H, B> {
     }
 }
 
-impl<S: Space, H, B, L> BidirectionalBestFirst<S, H, B, L> {
+impl<S: Space, H, B, I> BidirectionalBestFirst<S, H, B, I> {
     fn new(problem: Problem<S, GoalSet<S::State>, H>, from_start: B, is_informed: bool) -> Self
     where
-        L: Default,
+        I: Default,
     {
         Self {
             problem,
             from_start,
             is_informed,
             is_started: false,
-            table: Table::new(L::default()),
+            table: Table::new(),
             lower_bound: S::Cost::ZERO,
             stats: Stats::default(),
             fault: Fault::default(),
@@ -279,27 +306,27 @@ impl<S: Space, H, B, L> BidirectionalBestFirst<S, H, B, L> {
     }
 }
 
-impl<S, H, B, L> BidirectionalBestFirst<S, H, B, L>
+impl<S, H, B, I> BidirectionalBestFirst<S, H, B, I>
 where
-    L: TwoWayStore<S>,
+    I: Index<S>,
     S: Reversible<State: Eq + Hash>,
     H: Heuristic<S::State, S::Action, Cost = S::Cost>,
     B: Heuristic<S::State, S::Action, Cost = S::Cost>,
 {
     fn start(&mut self, budget: &Budget) -> Result<(), Error> {
         let Problem { space, starts, goal, heuristic } = &self.problem;
-        // Ranked labels are allocated all at once.
+        // An index by rank is allocated all at once.
         if !budget.fits(self.table.bytes(space, 0)) {
             return Err(StopReason::Memory.into());
         }
-        self.table.labels.start(space)?;
+        self.table.nodes.reset(space)?;
         for start in starts {
             let key = |state: &S::State, g| key_of(heuristic, self.is_informed, state, g);
-            self.table.relax(space, FORWARD, start, S::Cost::ZERO, None, key)?;
+            self.table.relax(space, FORWARD, start.clone(), S::Cost::ZERO, None, key)?;
         }
         for goal in goal.states() {
             let key = |state: &S::State, g| key_of(&self.from_start, self.is_informed, state, g);
-            self.table.relax(space, BACKWARD, goal, S::Cost::ZERO, None, key)?;
+            self.table.relax(space, BACKWARD, goal.clone(), S::Cost::ZERO, None, key)?;
         }
         self.is_started = true;
         Ok(())
@@ -347,7 +374,7 @@ where
             let space = &problem.space;
             let side = if goes_forward { FORWARD } else { BACKWARD };
             let node = if goes_forward { forward_node } else { backward_node };
-            let state = table.labels.state(space, node);
+            let state = table.nodes.state(node).clone();
             observer.expanded(&state);
             stats.expanded += 1;
             let first = First { side, node, state };
@@ -359,7 +386,7 @@ where
                 first.expand(space, &Reversed(space), key, table, stats)?;
             }
         }
-        let states = self.table.best_path(&self.problem.space);
+        let states = self.table.best_path();
         if states.is_none() && self.table.has_overflowed {
             return Err(Error::Overflow);
         }
@@ -379,7 +406,7 @@ struct First<State> {
     state: State,
 }
 
-impl<State> First<State> {
+impl<State: Clone + PartialEq> First<State> {
     /// Expands the node by the moves of `direction`, which is `space` or its reverse.
     #[inline(always)]
     fn expand<S: Space<State = State>>(
@@ -387,10 +414,10 @@ impl<State> First<State> {
         space: &S,
         direction: &impl Space<State = State, Cost = S::Cost>,
         key: impl Fn(&State, S::Cost) -> Result<Option<S::Cost>, Error>,
-        table: &mut Table<impl TwoWayStore<S>, S::Cost>,
+        table: &mut Table<State, S::Cost, impl Index<S>>,
         stats: &mut Stats,
     ) -> Result<(), Error> {
-        let g = table.labels.g(self.node, self.side);
+        let g = table.nodes[self.node as usize].g[self.side];
         // The space gets no parent: one that skips moves by the parent keeps one shortest path to each
         // state, and the two sides might keep different ones.
         expand(
@@ -401,7 +428,7 @@ impl<State> First<State> {
             |_, child, cost| {
                 stats.generated += 1;
                 match g.plus(cost) {
-                    Ok(g) => table.relax(space, self.side, &child, g, Some(self.node), &key),
+                    Ok(g) => table.relax(space, self.side, child, g, Some(self.node), &key),
                     Err(Error::Overflow) if table.skips_overflows => {
                         table.has_overflowed = true;
                         Ok(())
@@ -415,9 +442,9 @@ impl<State> First<State> {
     }
 }
 
-impl<S, H, B, L> Searcher<S> for BidirectionalBestFirst<S, H, B, L>
+impl<S, H, B, I> Searcher<S> for BidirectionalBestFirst<S, H, B, I>
 where
-    L: TwoWayStore<S>,
+    I: Index<S>,
     S: Reversible<State: Eq + Hash>,
     H: Heuristic<S::State, S::Action, Cost = S::Cost>,
     B: Heuristic<S::State, S::Action, Cost = S::Cost>,
@@ -441,9 +468,10 @@ where
         if let Outcome::Found(solution) = &outcome {
             // The path was replayed from the start, and must cost what its two halves did. Each move may
             // add a rounding error, at worst that of an `f32`, which a custom cost may hold too.
-            let cost = solution.cost().to_f64();
-            let rounding = cost * solution.actions().len() as f64 * f64::from(f32::EPSILON);
-            if (cost - self.table.best_cost.to_f64()).abs() > rounding {
+            let (cost, halves) = (solution.cost(), self.table.best_cost);
+            let error_of_a_move = if S::Cost::WHOLE { 0.0 } else { f64::from(f32::EPSILON) };
+            let rounding = cost.to_f64() * solution.actions().len() as f64 * error_of_a_move;
+            if max_cost(cost, halves).minus(min_cost(cost, halves)).to_f64() > rounding {
                 return Err(Error::HiddenData { method: "a bidirectional search" });
             }
         }
@@ -451,7 +479,7 @@ where
     }
 }
 
-impl<S: Space, H, B, L> SkipOverflows for BidirectionalBestFirst<S, H, B, L> {
+impl<S: Space, H, B, I> SkipOverflows for BidirectionalBestFirst<S, H, B, I> {
     fn skipping_overflows(mut self) -> Self {
         self.table.skips_overflows = true;
         self

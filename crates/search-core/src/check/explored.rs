@@ -6,7 +6,7 @@
 use std::hash::Hash;
 
 use crate::base::{Cost, Error, check_cost};
-use crate::parts::{Interner, NodeId};
+use crate::parts::{NodeId, Numbering};
 use crate::run::{BudgetHooks, Limits, Stats};
 use crate::space::{Space, expand};
 
@@ -23,7 +23,7 @@ pub(super) struct Edge<S: Space> {
 
 /// The states reached, in order. The first `expanded` have had their moves checked.
 pub(super) struct Explored<State> {
-    pub(super) states: Interner<State>,
+    pub(super) states: Numbering<State>,
     pub(super) expanded: usize,
 }
 
@@ -44,20 +44,19 @@ pub(super) fn explore<S: Space<State: Eq + Hash>>(
 ) -> Result<Explored<S::State>, Error> {
     let mut budget = limits.start();
     let mut stats = Stats::default();
-    let mut states = Interner::default();
+    let mut states = Numbering::<S::State>::default();
     for start in starts {
-        states.intern(start.clone());
+        states.number(space, start, || start.clone())?;
     }
 
     let mut expanded = 0;
     let mut edges = Vec::new();
     while expanded < states.len() && states.len() <= MAX_STATES {
-        let state = states.as_slice()[expanded].clone();
+        let state = states[expanded].clone();
         let bytes_after = |expansions| {
             let extra = stats.forecast_successors(expansions);
-            let owned = (states.len() + extra) * space.heap_bytes(&state);
             let kept_by_caller = (stats.generated as usize + extra) * bytes_per_move;
-            states.bytes(extra) + owned + kept_by_caller
+            states.bytes(space, extra) + kept_by_caller
         };
         // A limit is not a failure here: the report says how far the check got.
         if let Err(reason) = budget.spend(S::Cost::ZERO, bytes_after) {
@@ -66,11 +65,11 @@ pub(super) fn explore<S: Space<State: Eq + Hash>>(
         }
         edges.clear();
         expand(space, &state, None, |action, child, cost| {
-            let child = states.intern(child) as usize;
+            let child = states.number(space, &child, || child.clone())? as usize;
             edges.push(Edge { action, child, cost: check_cost(cost)? });
             Ok(())
         })?;
-        visit(states.as_slice(), expanded, &edges)?;
+        visit(&states, expanded, &edges)?;
         stats.expanded += 1;
         stats.generated += edges.len() as u64;
         expanded += 1;

@@ -48,7 +48,7 @@ where
             explore(&self.space, &self.starts, limits, bytes_per_move, |states, node, edges| {
                 check.check_moves(states, node, edges)
             })?;
-        check.check_distances(explored.states.as_slice(), &self.goal)?;
+        check.check_distances(&explored.states, &self.goal)?;
         Ok(check.report.covering(&explored))
     }
 }

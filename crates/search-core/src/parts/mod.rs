@@ -7,7 +7,7 @@
 //! | Trait | In the literature | Default | Others |
 //! | --- | --- | --- | --- |
 //! | [`Queue`] | the open list | [`AdaptiveQueue`] | [`HeapQueue`] |
-//! | [`Store`] | the closed list, with g-values and parents | [`HashedStore`] | [`RankedStore`], [`TreeStore`] |
+//! | [`Store`] | the closed list, with g-values and parents | [`NodeStore`] | [`TreeStore`] |
 //! | [`StateSet`] | the visited set | [`HashedSet`] | [`RankedSet`] |
 //!
 //! Each part can say what it would hold after more states, so that a search stops *before* it passes
@@ -15,32 +15,29 @@
 
 mod arena;
 mod bucket_queue;
-mod hash_table;
 mod hashed_set;
-mod hashed_store;
 mod heap_queue;
-mod interner;
+pub(crate) mod index;
 pub(crate) mod memory;
+mod node_store;
 mod numbering;
 mod queue;
 mod ranked_set;
-mod ranked_store;
+pub(crate) mod ranked_store;
 mod state_set;
 mod store;
 mod tree_store;
-pub(crate) mod two_way_store;
 
 pub(crate) use arena::Arena;
 pub use bucket_queue::AdaptiveQueue;
 pub use hashed_set::HashedSet;
-pub use hashed_store::HashedStore;
 pub use heap_queue::HeapQueue;
-pub(crate) use interner::Interner;
-pub(crate) use numbering::Numbering;
+pub(crate) use index::{ByHash, ByRank, Index};
+pub use node_store::NodeStore;
+pub(crate) use numbering::{Lookup, Numbering};
 pub use queue::Queue;
 pub use ranked_set::RankedSet;
-pub use ranked_store::RankedStore;
+pub(crate) use ranked_store::RankedStore;
 pub use state_set::StateSet;
 pub use store::{Arrival, NodeId, Store};
 pub use tree_store::TreeStore;
-pub(crate) use two_way_store::{HashedLabels, RankedLabels, TwoWayStore};

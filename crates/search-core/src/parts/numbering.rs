@@ -1,76 +1,170 @@
-//! Numbers for states, for a search that keeps its own records of them.
+//! Interning: each state is stored once, in an arena, and an index finds its number.
+//!
+//! `indexmap` does the same, but keeps a 64-bit hash and a 64-bit index for each item, and doubles
+//! its list. For a state of one word, that is over twice the memory.
 
-use std::hash::Hash;
+use std::borrow::Borrow;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
 
-use super::hash_table::check_room;
-use super::interner::{Interner, Lookup};
+use super::arena::Arena;
+use super::index::{ByHash, Index};
 use super::memory::OwnedBytes;
 use super::store::NodeId;
 use crate::base::Error;
 use crate::space::Space;
 
-/// Distinct states, numbered from zero in the order of their arrival.
-pub(crate) struct Numbering<State> {
-    states: Interner<State>,
+/// The most states that are numbered. That leaves a number's top bit for a flag, and the largest
+/// number below it for "no parent".
+pub(crate) const MAX_STATES: u32 = (1 << 31) - 1;
+
+/// Distinct states, numbered from zero in the order of their arrival, as a slice of items.
+///
+/// An item is a state, or a struct that holds one beside what a search knows of it. One cache miss then
+/// fetches both.
+#[derive(Clone, Debug)]
+pub(crate) struct Numbering<State, Item = State, I = ByHash> {
+    items: Arena<Item>,
+    index: I,
     owned: OwnedBytes,
+    state: PhantomData<State>,
 }
 
-impl<State> Numbering<State> {
-    pub(crate) fn new() -> Self {
-        Self { states: Interner::default(), owned: OwnedBytes::default() }
+/// The result of [`Numbering::look_up`].
+pub(crate) enum Lookup {
+    Found(NodeId),
+    /// Carries the key, so that [`Numbering::append`] need not compute it again.
+    Absent {
+        key: u64,
+    },
+}
+
+impl<State, Item, I: Default> Default for Numbering<State, Item, I> {
+    fn default() -> Self {
+        Self {
+            items: Arena::default(),
+            index: I::default(),
+            owned: OwnedBytes::default(),
+            state: PhantomData,
+        }
     }
 }
 
-impl<State: Clone + Eq + Hash> Numbering<State> {
-    pub(crate) fn clear(&mut self) {
-        self.states.clear();
+impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
+    /// Forgets every state, and keeps the memory. An index by rank must be reset before its first use.
+    pub(crate) fn reset<S: Space<State = State>>(&mut self, space: &S) -> Result<(), Error>
+    where
+        I: Index<S>,
+    {
+        self.items.clear();
         self.owned = OwnedBytes::default();
+        self.index.reset(space)
     }
 
-    /// Returns the number of `state`. A new state gets the next unused number, by which the caller can
-    /// detect it.
     #[inline(always)]
-    pub(crate) fn number(
-        &mut self,
-        space: &impl Space<State = State>,
+    pub(crate) fn look_up<S: Space<State = State>>(
+        &self,
+        space: &S,
         state: &State,
-    ) -> Result<NodeId, Error> {
-        match self.states.look_up(state) {
-            Lookup::Found(number) => Ok(number),
-            Lookup::Absent { hash } => {
-                check_room(self.states.len())?;
-                self.owned.add(space.heap_bytes(state));
-                Ok(self.states.append(state.clone(), hash))
-            }
+    ) -> Result<Lookup, Error>
+    where
+        I: Index<S>,
+    {
+        let key = self.index.key(space, state)?;
+        let found = self.index.find(key, |number| self.state(number) == state);
+        Ok(found.map_or(Lookup::Absent { key }, Lookup::Found))
+    }
+
+    #[inline(always)]
+    pub(crate) fn find<S: Space<State = State>>(&self, space: &S, state: &State) -> Option<NodeId>
+    where
+        I: Index<S>,
+    {
+        match self.look_up(space, state) {
+            Ok(Lookup::Found(number)) => Some(number),
+            _ => None,
         }
     }
 
-    /// Keeps this value of a state that has its `number` already, and returns the old value.
+    /// Adds an item whose state was found to be absent, and returns its number.
+    #[inline(always)]
+    pub(crate) fn append<S: Space<State = State>>(
+        &mut self,
+        space: &S,
+        key: u64,
+        item: Item,
+    ) -> Result<NodeId, Error>
+    where
+        I: Index<S>,
+    {
+        let number = self.items.len();
+        if number >= MAX_STATES as usize {
+            return Err(Error::TooManyStates { states: number + 1 });
+        }
+        self.index.insert(key, number as NodeId, |earlier| self.items[earlier as usize].borrow());
+        self.owned.add(space.heap_bytes(item.borrow()));
+        self.items.push(item);
+        Ok(number as NodeId)
+    }
+
+    /// Returns the number of `state`, which gets the item `new_item()` if it is new.
+    #[inline(always)]
+    pub(crate) fn number<S: Space<State = State>>(
+        &mut self,
+        space: &S,
+        state: &State,
+        new_item: impl FnOnce() -> Item,
+    ) -> Result<NodeId, Error>
+    where
+        I: Index<S>,
+    {
+        match self.look_up(space, state)? {
+            Lookup::Found(number) => Ok(number),
+            Lookup::Absent { key } => self.append(space, key, new_item()),
+        }
+    }
+
+    /// Puts an item with an equal state in place of the one at `number`, and returns the old one. Equal
+    /// states may differ in data that depends on the path, such as a time of arrival.
     #[inline(always)]
     pub(crate) fn replace(
         &mut self,
         space: &impl Space<State = State>,
         number: NodeId,
-        state: State,
-    ) -> State {
-        let new_bytes = space.heap_bytes(&state);
-        let old_state = self.states.replace(number, state);
-        self.owned.replace(space.heap_bytes(&old_state), new_bytes);
-        old_state
-    }
-
-    #[inline(always)]
-    pub(crate) fn find(&self, state: &State) -> Option<NodeId> {
-        self.states.find(state)
+        item: Item,
+    ) -> Item {
+        self.owned.replace(space.heap_bytes(self.state(number)), space.heap_bytes(item.borrow()));
+        std::mem::replace(&mut self.items[number as usize], item)
     }
 
     #[inline(always)]
     pub(crate) fn state(&self, number: NodeId) -> &State {
-        &self.states.as_slice()[number as usize]
+        self.items[number as usize].borrow()
     }
 
     /// Returns the bytes that it would hold with `extra` more states.
-    pub(crate) fn bytes(&self, extra: usize) -> usize {
-        self.states.bytes(extra).saturating_add(self.owned.forecast(self.states.len(), extra))
+    pub(crate) fn bytes<S: Space>(&self, space: &S, extra: usize) -> usize
+    where
+        I: Index<S>,
+    {
+        let owned = self.owned.forecast(self.items.len(), extra);
+        self.index.bytes(space, extra).saturating_add(self.items.bytes(extra)).saturating_add(owned)
+    }
+}
+
+impl<State, Item, I> Deref for Numbering<State, Item, I> {
+    type Target = [Item];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Item] {
+        &self.items
+    }
+}
+
+/// For what an item holds besides its state. A state changes only through [`Numbering::replace`].
+impl<State, Item, I> DerefMut for Numbering<State, Item, I> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Item] {
+        &mut self.items
     }
 }

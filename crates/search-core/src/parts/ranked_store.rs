@@ -1,4 +1,4 @@
-//! The best-first store for a space that numbers its states.
+//! The best-first store for states that are nothing but their ranks, such as vertices.
 
 use std::hint::select_unpredictable;
 
@@ -7,7 +7,7 @@ use crate::base::{Cost, Error, check_rank};
 use crate::space::Ranked;
 
 /// A [`Store`] with a slot for every rank, for spaces of fewer than 2^32 states. A node's number is
-/// its state's rank.
+/// its state's rank, and states are restored by [`Ranked::unrank`], so they may have no data outside `Eq`.
 ///
 /// It is as large as the space, so reuse it between searches: a reset takes constant time.
 #[derive(Clone, Debug)]

@@ -1,8 +1,9 @@
 //! Goals: a predicate, a set of states, or none.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use crate::parts::Interner;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 /// Says which states end a search. Any `Fn(&State) -> bool` is one.
 pub trait Goal<State> {
@@ -37,7 +38,12 @@ pub struct GoalSet<State>(Members<State>);
 enum Members<State> {
     /// The usual case needs neither an allocation nor a hash.
     One(State),
-    Many(Interner<State>),
+    Many {
+        states: Vec<State>,
+        /// The position of each state, under its hash.
+        positions: HashTable<usize>,
+        hasher: RandomState,
+    },
 }
 
 impl<State> GoalSet<State> {
@@ -45,25 +51,29 @@ impl<State> GoalSet<State> {
     pub fn states(&self) -> &[State] {
         match &self.0 {
             Members::One(state) => std::slice::from_ref(state),
-            Members::Many(states) => states.as_slice(),
+            Members::Many { states, .. } => states,
         }
     }
 }
 
 impl<State: Eq + Hash> FromIterator<State> for GoalSet<State> {
-    fn from_iter<I: IntoIterator<Item = State>>(states: I) -> Self {
-        let mut states = states.into_iter().peekable();
-        let mut set = Interner::default();
-        if let Some(first) = states.next() {
-            if states.peek().is_none() {
-                return Self(Members::One(first));
-            }
-            set.intern(first);
-            for state in states {
-                set.intern(state);
+    fn from_iter<I: IntoIterator<Item = State>>(goals: I) -> Self {
+        let mut goals = goals.into_iter().peekable();
+        let first = match (goals.next(), goals.peek()) {
+            (Some(only), None) => return Self(Members::One(only)),
+            (first, _) => first,
+        };
+        let mut states: Vec<State> = Vec::new();
+        let mut positions = HashTable::new();
+        let hasher = RandomState::default();
+        for goal in first.into_iter().chain(goals) {
+            let hash = hasher.hash_one(&goal);
+            if positions.find(hash, |&at| states[at] == goal).is_none() {
+                positions.insert_unique(hash, states.len(), |&at| hasher.hash_one(&states[at]));
+                states.push(goal);
             }
         }
-        Self(Members::Many(set))
+        Self(Members::Many { states, positions, hasher })
     }
 }
 
@@ -72,7 +82,9 @@ impl<State: Eq + Hash> Goal<State> for GoalSet<State> {
     fn is_goal(&self, state: &State) -> bool {
         match &self.0 {
             Members::One(goal) => goal == state,
-            Members::Many(goals) => goals.find(state).is_some(),
+            Members::Many { states, positions, hasher } => {
+                positions.find(hasher.hash_one(state), |&at| states[at] == *state).is_some()
+            }
         }
     }
 }

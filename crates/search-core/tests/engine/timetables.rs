@@ -65,7 +65,7 @@ impl Reversible for Timetable {
     }
 }
 
-/// These ranks lose the time, and so break their promise.
+/// These ranks lose the time.
 impl Ranked for Timetable {
     fn size(&self) -> usize {
         STATIONS
@@ -158,7 +158,9 @@ fn searches_by_cost_find_the_earliest_arrival() {
             earliest.unwrap_or(0).saturating_sub(stop.time) * shares[stop.station] / 4
         };
         let problem = timetable.problem().heuristic(estimate);
-        let exact: [Box<dyn Searcher<&Timetable>>; 4] = [
+        let exact: [Box<dyn Searcher<&Timetable>>; 6] = [
+            Box::new(problem.clone().dijkstra().ranked()),
+            Box::new(problem.clone().astar().ranked()),
             Box::new(problem.clone().dijkstra()),
             Box::new(problem.clone().astar()),
             Box::new(problem.clone().idastar()),
@@ -246,8 +248,29 @@ fn simple_paths_are_right_or_refused() {
     });
 }
 
+#[test]
+fn bidirectional_searches_are_right_or_refused() {
+    let answers = Cell::new(0);
+    for_all(|timetable, _| {
+        let hashed = timetable.problem().bidirectional_dijkstra().run();
+        let ranked = timetable.problem().bidirectional_dijkstra().ranked().run();
+        let guided = timetable.problem().bidirectional_astar(|_| 0).run();
+        for result in [hashed, ranked, guided] {
+            match result {
+                Ok(outcome) => {
+                    let arrival = outcome.path().map(|path| timetable.replay(path));
+                    assert_eq!(arrival, timetable.earliest(DESTINATION));
+                    answers.set(answers.get() + 1);
+                }
+                Err(error) => assert!(is_refusal(&error), "{error}"),
+            }
+        }
+    });
+    assert!(answers.get() > 0);
+}
+
 fn is_refusal(error: &Error) -> bool {
-    matches!(error, Error::HiddenData { .. })
+    matches!(error, Error::HiddenData { .. } | Error::BrokenPath { .. })
 }
 
 #[test]
@@ -255,7 +278,6 @@ fn methods_that_lose_the_time_are_refused() {
     let timetable = Timetable::new([(0, 0, 1, 5), (0, 0, 2, 6), (1, 20, DESTINATION, 30)]);
     let problem = || timetable.problem();
     assert!(is_refusal(&problem().bidirectional_dijkstra().run().unwrap_err()));
-    assert!(is_refusal(&problem().dijkstra().ranked().run().unwrap_err()));
     assert!(!problem().check_ranks(&Limits::new()).unwrap().findings().is_empty());
 }
 

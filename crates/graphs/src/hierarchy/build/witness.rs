@@ -4,8 +4,9 @@
 //!
 //! The search is cut short. A witness that it misses costs a needless shortcut, never a wrong distance.
 
+use search_core::internal::RankedStore;
 use search_core::internal::{BestFirstHooks, SkipOverflows};
-use search_core::parts::{HeapQueue, RankedStore};
+use search_core::parts::HeapQueue;
 use search_core::{Budget, Cost, Limits, Problem, Space, StopReason, Successors};
 
 use super::overlay::{Overlay, OverlayLink, Ways};

@@ -6,9 +6,10 @@
 
 use std::cell::RefCell;
 
+use search_core::internal::RankedStore;
 use search_core::internal::memory::vec_bytes;
 use search_core::internal::{BudgetHooks, SkipOverflows};
-use search_core::parts::{HeapQueue, RankedStore};
+use search_core::parts::HeapQueue;
 use search_core::{Budget, Cost, Error, Heuristic, Problem, Space, Successors};
 
 use super::selection::Candidate;

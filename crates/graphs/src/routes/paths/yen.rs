@@ -4,8 +4,9 @@
 
 use std::ops::Range;
 
+use search_core::internal::RankedStore;
 use search_core::internal::{BestFirstHooks, BudgetHooks, Pause, Paused, SkipOverflows};
-use search_core::parts::{AdaptiveQueue, RankedStore};
+use search_core::parts::AdaptiveQueue;
 use search_core::{Budget, Cost, Error, Outcome, Problem, Stats, StopReason};
 
 use super::deviation::{Deviations, RestAtSpur};

@@ -7,8 +7,8 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
+use search_core::internal::RankedStore;
 use search_core::internal::{BestFirstHooks, BudgetHooks, SkipOverflows};
-use search_core::parts::RankedStore;
 use search_core::{
     BestFirst, Budget, Cost, Error, Goal, Heuristic, Outcome, Problem, Reversed, Stats, StopReason,
 };
@@ -65,7 +65,7 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
         let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
         let problem =
             problem.with_heuristic(SourceDistances(from_source.map(RefCell::new), PhantomData));
-        let search = problem.astar().skipping_overflows().ranked();
+        let search = problem.astar().skipping_overflows().with_store(RankedStore::default());
         Self { search, radius: W::ZERO, horizon: W::INFINITE }
     }
 

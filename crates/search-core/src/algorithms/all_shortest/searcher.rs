@@ -151,7 +151,7 @@ where
         let mut numbers = vec![UNNUMBERED; store.len()];
         // Returns the position of `state` among `nodes`, if a shortest path reaches it for `g`.
         let mut number = |nodes: &mut Vec<NodeId>, state: &S::State, g: Option<S::Cost>| {
-            let node = store.states.find(state)?;
+            let node = store.states.find(space, state)?;
             if roles[node as usize] == Role::OffPath || g? > store.g(node).with_tolerance() {
                 return None;
             }

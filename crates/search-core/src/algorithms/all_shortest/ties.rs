@@ -32,7 +32,7 @@ struct Tie<C> {
 
 impl<State, C: Cost> TieStore<State, C> {
     pub(super) fn new() -> Self {
-        Self { states: Numbering::new(), nodes: Arena::default(), ties: Arena::default() }
+        Self { states: Numbering::default(), nodes: Arena::default(), ties: Arena::default() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -53,11 +53,10 @@ impl<State, C: Cost> TieStore<State, C> {
 }
 
 impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
-    fn reset(&mut self, _: &S) -> Result<(), Error> {
-        self.states.clear();
+    fn reset(&mut self, space: &S) -> Result<(), Error> {
         self.nodes.clear();
         self.ties.clear();
-        Ok(())
+        self.states.reset(space)
     }
 
     #[inline(always)]
@@ -68,7 +67,7 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
-        let id = self.states.number(space, &state)?;
+        let id = self.states.number(space, &state, || state.clone())?;
         if id as usize == self.nodes.len() {
             self.nodes.push(Node { g: S::Cost::INFINITE, first_tie: END, is_closed: false });
         }
@@ -101,8 +100,8 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
         if was_closed { None } else { Some(node.g) }
     }
 
-    fn closed(&self, _: &S, state: &S::State) -> Option<(NodeId, S::Cost)> {
-        let id = self.states.find(state)?;
+    fn closed(&self, space: &S, state: &S::State) -> Option<(NodeId, S::Cost)> {
+        let id = self.states.find(space, state)?;
         let node = &self.nodes[id as usize];
         if node.is_closed { Some((id, node.g)) } else { None }
     }
@@ -122,9 +121,9 @@ impl<S: Space<State: Eq + Hash>> Store<S> for TieStore<S::State, S::Cost> {
         None
     }
 
-    fn bytes(&self, _: &S, extra: usize) -> usize {
+    fn bytes(&self, space: &S, extra: usize) -> usize {
         self.states
-            .bytes(extra)
+            .bytes(space, extra)
             .saturating_add(self.nodes.bytes(extra))
             .saturating_add(self.ties.bytes(extra))
     }

@@ -220,14 +220,6 @@ where
         }
     }
 
-    /// Given a path that does not cost the g of its last `node`, returns whether the cause is a store that
-    /// rebuilds states without their data outside `Eq`. The harmless cause is a reopened state on the path.
-    #[cold]
-    fn has_lost_data(&self, node: NodeId, states: &[S::State]) -> bool {
-        self.store.stored_state(node).is_none()
-            && states.iter().all(|state| self.settled(state).is_some())
-    }
-
     /// Nodes keep no memo: finding it again once per expansion is cheaper than its memory.
     #[inline(always)]
     fn memo_of(&self, state: &S::State) -> Option<H::Memo> {
@@ -299,15 +291,8 @@ where
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> SearchResult<S> {
         let outcome = self.next_goal(budget, observer)?;
-        let g = outcome.cost();
-        let is_found = g.is_some();
-        let result = outcome.with_whole_path(|node| {
-            let (path, cost) = self.path_with_cost(node)?;
-            if g.is_some_and(|g| g != cost) && self.has_lost_data(node, path.states()) {
-                return Err(Error::HiddenData { method: "a ranked search" });
-            }
-            Ok((path, cost))
-        });
+        let is_found = outcome.cost().is_some();
+        let result = outcome.with_whole_path(|node| self.path_with_cost(node));
         // The caller has not seen this goal, so the next run must not go past it to a more expensive
         // one.
         if is_found

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error};
-use crate::parts::{AdaptiveQueue, Arrival, HashedStore, NodeId, Queue, RankedStore, Store};
+use crate::parts::{AdaptiveQueue, Arrival, ByRank, NodeId, NodeStore, Queue, Store};
 use crate::problem::{Blind, Problem};
 use crate::run::{Fault, Pause, SkipOverflows, Stats};
 use crate::space::path::{self, MoveChoice, PathIn, ancestors};
@@ -18,7 +18,7 @@ pub struct BestFirst<
     S: Space,
     G,
     H = Blind<<S as Space>::Cost>,
-    St = HashedStore<<S as Space>::State, <S as Space>::Cost>,
+    St = NodeStore<<S as Space>::State, <S as Space>::Cost>,
     Q = AdaptiveQueue<<S as Space>::Cost>,
 > {
     pub(super) problem: Problem<S, G, H>,
@@ -29,6 +29,8 @@ pub struct BestFirst<
     pub(super) open: Q,
     pub(super) progress: Paused<S::Cost>,
 }
+
+type RankedNodes<S> = NodeStore<<S as Space>::State, <S as Space>::Cost, ByRank>;
 
 /// Where the search stands between runs, besides its store and its queue.
 #[derive(Clone, Copy)]
@@ -166,7 +168,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
             problem: self,
             weight: Weight(weight),
             skips_overflows: false,
-            store: HashedStore::default(),
+            store: NodeStore::default(),
             open: AdaptiveQueue::default(),
             progress: Paused::new(),
         }
@@ -175,13 +177,11 @@ impl<S: Space, G, H> Problem<S, G, H> {
 
 impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
     /// Indexes states by rank instead of hashing them. The search starts from scratch.
-    ///
-    /// No states are kept, so [`Ranked::unrank`] must restore all that their moves depend on.
-    pub fn ranked(self) -> BestFirst<S, G, H, RankedStore<S::Cost>, Q>
+    pub fn ranked(self) -> BestFirst<S, G, H, RankedNodes<S>, Q>
     where
         S: Ranked,
     {
-        self.with_store(RankedStore::default())
+        self.with_store(NodeStore::default())
     }
 
     /// Replaces the store. The search starts from scratch.

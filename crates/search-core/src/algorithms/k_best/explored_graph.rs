@@ -97,7 +97,7 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
         }
         Self {
             problem,
-            states: Numbering::new(),
+            states: Numbering::default(),
             vertices,
             arcs: Arena::default(),
             moves: Vec::new(),
@@ -204,7 +204,7 @@ impl<S: Space<State: Eq + Hash>, G, H> ExploredGraph<S, G, H> {
         let space = &self.problem.space;
         let sampled = self.duplicates.iter().map(|(_, state)| space.heap_bytes(state)).sum();
         self.states
-            .bytes(extra)
+            .bytes(&self.problem.space, extra)
             .saturating_add(vec_bytes(&self.duplicates, extra.min(self.samples_left)))
             .saturating_add(sampled)
             .saturating_add(self.vertices.bytes(extra))
@@ -246,7 +246,8 @@ where
         for (action, child, cost) in moves.drain(..) {
             // The search reports a sum that fails, when it expands the vertex.
             let g = tail_g.try_add(cost).unwrap_or(S::Cost::INFINITE);
-            let head = FIRST_STATE + self.states.number(&self.problem.space, &child)?;
+            let head =
+                FIRST_STATE + self.states.number(&self.problem.space, &child, || child.clone())?;
             if head as usize == self.vertices.len() {
                 let (h, _) = self.problem.heuristic.evaluate(&child);
                 self.vertices.push(Vertex { g, h, first_into: NO_ARC, arcs_out: None });

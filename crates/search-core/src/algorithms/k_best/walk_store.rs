@@ -47,7 +47,7 @@ struct Visits<C> {
 impl<State, C: Cost> WalkStore<State, C> {
     pub(super) fn new() -> Self {
         Self {
-            states: Numbering::new(),
+            states: Numbering::default(),
             visits: Arena::default(),
             walks: Arena::default(),
             owned: OwnedBytes::default(),
@@ -85,7 +85,7 @@ impl<S: Space<State: Eq + Hash>> Store<S> for WalkStore<S::State, S::Cost> {
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
-        let end = self.states.number(space, &state)?;
+        let end = self.states.number(space, &state, || state.clone())?;
         if end as usize == self.visits.len() {
             self.visits.push(Visits {
                 admitted: Vec::new(),
@@ -150,14 +150,14 @@ impl<S: Space<State: Eq + Hash>> Store<S> for WalkStore<S::State, S::Cost> {
         Some(Arrival::new(g, siblings.filter(|other| other.end == end && other.g == g).count()))
     }
 
-    fn bytes(&self, _: &S, extra: usize) -> usize {
+    fn bytes(&self, space: &S, extra: usize) -> usize {
         // Each walk ends up admitted or parked, in a list that may be twice as large as it need be; and
         // each state's two lists begin with room for four.
         let entry = size_of::<S::Cost>().max(size_of::<u128>());
         let entries = 2 * (self.walks.len() + extra) + 8 * (self.visits.len() + extra);
         let arenas = self.visits.bytes(extra).saturating_add(self.walks.bytes(extra));
         self.states
-            .bytes(extra)
+            .bytes(space, extra)
             .saturating_add(arenas)
             .saturating_add(self.owned.forecast(self.walks.len(), extra))
             .saturating_add(entries.saturating_mul(entry))

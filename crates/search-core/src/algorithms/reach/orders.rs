@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 
 use crate::base::{Cost, Error};
 use crate::parts::memory::{doubled_capacity, vec_bytes};
-use crate::parts::{AdaptiveQueue, Arrival, HashedStore, NodeId, Queue, Store};
+use crate::parts::{AdaptiveQueue, Arrival, NodeId, NodeStore, Queue, Store};
 use crate::space::Space;
 
 pub trait Order {
@@ -126,7 +126,7 @@ impl<C: Cost> Queue<C> for LifoQueue {
 
 /// A hashed store that keeps the path to each state that the order `O` calls for.
 pub(super) struct OrderedStore<State, C, O> {
-    nodes: HashedStore<State, C>,
+    nodes: NodeStore<State, C>,
     /// Paths that cost more are dropped. Only the orders that are not by cost use this.
     pub(super) cost_limit: C,
     order: PhantomData<O>,
@@ -134,7 +134,7 @@ pub(super) struct OrderedStore<State, C, O> {
 
 impl<State, C: Cost, O> OrderedStore<State, C, O> {
     pub(super) fn new() -> Self {
-        Self { nodes: HashedStore::default(), cost_limit: C::INFINITE, order: PhantomData }
+        Self { nodes: NodeStore::default(), cost_limit: C::INFINITE, order: PhantomData }
     }
 }
 
