@@ -128,3 +128,10 @@ fn a_marked_row_is_an_edge_only_below_the_start_of_csv() {
         ],
     );
 }
+
+#[test]
+fn neighbours_below_a_vertex_in_a_comment_are_not_taken_for_edges() {
+    let lgl = ["# p\nq 3\nr 9\n# q\nr 4", "# 0\n1 3\n2 9\n# 1\n2 4", "# hub\np 2.5\nq 1"];
+    check(&[], &lgl.map(|text| (text, "? --format edges")));
+    check(&[], &[("# roads\n1 2\n2 3", "1>2=1 2>3=1"), ("# roads\np q\nq r", "p>q=1 q>r=1")]);
+}
