@@ -42,17 +42,23 @@ pub(super) trait LineSource: Iterator<Item = Result<Line, ReadError>> {}
 
 impl<I: Iterator<Item = Result<Line, ReadError>>> LineSource for I {}
 
-/// Yields the lines that are not empty, beginning with those of the sample.
+/// Yields the lines, beginning with those of the sample. Of several empty lines, it yields the first.
 pub(super) struct Text<R> {
     lines: Lines<R>,
     span: RangeInclusive<u32>,
+    was_empty: bool,
     pub(super) sample: std::vec::IntoIter<Line>,
 }
 
 impl<R: BufRead> Text<R> {
     pub(super) fn new(source: R, span: Option<RangeInclusive<u32>>) -> Result<Self, ReadError> {
         let span = span.unwrap_or(1..=u32::MAX);
-        let mut text = Self { lines: Lines::new(source), span, sample: Vec::new().into_iter() };
+        let mut text = Self {
+            lines: Lines::new(source),
+            span,
+            was_empty: false,
+            sample: Vec::new().into_iter(),
+        };
         let mut sample = Vec::new();
         let mut bytes = 0;
         while let Some(line) = text.read_line()? {
@@ -77,8 +83,10 @@ impl<R: BufRead> Text<R> {
         while self.lines.number() < (*self.span.end()).into() && self.lines.advance()? {
             let number = self.lines.number();
             let bytes = self.lines.text();
+            let is_repeated =
+                std::mem::replace(&mut self.was_empty, bytes.is_empty()) && self.was_empty;
             // A block that was copied from Markdown may have kept its fences.
-            if self.span.contains(&(number as u32)) && !bytes.is_empty() && bytes != b"```" {
+            if self.span.contains(&(number as u32)) && !is_repeated && bytes != b"```" {
                 return Ok(Some(Line { number, text: normalise(bytes) }));
             }
         }

@@ -123,6 +123,29 @@ fn an_empty_line_among_blank_ground_is_refused_as_a_stripped_row() {
 }
 
 #[test]
+fn an_empty_line_at_an_edge_is_refused_if_an_open_row_there_would_be_a_way_round() {
+    for (text, lines) in [("\nS#G\n# #\n###\n", "2-4"), ("###\n# #\nS#G\n\n", "1-3")] {
+        let error = reader("").read(text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains("stripped") && error.ends_with(lines), "{text:?}: {error}");
+    }
+    assert!(reader("").lines(2..=4).read("\nS#G\n# #\n###\n".as_bytes()).is_ok());
+    check(&[("\n#S#\n# #\n#G#\n\n", "", "#S#/#.#/#G#"), ("\nS#G\n#  \n\n", "", "S#G/#..")]);
+}
+
+#[test]
+fn two_unmarked_maps_are_not_joined() {
+    let two = ".#.\n.#.\n.#.\n\n...\n##.\n...\n";
+    let error = reader("").read(two.as_bytes()).unwrap_err().to_string();
+    assert!(error.contains("--lines 1-3") && error.contains("--lines 1-7"), "{error}");
+    let height = |lines| reader("").lines(lines).read(two.as_bytes()).unwrap().grid.height();
+    assert_eq!([height(1..=3), height(1..=7)], [3, 6]);
+    check(&[
+        (".#\n\n..\n\n#.", "", ".#/../#."),
+        ("S.\n..\n..\n\n..\n..\n.G", "", "S./../../../../.G"),
+    ]);
+}
+
+#[test]
 fn a_legend_adds_to_the_usual_meanings() {
     check(&[
         ("%P%\n% .", "P=start,.=goal", "#S#/#.G"),

@@ -75,7 +75,8 @@ pub(in crate::read) fn sniff<'r>(
     dialect.check(rows, &extents).map_err(|cause| cause.at(first_line))?;
 
     // Blank rows just above the first are cells if the caller has included them, or else unclear.
-    let above = sample.iter().rev().skip_while(|line| line.number >= first_line);
+    let above =
+        sample.iter().rev().filter(|line| line.number < first_line && !line.text.is_empty());
     match above.take_while(|line| dialect.is_blank_row(&format.measure(&line.text))).last() {
         Some(top) if reader.lines.is_some() => dialect.first_line = top.number,
         Some(top) => {

@@ -4,6 +4,7 @@
 //! the rows, and the columns. Then `rows` streams them, and refuses any that does not fit.
 
 mod dialect;
+mod empty_lines;
 mod margins;
 mod row_format;
 mod rows;

@@ -5,7 +5,8 @@ use std::iter::repeat;
 use file_io::AtLine;
 
 use super::dialect::Dialect;
-use super::row_format::{Extent, RowFormat};
+use super::empty_lines::EmptyLines;
+use super::row_format::Extent;
 use crate::read::error::{Cause, ReadError};
 use crate::read::maze::Maze;
 use crate::read::symbols::{Cells, plain_text_meaning};
@@ -21,9 +22,13 @@ impl Dialect<'_> {
         let mut last_blank_line = 0;
         let mut last_row: Option<Line> = None;
         let mut footer = None;
+        let mut empty_lines = EmptyLines::new(self);
         for line in lines {
             let line = line?;
-            if line.number < self.first_line {
+            if line.text.is_empty() {
+                empty_lines.add_empty(line.number);
+                continue;
+            } else if line.number < self.first_line {
                 continue;
             }
             let extent = self.format.measure(&line.text);
@@ -31,6 +36,8 @@ impl Dialect<'_> {
                 if footer.is_none() && self.is_blank_row(&extent) {
                     blank_rows += 1;
                     last_blank_line = line.number;
+                } else {
+                    empty_lines.add_empty(line.number);
                 }
             } else if last_row.is_some()
                 && !self.reader.has_last_line()
@@ -40,9 +47,7 @@ impl Dialect<'_> {
             } else if let Some(footer) = footer {
                 return Err(Cause::syntax("a row of cells", footer.text).at(footer.number));
             } else {
-                if let Some(above) = &last_row {
-                    self.refuse_stripped_rows(above, &line, blank_rows)?;
-                }
+                empty_lines.add_row(&line)?;
                 self.check_width(&extent).map_err(|cause| cause.at(line.number))?;
                 self.push_rows(&mut cells, "", std::mem::take(&mut blank_rows), last_blank_line)?;
                 self.push_rows(&mut cells, &line.text, 1, line.number)?;
@@ -66,7 +71,7 @@ impl Dialect<'_> {
             let reading = ("to skip it", until(last_row.number));
             return Err(Cause::unclear(&question, &[reading]).at(self.first_line - 1));
         }
-        cells.finish().map_err(|mut error| {
+        let maze = cells.finish().map_err(|mut error| {
             // A suggested legend must not make a skipped line look like a row.
             if let Cause::Unclear { readings, .. } = &mut error.cause
                 && self.margins.lines > 0
@@ -77,7 +82,9 @@ impl Dialect<'_> {
                 }
             }
             error
-        })
+        })?;
+        empty_lines.check(&maze)?;
+        Ok(maze)
     }
 
     /// Returns the cells of a line that are within the columns, filled up with blanks.
@@ -96,24 +103,6 @@ impl Dialect<'_> {
         for _ in 0..count {
             self.row(text).try_for_each(|cell| cells.push(cell, line))?;
             cells.end_row(line)?;
-        }
-        Ok(())
-    }
-
-    /// Refuses an empty line between two rows if it could be a row of open cells. Editors strip
-    /// trailing white space, and skipping such a row could disconnect the map.
-    fn refuse_stripped_rows(
-        &self,
-        above: &Line,
-        below: &Line,
-        blank_rows: u64,
-    ) -> Result<(), ReadError> {
-        let has_empty_line = below.number - above.number - 1 > blank_rows;
-        let open_row_is_white_space =
-            self.format.is_drawing() || self.format == RowFormat::Delimited('\t');
-        if has_empty_line && self.blanks_are_cells && open_row_is_white_space {
-            let question = "an empty line above this row may be a row of open cells whose blanks an editor stripped; fill it with blanks to the full width, or delete it";
-            return Err(Cause::unclear(question, &[]).at(below.number));
         }
         Ok(())
     }
