@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::confirmation::Confirmation;
 use super::layers::{LayerResults, Layers};
 use crate::base::{Error, StopReason};
 use crate::parts::{HashedSet, RankedSet, StateSet};
@@ -32,6 +33,7 @@ pub struct Bfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
     /// Whether the tree holds this problem's starts, rather than nothing or an earlier search.
     is_started: bool,
     results: LayerResults<S::Cost>,
+    confirmation: Confirmation<S::State, S::Cost>,
     fault: Fault,
 }
 
@@ -51,7 +53,8 @@ impl<S: Space, G, H> Problem<S, G, H> {
     ///   [`is_optimal`](crate::Solution::is_optimal) says whether the costs seen prove it cheapest.
     /// - **Costs** one expansion for each state that is fewer moves away than the goal; in a space
     ///   [known to have equal costs](Space::has_equal_costs), only up to the goal's parent. Every state
-    ///   seen is kept.
+    ///   seen is kept. Under unequal costs, "cheapest" and "no path" are confirmed by Dijkstra's
+    ///   algorithm, which fails with [`Error::HiddenData`] if it finds otherwise.
     ///
     /// # Examples
     ///
@@ -80,6 +83,7 @@ impl<S: Space, G, V> Bfs<S, G, V> {
             layers: Layers::new(set),
             is_started: false,
             results: LayerResults::new(),
+            confirmation: Confirmation::default(),
             fault: Fault::default(),
         }
     }
@@ -101,6 +105,7 @@ impl<S: Space, G, V> Bfs<S, G, V> {
     pub fn restart<H>(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem.blind();
         self.is_started = false;
+        self.confirmation = Confirmation::default();
         self.fault = Fault::default();
         self.results = LayerResults::new();
     }
@@ -171,7 +176,7 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Bfs<S, G, V> {
     }
 }
 
-impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Bfs<S, G, V> {
+impl<S: Space<State: Eq + Hash>, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Bfs<S, G, V> {
     fn run_within(&mut self, limits: &Limits) -> SearchResult<S> {
         self.run_with(&mut limits.start(), &mut ())
     }
@@ -186,7 +191,11 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Bfs<S, G, V> {
         let end = self.fault.keep(end);
         let space = &self.problem.space;
         self.results.stats.peak_memory = self.layers.tree.bytes(space, 0);
-        conclude(space, end, self.results.lower_bound, self.results.stats, budget)
+        let result = conclude(space, end, self.results.lower_bound, self.results.stats, budget);
+        if self.results.has_unequal_costs() {
+            return self.confirmation.confirm(&self.problem, result, budget);
+        }
+        result
     }
 }
 
@@ -201,6 +210,13 @@ impl<S: Space, G, V> Pause for Bfs<S, G, V> {
     fn resuming(self, paused: PausedBfs<S::Cost>) -> Self {
         let PausedBfs { layers, is_started, results, fault } = paused;
         let layers = self.layers.resuming(layers);
-        Self { problem: self.problem, layers, is_started, results, fault }
+        Self {
+            problem: self.problem,
+            layers,
+            is_started,
+            results,
+            confirmation: self.confirmation,
+            fault,
+        }
     }
 }

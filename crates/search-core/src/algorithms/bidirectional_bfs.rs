@@ -6,6 +6,9 @@
 //! apart, every path is longer than their depths together, so a state that joins them in the next
 //! layer lies on a path of fewest moves. Taking turns node by node would not give that.
 
+use std::hash::Hash;
+
+use super::confirmation::Confirmation;
 use super::layers::{LayerResults, Layers};
 use crate::base::{Error, StopReason};
 use crate::parts::{HashedSet, RankedSet, StateSet};
@@ -27,6 +30,7 @@ pub struct Bidirectional<S: Space, V = HashedSet<<S as Space>::State>> {
     active: Side,
     /// The `goal` here is a node of the active side whose state the other side has too.
     results: LayerResults<S::Cost>,
+    confirmation: Confirmation<S::State, S::Cost>,
     fault: Fault,
 }
 
@@ -88,6 +92,7 @@ impl<S: Space, V> Bidirectional<S, V> {
             is_started: false,
             active: Side::Forward,
             results: LayerResults::new(),
+            confirmation: Confirmation::default(),
             fault: Fault::default(),
         }
     }
@@ -109,6 +114,7 @@ impl<S: Space, V> Bidirectional<S, V> {
     pub fn restart<H>(&mut self, problem: Problem<S, GoalSet<S::State>, H>) {
         self.problem = problem.blind();
         self.is_started = false;
+        self.confirmation = Confirmation::default();
         self.fault = Fault::default();
         self.results = LayerResults::new();
     }
@@ -214,7 +220,7 @@ impl<S: Reversible, V: StateSet<S>> Bidirectional<S, V> {
     }
 }
 
-impl<S: Reversible, V: StateSet<S>> Searcher<S> for Bidirectional<S, V> {
+impl<S: Reversible<State: Eq + Hash>, V: StateSet<S>> Searcher<S> for Bidirectional<S, V> {
     fn run_within(&mut self, limits: &Limits) -> SearchResult<S> {
         self.run_with(&mut limits.start(), &mut ())
     }
@@ -228,7 +234,17 @@ impl<S: Reversible, V: StateSet<S>> Searcher<S> for Bidirectional<S, V> {
         let end = self.search(budget, observer);
         let end = self.fault.keep(end);
         self.results.stats.peak_memory = self.bytes(0);
-        conclude(&self.problem.space, end, self.results.lower_bound, self.results.stats, budget)
+        let result = conclude(
+            &self.problem.space,
+            end,
+            self.results.lower_bound,
+            self.results.stats,
+            budget,
+        );
+        if self.results.has_unequal_costs() {
+            return self.confirmation.confirm(&self.problem, result, budget);
+        }
+        result
     }
 }
 
@@ -246,6 +262,6 @@ impl<S: Space, V> Pause for Bidirectional<S, V> {
         let PausedBidirectional { forward, backward, is_started, active, results, fault } = paused;
         let forward = self.forward.resuming(forward);
         let backward = self.backward.resuming(backward);
-        Self { problem: self.problem, forward, backward, is_started, active, results, fault }
+        Self { forward, backward, is_started, active, results, fault, ..self }
     }
 }

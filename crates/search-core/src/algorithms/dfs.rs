@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::confirmation::Confirmation;
 use super::search_tree::SearchTree;
 use crate::base::{Cost, Error, StopReason, check_cost};
 use crate::parts::memory::vec_bytes;
@@ -23,6 +24,7 @@ pub struct Dfs<S: Space, G, V = HashedSet<<S as Space>::State>> {
     /// The node that is in the tree but not expanded yet.
     current: Option<usize>,
     stats: Stats,
+    confirmation: Confirmation<S::State, S::Cost>,
     fault: Fault,
 }
 
@@ -36,7 +38,8 @@ impl<S: Space, G, H> Problem<S, G, H> {
     ///
     /// - **Needs** a finite space. In an infinite one it may walk past a goal and never return.
     /// - **Promises** some path, however long, or the proof that there is none.
-    /// - **Costs** at most one expansion for each state. Every state seen is kept.
+    /// - **Costs** at most one expansion for each state. Every state seen is kept. "No path" to a goal is
+    ///   confirmed by Dijkstra's algorithm, which fails with [`Error::HiddenData`] if it finds one.
     ///
     /// # Examples
     ///
@@ -66,6 +69,7 @@ impl<S: Space, G, V> Dfs<S, G, V> {
             is_started: false,
             current: None,
             stats: Stats::default(),
+            confirmation: Confirmation::default(),
             fault: Fault::default(),
         }
     }
@@ -82,6 +86,7 @@ impl<S: Space, G, V> Dfs<S, G, V> {
     pub fn restart<H>(&mut self, problem: Problem<S, G, H>) {
         self.problem = problem.blind();
         self.is_started = false;
+        self.confirmation = Confirmation::default();
         self.fault = Fault::default();
         self.current = None;
         self.stats = Stats::default();
@@ -160,7 +165,7 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Dfs<S, G, V> {
     }
 }
 
-impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Dfs<S, G, V> {
+impl<S: Space<State: Eq + Hash>, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Dfs<S, G, V> {
     fn run_within(&mut self, limits: &Limits) -> SearchResult<S> {
         self.run_with(&mut limits.start(), &mut ())
     }
@@ -174,6 +179,13 @@ impl<S: Space, G: Goal<S::State>, V: StateSet<S>> Searcher<S> for Dfs<S, G, V> {
         let end = self.search(budget, observer);
         let end = self.fault.keep(end);
         self.stats.peak_memory = self.bytes(0);
-        conclude(&self.problem.space, end, S::Cost::ZERO, self.stats, budget)
+        let result = conclude(&self.problem.space, end, S::Cost::ZERO, self.stats, budget);
+        // In a tree, each state has only one path.
+        let has_duplicates =
+            self.stats.generated as usize + self.problem.starts.len() > self.tree.len();
+        if has_duplicates {
+            return self.confirmation.confirm(&self.problem, result, budget);
+        }
+        result
     }
 }

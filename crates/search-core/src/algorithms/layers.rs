@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::search_tree::SearchTree;
-use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
+use crate::base::{Cost, Error, StopReason, check_cost, max_cost, min_cost};
 use crate::parts::StateSet;
 use crate::run::{Budget, Observer, Stats};
 use crate::space::{MoveList, Space, expand, is_expensive_to_clone};
@@ -32,6 +32,7 @@ pub(super) struct LayerResults<C> {
     /// that move costs at least as much as the cheapest one seen by the end of that layer.
     pub(super) lower_bound: C,
     cheapest_move: C,
+    costliest_move: C,
     pub(super) stats: Stats,
 }
 
@@ -41,8 +42,13 @@ impl<C: Cost> LayerResults<C> {
             goal: None,
             lower_bound: C::ZERO,
             cheapest_move: C::INFINITE,
+            costliest_move: C::ZERO,
             stats: Stats::default(),
         }
+    }
+
+    pub(super) fn has_unequal_costs(&self) -> bool {
+        self.cheapest_move < self.costliest_move
     }
 }
 
@@ -108,7 +114,7 @@ impl<V> Layers<V> {
     where
         V: StateSet<S>,
     {
-        let LayerResults { goal, lower_bound, cheapest_move, stats } = results;
+        let LayerResults { goal, lower_bound, cheapest_move, costliest_move, stats } = results;
         if *lower_bound > budget.max_cost() {
             return Err(StopReason::Cost.into());
         }
@@ -125,6 +131,7 @@ impl<V> Layers<V> {
             let mut count = |cost, goal: &Option<usize>| {
                 stats.generated += 1;
                 *cheapest_move = min_cost(*cheapest_move, check_cost(cost)?);
+                *costliest_move = max_cost(*costliest_move, cost);
                 Ok::<_, Error>(goal.is_none())
             };
             if is_expensive_to_clone::<S::State>() {

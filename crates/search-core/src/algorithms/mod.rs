@@ -8,6 +8,7 @@ mod best_first;
 mod bfs;
 mod bidirectional_best_first;
 mod bidirectional_bfs;
+mod confirmation;
 mod dfs;
 mod distance_table;
 pub mod ida;

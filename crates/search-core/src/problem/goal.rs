@@ -9,6 +9,11 @@ use hashbrown::HashTable;
 pub trait Goal<State> {
     /// Returns whether `state` is a goal.
     fn is_goal(&self, state: &State) -> bool;
+
+    /// Returns whether it is certain that no state is a goal.
+    fn is_empty(&self) -> bool {
+        false
+    }
 }
 
 impl<State, F: Fn(&State) -> bool> Goal<State> for F {
@@ -27,6 +32,10 @@ impl<State> Goal<State> for NoGoal {
     #[inline(always)]
     fn is_goal(&self, _: &State) -> bool {
         false
+    }
+
+    fn is_empty(&self) -> bool {
+        true
     }
 }
 

@@ -40,8 +40,8 @@ pub trait Space {
     ///
     /// A state may carry data that `Eq` and `Hash` ignore, such as a time of arrival. A search by cost
     /// keeps the value from the cheapest path, so that value must allow every move that another does,
-    /// for no greater total cost. Breadth-first and depth-first searches keep the first value. A space
-    /// whose moves depend on such data cannot meet the contract of [`Ranked`] or [`Reversible`].
+    /// for no greater total cost. A search that cannot keep it fails with
+    /// [`Error::HiddenData`] rather than claim a wrong answer.
     type State: Clone + PartialEq;
     /// The name of a move, as a solution reports it.
     type Action: Clone;
@@ -108,8 +108,8 @@ pub trait Successors<S: Space + ?Sized> {
     note = "call `.undirected()` or `.with_reverse(..)` on a space made from a closure, or implement `Reversible`"
 )]
 pub trait Reversible: Space {
-    /// Pushes each state that has a move to `state`, with that move's cost. The moves therefore cannot
-    /// depend on [data outside `Eq`](Space::State), which a backward search does not know.
+    /// Pushes each state that has a move to `state`, with that move's cost. A backward search does not
+    /// know [data outside `Eq`](Space::State), so push every move that some value allows, at its least cost.
     ///
     /// A forward path takes its actions from the successors, so where every move can be undone at
     /// the same cost this is just `self.successors(state, previous)`.

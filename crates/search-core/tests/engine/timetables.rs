@@ -186,14 +186,42 @@ fn searches_by_cost_find_the_earliest_arrival() {
 }
 
 #[test]
-fn searches_that_ignore_costs_return_real_journeys() {
+fn searches_that_ignore_costs_claim_nothing_false() {
+    let refusals = Cell::new(0);
     for_all(|timetable, _| {
-        for outcome in [timetable.problem().bfs().run(), timetable.problem().dfs().run()] {
-            if let Outcome::Found(solution) = outcome.unwrap() {
-                assert_eq!(timetable.replay(solution.path()), solution.cost());
+        let earliest = timetable.earliest(DESTINATION);
+        let searchers: [Box<dyn Searcher<&Timetable>>; 4] = [
+            Box::new(timetable.problem().bfs()),
+            Box::new(timetable.problem().bfs().ranked()),
+            Box::new(timetable.problem().bidirectional()),
+            Box::new(timetable.problem().dfs()),
+        ];
+        for mut searcher in searchers {
+            // In slices, so that the confirmation is resumed too.
+            let mut results =
+                std::iter::repeat_with(|| searcher.run_within(&Limits::new().nodes(2)));
+            match results.find(|result| !matches!(result, Ok(Outcome::Stopped(_)))).unwrap() {
+                Ok(Outcome::Found(solution)) => {
+                    assert_eq!(timetable.replay(solution.path()), solution.cost());
+                    assert!(!solution.is_optimal() || Some(solution.cost()) == earliest);
+                }
+                Ok(_) => assert_eq!(earliest, None),
+                Err(error) => {
+                    assert!(is_refusal(&error) && searcher.run().is_err(), "{error}");
+                    refusals.set(refusals.get() + 1);
+                }
             }
         }
     });
+    assert!(refusals.get() > 0);
+}
+
+#[test]
+fn a_gate_that_only_the_cheapest_values_pass_does_not_read_as_no_path() {
+    let slow_first = from_pairs(|stop: &Stop| road(stop, 40).into_iter().rev());
+    let problem = Problem::new(slow_first, START).goal(|stop| stop.station == 41);
+    assert!(is_refusal(&problem.clone().bfs().run().unwrap_err()));
+    assert!(is_refusal(&problem.dfs().run().unwrap_err()));
 }
 
 #[test]
