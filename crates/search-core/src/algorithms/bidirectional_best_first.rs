@@ -16,12 +16,19 @@
 //!
 //! This is not two [`BestFirst`](crate::BestFirst) searches, because one table serves both sides here,
 //! so that a child costs one look-up rather than two.
+//!
+//! Once the table is large, a side expands several nodes of one key before it looks up their children,
+//! so that those cache misses overlap. The bounds still hold, as if those nodes were in the queue.
 
 use std::borrow::Borrow;
 use std::hash::Hash;
 
+use super::best_first::MAX_CHILDREN;
 use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
-use crate::parts::{AdaptiveQueue, ByHash, ByRank, Index, Lookup, NodeId, Numbering, Queue};
+use crate::parts::memory::vec_bytes;
+use crate::parts::{
+    AdaptiveQueue, Batch, ByHash, ByRank, Index, Lookup, NodeId, Numbering, Postponed, Queue,
+};
 use crate::problem::{Blind, FnHeuristic, GoalSet, Heuristic, Problem};
 use crate::run::{
     Budget, Fault, Limits, Observer, Outcome, SearchResult, Searcher, SkipOverflows, Stats,
@@ -57,6 +64,9 @@ pub struct BidirectionalBestFirst<
 struct Table<State, C, I> {
     nodes: Numbering<State, Node<State, C>, I>,
     sides: [Side<C>; 2],
+    /// The children that wait for their look-ups. All are of the side `batch_side`.
+    batch: Batch<Child<State, C>>,
+    batch_side: usize,
     /// The cheapest path joined so far, and the node at which its halves meet.
     best_cost: C,
     meeting: Option<NodeId>,
@@ -79,6 +89,21 @@ struct Node<State, C> {
 }
 
 impl<State, C> Borrow<State> for Node<State, C> {
+    #[inline(always)]
+    fn borrow(&self) -> &State {
+        &self.state
+    }
+}
+
+/// A path from one side's end to a state.
+#[derive(Clone)]
+struct Child<State, C> {
+    state: State,
+    g: C,
+    parent: Option<NodeId>,
+}
+
+impl<State, C> Borrow<State> for Child<State, C> {
     #[inline(always)]
     fn borrow(&self) -> &State {
         &self.state
@@ -161,6 +186,8 @@ impl<State: Clone + PartialEq, C: Cost, I: Default> Table<State, C, I> {
         Self {
             nodes: Numbering::default(),
             sides: [FORWARD, BACKWARD].map(new_side),
+            batch: Batch::new(),
+            batch_side: FORWARD,
             best_cost: C::INFINITE,
             meeting: None,
             skips_overflows: false,
@@ -168,21 +195,61 @@ impl<State: Clone + PartialEq, C: Cost, I: Default> Table<State, C, I> {
         }
     }
 
-    /// Records a path from this side's end to `state`, if it is the cheapest yet.
-    #[inline(always)]
-    fn relax<S: Space<State = State, Cost = C>>(
+    /// Relaxes the postponed children.
+    #[inline(never)]
+    fn flush<S: Space<State = State, Cost = C>>(
         &mut self,
         space: &S,
-        side: usize,
-        state: State,
-        g: C,
-        parent: Option<NodeId>,
         key: impl Fn(&S::State, C) -> Result<Option<C>, Error>,
     ) -> Result<(), Error>
     where
         I: Index<S>,
     {
-        let node = match self.nodes.look_up(space, &state)? {
+        let side = self.batch_side;
+        let mut batch = std::mem::take(&mut self.batch);
+        self.nodes.drop_duplicates::<S, _>(&mut batch, |child, known| child.g >= known.g[side]);
+        for Postponed { key: index_key, child, .. } in batch.drain(..) {
+            let lookup = self.nodes.look_up_key::<S>(index_key, &child.state);
+            self.relax(space, side, lookup, child, &key)?;
+        }
+        self.batch = batch;
+        Ok(())
+    }
+
+    /// Relaxes a child, now or at the next flush.
+    #[inline(always)]
+    fn add<S: Space<State = State, Cost = C>>(
+        &mut self,
+        space: &S,
+        side: usize,
+        child: Child<State, C>,
+        key: impl Fn(&S::State, C) -> Result<Option<C>, Error>,
+    ) -> Result<(), Error>
+    where
+        I: Index<S>,
+    {
+        if self.nodes.is_large() && child.parent.is_some() {
+            self.batch_side = side;
+            return self.nodes.postpone(space, child, &mut self.batch);
+        }
+        let lookup = self.nodes.look_up(space, &child.state)?;
+        self.relax(space, side, lookup, child, key)
+    }
+
+    /// Records a child's path, if it is the cheapest yet from this side's end.
+    #[inline(always)]
+    fn relax<S: Space<State = State, Cost = C>>(
+        &mut self,
+        space: &S,
+        side: usize,
+        lookup: Lookup,
+        Child { state, g, parent }: Child<State, C>,
+        key: impl Fn(&S::State, C) -> Result<Option<C>, Error>,
+    ) -> Result<(), Error>
+    where
+        I: Index<S>,
+    {
+        let node = match lookup {
             Lookup::Absent { key } => {
                 let unreached =
                     Node { state, g: [C::INFINITE; 2], parents: [0; 2], is_open: [false; 2] };
@@ -218,12 +285,12 @@ impl<State: Clone + PartialEq, C: Cost, I: Default> Table<State, C, I> {
         Ok(())
     }
 
-    /// Returns the least key of a side, with its node, or `None` if that side is finished.
+    /// Returns the least key of a side, with its node, or `None` if it has none up to `max_key`.
     #[inline(always)]
-    fn first(&mut self, side: usize) -> Option<(C, NodeId)> {
+    fn first(&mut self, side: usize, max_key: C) -> Option<(C, NodeId)> {
         let Side { open, queued, first } = &mut self.sides[side];
         while first.is_none() {
-            let (key, node) = open.pop()?;
+            let (key, node) = open.pop_within(max_key)?;
             *queued -= 1;
             // A node that was queued again has left a stale entry.
             if std::mem::take(&mut self.nodes[node as usize].is_open[side]) {
@@ -251,8 +318,9 @@ impl<State: Clone + PartialEq, C: Cost, I: Default> Table<State, C, I> {
     where
         I: Index<S>,
     {
+        let extra = if extra == 0 { 0 } else { extra.saturating_add(self.batch.len()) };
         let queues: usize = self.sides.iter().map(|side| side.open.bytes(extra)).sum();
-        self.nodes.bytes(space, extra).saturating_add(queues)
+        self.nodes.bytes(space, extra).saturating_add(queues + vec_bytes(&self.batch, 0))
     }
 }
 
@@ -320,13 +388,14 @@ where
             return Err(StopReason::Memory.into());
         }
         self.table.nodes.reset(space)?;
+        let end = |state: &S::State| Child { state: state.clone(), g: S::Cost::ZERO, parent: None };
         for start in starts {
             let key = |state: &S::State, g| key_of(heuristic, self.is_informed, state, g);
-            self.table.relax(space, FORWARD, start.clone(), S::Cost::ZERO, None, key)?;
+            self.table.add(space, FORWARD, end(start), key)?;
         }
         for goal in goal.states() {
             let key = |state: &S::State, g| key_of(&self.from_start, self.is_informed, state, g);
-            self.table.relax(space, BACKWARD, goal.clone(), S::Cost::ZERO, None, key)?;
+            self.table.add(space, BACKWARD, end(goal), key)?;
         }
         self.is_started = true;
         Ok(())
@@ -343,8 +412,9 @@ where
         }
         let cost_limit = budget.max_cost();
         // A side that is finished has reached the other's end by a cheapest path, if there is any.
-        while let Some((forward_key, forward_node)) = self.table.first(FORWARD)
-            && let Some((backward_key, backward_node)) = self.table.first(BACKWARD)
+        while let Some((forward_key, forward_node)) = self.table.first(FORWARD, S::Cost::INFINITE)
+            && let Some((backward_key, backward_node)) =
+                self.table.first(BACKWARD, S::Cost::INFINITE)
         {
             let (bound, goes_forward) = if self.is_informed {
                 (min_cost(forward_key, backward_key), forward_key <= backward_key)
@@ -372,12 +442,18 @@ where
 
             let Self { problem, from_start, is_informed, table, stats, .. } = self;
             let space = &problem.space;
+            let is_in_block = !table.batch.is_empty();
+            let goes_forward = if is_in_block { table.batch_side == FORWARD } else { goes_forward };
             let side = if goes_forward { FORWARD } else { BACKWARD };
-            let node = if goes_forward { forward_node } else { backward_node };
+            let (key, node) = if goes_forward {
+                (forward_key, forward_node)
+            } else {
+                (backward_key, backward_node)
+            };
             let state = table.nodes.state(node).clone();
             observer.expanded(&state);
             stats.expanded += 1;
-            let first = First { side, node, state };
+            let first = First { key, side, node, state };
             if goes_forward {
                 let key = |state: &S::State, g| key_of(&problem.heuristic, *is_informed, state, g);
                 first.expand(space, space, key, table, stats)?;
@@ -400,16 +476,17 @@ where
 }
 
 /// The node of least key on one side.
-struct First<State> {
+struct First<State, C> {
+    key: C,
     side: usize,
     node: NodeId,
     state: State,
 }
 
-impl<State: Clone + PartialEq> First<State> {
+impl<State: Clone + PartialEq, C: Cost> First<State, C> {
     /// Expands the node by the moves of `direction`, which is `space` or its reverse.
     #[inline(always)]
-    fn expand<S: Space<State = State>>(
+    fn expand<S: Space<State = State, Cost = C>>(
         &self,
         space: &S,
         direction: &impl Space<State = State, Cost = S::Cost>,
@@ -428,7 +505,12 @@ impl<State: Clone + PartialEq> First<State> {
             |_, child, cost| {
                 stats.generated += 1;
                 match g.plus(cost) {
-                    Ok(g) => table.relax(space, self.side, child, g, Some(self.node), &key),
+                    Ok(g) => table.add(
+                        space,
+                        self.side,
+                        Child { state: child, g, parent: Some(self.node) },
+                        &key,
+                    ),
                     Err(Error::Overflow) if table.skips_overflows => {
                         table.has_overflowed = true;
                         Ok(())
@@ -438,7 +520,9 @@ impl<State: Clone + PartialEq> First<State> {
             },
         )?;
         table.sides[self.side].first = None;
-        Ok(())
+        let may_wait = table.batch.is_empty()
+            || (table.batch.len() < MAX_CHILDREN && table.first(self.side, self.key).is_some());
+        if may_wait { Ok(()) } else { table.flush(space, key) }
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Confirmation<State, C> {
     is_done: bool,
 }
 
-impl<State, C> Default for Confirmation<State, C> {
+impl<State, C: Cost> Default for Confirmation<State, C> {
     fn default() -> Self {
         Self {
             store: NodeStore::default(),

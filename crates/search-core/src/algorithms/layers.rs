@@ -2,11 +2,12 @@
 //!
 //! Moore, "The Shortest Path Through a Maze", International Symposium on the Theory of Switching,
 //! 1959. It needs no queue: the tree holds its states in the order reached, which is the order in
-//! which to expand them. Children are looked up one by one; to batch or prefetch those look-ups gains
-//! under a tenth.
+//! which to expand them. A large set looks its children up in batches, so that their cache misses overlap.
+//! That keeps their order, but a goal is noticed up to a batch later.
 
 use std::ops::Range;
 
+use super::best_first::MAX_CHILDREN;
 use super::search_tree::SearchTree;
 use crate::base::{Cost, Error, StopReason, check_cost, max_cost, min_cost};
 use crate::parts::StateSet;
@@ -138,7 +139,7 @@ impl<V> Layers<V> {
                 listed.fill(direction, &tree.states()[node], || parent_of(tree))?;
                 for (_, child, cost) in listed.drain() {
                     if count(cost, goal)? {
-                        *goal = add_child(tree, space, child, node, &is_goal)?;
+                        *goal = tree.add_child(space, child, node, &is_goal)?;
                     }
                 }
             } else {
@@ -152,13 +153,17 @@ impl<V> Layers<V> {
                     |_, child, cost| {
                         // The parent is the commonest duplicate, and comparing is cheaper than a look-up.
                         if count(cost, goal)? && parent.as_ref() != Some(&child) {
-                            *goal = add_child(tree, space, child, node, &is_goal)?;
+                            *goal = tree.add_child(space, child, node, &is_goal)?;
                         }
                         Ok(())
                     },
                 )?;
             }
             self.next_to_expand += 1;
+            let batch_len = if self.next_to_expand == self.frontier.end { 1 } else { MAX_CHILDREN };
+            if tree.postponed::<S>() >= batch_len {
+                *goal = tree.flush(space, &is_goal)?;
+            }
             if goal.is_some() && space.has_equal_costs() {
                 self.next_to_expand = self.frontier.end;
             }
@@ -171,17 +176,4 @@ impl<V> Layers<V> {
         self.frontier = next_layer;
         Ok(())
     }
-}
-
-/// Adds a child unless it is a duplicate, and returns its node if it is a goal.
-#[inline(always)]
-fn add_child<S: Space>(
-    tree: &mut SearchTree<impl StateSet<S>>,
-    space: &S,
-    child: S::State,
-    parent: usize,
-    is_goal: impl Fn(&S::State) -> bool,
-) -> Result<Option<usize>, Error> {
-    let node = tree.insert(space, child, Some(parent))?;
-    Ok(node.filter(|&node| is_goal(&tree.states()[node])))
 }

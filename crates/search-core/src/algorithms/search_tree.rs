@@ -1,5 +1,7 @@
 //! The tree that breadth-first and depth-first searches grow.
 
+use std::ops::ControlFlow;
+
 use crate::base::Error;
 use crate::parts::{Arena, NodeId, StateSet};
 use crate::space::Space;
@@ -61,6 +63,60 @@ impl<V> SearchTree<V> {
         Ok(Some(node))
     }
 
+    /// Adds a child unless it is a duplicate, now or at the next [`flush`](Self::flush). Returns its node if
+    /// it is added now, and is a goal.
+    #[inline(always)]
+    pub(super) fn add_child<S: Space>(
+        &mut self,
+        space: &S,
+        child: S::State,
+        parent: usize,
+        is_goal: impl Fn(&S::State) -> bool,
+    ) -> Result<Option<usize>, Error>
+    where
+        V: StateSet<S>,
+    {
+        let Some(child) = self.set.postpone(space, child, parent as NodeId)? else {
+            return Ok(None);
+        };
+        let node = self.insert(space, child, Some(parent))?;
+        Ok(node.filter(|&node| is_goal(&self.set.states()[node])))
+    }
+
+    #[inline(always)]
+    pub(super) fn postponed<S: Space>(&self) -> usize
+    where
+        V: StateSet<S>,
+    {
+        self.set.postponed()
+    }
+
+    /// Adds the postponed children up to the first goal, and returns its node.
+    #[inline(never)]
+    pub(super) fn flush<S: Space>(
+        &mut self,
+        space: &S,
+        is_goal: impl Fn(&S::State) -> bool,
+    ) -> Result<Option<usize>, Error>
+    where
+        V: StateSet<S>,
+    {
+        let mut goal = None;
+        self.set.flush(
+            space,
+            #[inline(always)]
+            |state, parent| {
+                self.parents.push(parent);
+                if is_goal(state) {
+                    goal = Some(self.parents.len() - 1);
+                    return ControlFlow::Break(());
+                }
+                ControlFlow::Continue(())
+            },
+        )?;
+        Ok(goal)
+    }
+
     #[inline(always)]
     pub(super) fn contains<S: Space>(&self, space: &S, state: &S::State) -> bool
     where
@@ -98,6 +154,7 @@ impl<V> SearchTree<V> {
     where
         V: StateSet<S>,
     {
+        let extra = if extra == 0 { 0 } else { extra.saturating_add(self.set.postponed()) };
         self.set.bytes(space, extra).saturating_add(self.parents.bytes(extra))
     }
 }

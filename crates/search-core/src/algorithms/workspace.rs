@@ -35,7 +35,7 @@ pub struct Workspace<State, C> {
     set: HashedSet<State>,
 }
 
-impl<State, C> Workspace<State, C> {
+impl<State, C: Cost> Workspace<State, C> {
     /// Returns an empty workspace, which has allocated nothing.
     pub fn new() -> Self {
         Self {
@@ -46,7 +46,7 @@ impl<State, C> Workspace<State, C> {
     }
 }
 
-impl<State, C> Default for Workspace<State, C> {
+impl<State, C: Cost> Default for Workspace<State, C> {
     fn default() -> Self {
         Self::new()
     }

@@ -13,3 +13,4 @@ pub(crate) use error::check_rank;
 pub use error::{Error, StopReason};
 pub(crate) use mix::mix;
 pub use prefetch::prefetch;
+pub(crate) use prefetch::prefetch_at;

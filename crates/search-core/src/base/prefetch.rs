@@ -1,10 +1,20 @@
-//! The prefetch instruction, which is the only `unsafe` code of the libraries.
+//! The prefetch instruction.
 
 /// Asks the processor to start loading `value` into its cache, and returns at once.
 #[inline(always)]
-#[allow(unsafe_code)]
 pub fn prefetch<T>(value: &T) {
-    let address = std::ptr::from_ref(value);
+    prefetch_address(std::ptr::from_ref(value));
+}
+
+/// Prefetches `items[index]` without a check of the index, since a prefetch of any address is harmless.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
+    prefetch_address(items.as_ptr().wrapping_add(index));
+}
+
+#[inline(always)]
+#[allow(unsafe_code)]
+fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the instruction needs SSE, which every x86-64 processor has. It is only a hint.
     unsafe {

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::memory::advise_huge_pages;
+
 /// From this size on, an arena grows by a quarter.
 const LARGE_BYTES: usize = 2 << 20;
 /// The fewest items that an arena grows by.
@@ -28,6 +30,7 @@ impl<T> Arena<T> {
     #[cold]
     fn grow(&mut self) {
         self.items.reserve_exact(Self::growth_at(self.items.len()));
+        advise_huge_pages(&self.items);
     }
 
     /// Returns how many items a full arena of this capacity makes room for.

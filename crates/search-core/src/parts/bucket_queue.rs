@@ -8,10 +8,10 @@
 //! A radix heap would need no window, but it refuses an f below the last one popped, which an
 //! inconsistent heuristic gives, and it cannot break ties by h.
 
-use super::arena::Arena;
 use super::heap_queue::HeapQueue;
 use super::memory::vec_bytes;
 use super::queue::Queue;
+use super::stacks::{Stack, Stacks};
 use super::store::NodeId;
 use crate::base::Cost;
 
@@ -26,8 +26,6 @@ const BUCKETS_PER_NEAR_MISS: usize = 16;
 const MAX_BUCKETS_PER_NODE: usize = 128;
 /// Sorting passes over all 256 values of h, which is not worthwhile for a smaller f-layer.
 const MIN_LAYER_TO_SORT: u64 = 32;
-/// The end of a list. No arena is this long, so `get` returns `None` for it.
-const END: u32 = u32::MAX;
 
 /// The default queue: a ring of buckets for whole-number f just above the least, and a heap for
 /// all else. Within a bucket the last node in is the first out, which favours deep ones. While a
@@ -38,13 +36,11 @@ const END: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 #[doc(alias("bucket queue", "Dial"))]
 pub struct AdaptiveQueue<C> {
-    /// The first link of each bucket. Bucket `f % len` holds f, for f in `base..base + len`.
-    heads: Vec<u32>,
+    /// Bucket `f % len` holds f, for f in `base..base + len`.
+    heads: Vec<Stack>,
     /// A bit for each bucket that is not empty.
     occupied: Vec<u64>,
-    /// The links of all buckets' lists, and of the free list.
-    links: Arena<Link>,
-    first_free: u32,
+    stacks: Stacks,
     nodes_in_ring: usize,
     /// The bottom of the window. No node in the ring has a smaller f.
     base: u64,
@@ -56,30 +52,12 @@ pub struct AdaptiveQueue<C> {
     heap: HeapQueue<C>,
 }
 
-/// A node in a bucket's list. Packed, it takes 9 bytes rather than 12.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, packed)]
-struct Link {
-    node: NodeId,
-    next: u32,
-    /// The estimate, saturated.
-    h: u8,
-}
-
-/// The ends of a list that is being put together.
-#[derive(Clone, Copy)]
-struct List {
-    first: u32,
-    last: u32,
-}
-
 impl<C> Default for AdaptiveQueue<C> {
     fn default() -> Self {
         Self {
             heads: Vec::new(),
             occupied: Vec::new(),
-            links: Arena::default(),
-            first_free: END,
+            stacks: Stacks::default(),
             nodes_in_ring: 0,
             base: 0,
             near_misses: 0,
@@ -118,31 +96,41 @@ impl<C: Cost> AdaptiveQueue<C> {
         }
     }
 
-    /// Stores a link, in a free slot if there is one, and returns its index.
-    #[inline(always)]
-    fn allocate(&mut self, link: Link) -> u32 {
-        let index = self.first_free;
-        if let Some(slot) = self.links.get_mut(index as usize) {
-            self.first_free = slot.next;
-            *slot = link;
-            return index;
-        }
-        self.links.push(link);
-        self.links.len() as u32 - 1
-    }
-
     #[inline(always)]
     fn pop_from_bucket(&mut self, bucket: usize) -> NodeId {
-        let index = self.heads[bucket];
-        let Link { node, next, .. } = self.links[index as usize];
-        self.heads[bucket] = next;
+        let (node, _) = self.stacks.pop(&mut self.heads[bucket]);
         // Clears the bit if the bucket is now empty. A branch on that could not be predicted.
-        self.occupied[bucket / WORD_BITS] &= !(u64::from(next == END) << (bucket % WORD_BITS));
-        self.links[index as usize].next = self.first_free;
-        self.first_free = index;
+        let is_empty = self.heads[bucket] == Stack::EMPTY;
+        self.occupied[bucket / WORD_BITS] &= !(u64::from(is_empty) << (bucket % WORD_BITS));
         self.nodes_in_ring -= 1;
         self.pops += 1;
         node
+    }
+
+    #[inline(always)]
+    fn pop_up_to(&mut self, max_key: u64) -> Option<(C, NodeId)> {
+        let key = if self.nodes_in_ring == 0 { u64::MAX } else { self.least_in_ring() };
+        if self.nodes_in_ring == 0 || self.heap.least_key().is_some_and(|heap_key| heap_key < key) {
+            return self.pop_from_heap(max_key);
+        }
+        if key > max_key {
+            return None;
+        }
+        if key != self.base {
+            self.begin_layer(key);
+        }
+        Some((C::from_key(key), self.pop_from_bucket(self.bucket(key))))
+    }
+
+    #[inline(never)]
+    fn pop_from_heap(&mut self, max_key: u64) -> Option<(C, NodeId)> {
+        let key = self.heap.least_key().filter(|&key| key <= max_key)?;
+        // The window moves to where the next pushes will be. It moves down only if the ring is empty, or
+        // nodes would drop out at its top.
+        if self.nodes_in_ring == 0 || key > self.base {
+            self.base = key;
+        }
+        self.heap.pop()
     }
 
     /// Moves the window up to the f-layer of `key`.
@@ -154,40 +142,20 @@ impl<C: Cost> AdaptiveQueue<C> {
         // A layer that was over a quarter of the search so far suggests geometric growth. The last
         // layer then dwarfs the rest, and the goal comes early in it if low h goes first.
         if previous_layer > MIN_LAYER_TO_SORT + self.pops / 4 {
-            self.sort_by_h(self.bucket(key));
+            let bucket = self.bucket(key);
+            self.stacks.sort_by_h(&mut self.heads[bucket]);
         }
-    }
-
-    /// Relinks a bucket in order of the estimate, by a stable distribution sort.
-    #[cold]
-    fn sort_by_h(&mut self, bucket: usize) {
-        let mut lists = [List { first: END, last: END }; 1 << u8::BITS];
-        let mut index = self.heads[bucket];
-        while index != END {
-            let Link { next, h, .. } = self.links[index as usize];
-            let list = &mut lists[usize::from(h)];
-            if list.first == END {
-                list.first = index;
-            } else {
-                self.links[list.last as usize].next = index;
-            }
-            list.last = index;
-            index = next;
-        }
-        // Each list goes in front of those with a larger h.
-        let mut head = END;
-        for list in lists.iter().rev() {
-            if list.first != END {
-                self.links[list.last as usize].next = head;
-                head = list.first;
-            }
-        }
-        self.heads[bucket] = head;
     }
 
     /// Queues a node whose f is outside the window, and widens the ring if that happens often.
     #[inline(never)]
     fn push_to_heap(&mut self, f: C, h: C, node: NodeId) {
+        // The first node places the window, so that a tiny search needs no heap.
+        if self.heads.is_empty() {
+            self.base = f.key();
+            self.widen();
+            return self.push(f, h, node);
+        }
         self.heap.push(f, h, node);
         // An f below the base wraps round to a huge distance: no wider ring would take it.
         if f.key().wrapping_sub(self.base) >= MAX_BUCKETS as u64 {
@@ -208,14 +176,14 @@ impl<C: Cost> AdaptiveQueue<C> {
         let old_len = self.heads.len();
         let new_len = (old_len * 2).max(MIN_BUCKETS);
         self.near_misses = 0;
-        self.heads.resize(new_len, END);
+        self.heads.resize(new_len, Stack::EMPTY);
         self.occupied.clear();
         self.occupied.resize(new_len / WORD_BITS, 0);
         for offset in 0..old_len as u64 {
             // A key's bucket either stays, or moves up by `old_len` to a new and empty one.
             let bucket = self.bucket(self.base.wrapping_add(offset));
             self.heads.swap(bucket, bucket % old_len);
-            if self.heads[bucket] != END {
+            if self.heads[bucket] != Stack::EMPTY {
                 self.occupied[bucket / WORD_BITS] |= 1 << (bucket % WORD_BITS);
             }
         }
@@ -236,8 +204,7 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
     fn clear(&mut self) {
         // The ring narrows again, so that ties do not depend on earlier searches.
         self.heads.clear();
-        self.links.clear();
-        self.first_free = END;
+        self.stacks.clear();
         self.nodes_in_ring = 0;
         self.base = 0;
         self.near_misses = 0;
@@ -256,41 +223,34 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
         }
         let bucket = self.bucket(f.key());
         let h = h.key().min(u8::MAX.into()) as u8;
-        self.heads[bucket] = self.allocate(Link { node, next: self.heads[bucket], h });
+        self.stacks.push(&mut self.heads[bucket], node, h);
         self.occupied[bucket / WORD_BITS] |= 1 << (bucket % WORD_BITS);
         self.nodes_in_ring += 1;
     }
 
     #[inline(always)]
     fn pop(&mut self) -> Option<(C, NodeId)> {
-        if !C::WHOLE {
-            return self.heap.pop();
+        if C::WHOLE { self.pop_up_to(u64::MAX) } else { self.heap.pop() }
+    }
+
+    #[inline(always)]
+    fn pop_within(&mut self, max_f: C) -> Option<(C, NodeId)> {
+        if C::WHOLE { self.pop_up_to(max_f.key()) } else { self.heap.pop_within(max_f) }
+    }
+
+    #[inline(always)]
+    fn upcoming(&self, count: usize, visit: impl FnMut(NodeId)) {
+        if !C::WHOLE || self.nodes_in_ring == 0 {
+            return self.heap.upcoming(count, visit);
         }
-        if self.nodes_in_ring == 0 {
-            // With the ring empty, the window can move anywhere: to where the next pushes will be.
-            self.base = self.heap.least_key()?;
-            return self.heap.pop();
-        }
-        let key = self.least_in_ring();
-        if let Some(heap_key) = self.heap.least_key()
-            && heap_key < key
-        {
-            // The window never moves down, or nodes in the ring would drop out at its top.
-            self.base = self.base.max(heap_key);
-            return self.heap.pop();
-        }
-        if key != self.base {
-            self.begin_layer(key);
-        }
-        Some((C::from_key(key), self.pop_from_bucket(self.bucket(key))))
+        self.stacks.peek(self.heads[self.bucket(self.least_in_ring())], count, visit);
     }
 
     fn bytes(&self, extra: usize) -> usize {
         let new_buckets = self.possible_widening(extra);
         let ring = vec_bytes(&self.heads, new_buckets)
             + vec_bytes(&self.occupied, new_buckets / WORD_BITS);
-        let free_links = self.links.len() - self.nodes_in_ring;
         // The extra nodes may go to the ring or to the heap, so both count them.
-        ring + self.links.bytes(extra.saturating_sub(free_links)) + self.heap.bytes(extra)
+        ring + self.stacks.bytes(extra, self.heads.len() + new_buckets) + self.heap.bytes(extra)
     }
 }

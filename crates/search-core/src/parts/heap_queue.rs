@@ -103,6 +103,21 @@ impl<C: Cost> Queue<C> for HeapQueue<C> {
         Some((C::from_key(entry.f_key()), entry.node()))
     }
 
+    #[inline(always)]
+    fn pop_within(&mut self, max_f: C) -> Option<(C, NodeId)> {
+        let least_f = match &self.wide_heap {
+            Some(heap) => heap.peek()?.0.f,
+            None => C::from_key(self.least_key()?),
+        };
+        if least_f <= max_f { self.pop() } else { None }
+    }
+
+    /// The next few pops are among the entries at the top.
+    #[inline(always)]
+    fn upcoming(&self, _: usize, mut visit: impl FnMut(NodeId)) {
+        self.heap.iter().take(3).for_each(|Reverse(entry)| visit(entry.node()));
+    }
+
     fn bytes(&self, extra: usize) -> usize {
         match &self.wide_heap {
             Some(heap) => binary_heap_bytes(heap, extra),

@@ -4,14 +4,16 @@
 #![allow(unreachable_pub)]
 
 use std::hash::{BuildHasher, Hash};
+use std::mem::needs_drop;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+// The fast hash crowds some lines when states are coordinates.
+use foldhash::quality::RandomState;
 
 use super::arena::Arena;
-use super::memory::{doubled_capacity, zeroed_vec};
+use super::hash_table::HashTable;
+use super::memory::zeroed_vec;
 use super::store::NodeId;
-use crate::base::{Error, check_rank};
+use crate::base::{Error, check_rank, prefetch_at};
 use crate::space::{Ranked, Space};
 
 /// Maps each state of a [`Numbering`](super::Numbering) to its number. It holds no states.
@@ -20,13 +22,19 @@ pub trait Index<S: Space>: Default {
     fn reset(&mut self, space: &S) -> Result<(), Error>;
 
     /// Returns the hash or the rank of a state.
-    fn key(&self, space: &S, state: &S::State) -> Result<u64, Error>;
+    fn key(&self, space: &S, state: &S::State) -> Result<u32, Error>;
+
+    /// Starts loading what a look-up of `key` reads first.
+    fn prefetch(&self, key: u32);
+
+    /// Returns the number that a look-up of `key` would try first, or else 0.
+    fn likeliest(&self, key: u32) -> NodeId;
 
     /// Returns the number under `key` whose state `is_wanted`.
-    fn find(&self, key: u64, is_wanted: impl Fn(NodeId) -> bool) -> Option<NodeId>;
+    fn find(&self, key: u32, is_wanted: impl Fn(NodeId) -> bool) -> Option<NodeId>;
 
     /// Enters the next unused number under `key`. `state_of` gives the states of the earlier numbers.
-    fn insert<'a>(&mut self, key: u64, number: NodeId, state_of: impl Fn(NodeId) -> &'a S::State)
+    fn insert<'a>(&mut self, key: u32, number: NodeId, state_of: impl Fn(NodeId) -> &'a S::State)
     where
         S::State: 'a;
 
@@ -34,36 +42,27 @@ pub trait Index<S: Space>: Default {
     fn bytes(&self, space: &S, extra: usize) -> usize;
 }
 
-/// The capacity of a table of 64 buckets. Starting there saves a tiny search several resizes.
-const MIN_CAPACITY: usize = 56;
-/// Below this many items the table grows fourfold, and so is refilled half as often. At that size the
-/// unused memory does not matter.
-const SMALL_TABLE: usize = 1 << 15;
+/// A table starts at this capacity, which saves a tiny search any resizing.
+const FIRST_CAPACITY: usize = 112;
+/// Below this capacity a table grows fourfold, and so is refilled half as often. At that size the unused
+/// memory does not matter.
+const SMALL_CAPACITY: usize = 1 << 18;
+/// A refill prefetches the lines of this many states at a time.
+const REFILL_BATCH: usize = 32;
 
-/// Returns the capacity that follows that of a full table.
 fn next_capacity(capacity: usize) -> usize {
-    let factor = if capacity < SMALL_TABLE { 4 } else { 2 };
-    capacity.saturating_mul(factor).max(MIN_CAPACITY)
+    capacity.saturating_mul(if capacity < SMALL_CAPACITY { 4 } else { 2 }).max(FIRST_CAPACITY)
 }
 
 /// A hash table of numbers. Nothing iterates over it, so its random seed never reaches a result.
 #[derive(Clone, Debug, Default)]
 pub struct ByHash {
-    table: HashTable<NodeId>,
+    table: HashTable,
+    len: usize,
+    capacity: usize,
     /// The hashes of states that own heap memory, since hashing those again costs a cache miss.
     hashes: Arena<u32>,
     hasher: RandomState,
-}
-
-/// Makes a hash of 32 bits into one of 64. A table finds the bucket by the lowest bits, and
-/// distinguishes the entries there by the highest.
-#[inline(always)]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
-fn never_rehash(_: &NodeId) -> u64 {
-    unreachable!("the table is refilled before it is full")
 }
 
 impl ByHash {
@@ -71,68 +70,79 @@ impl ByHash {
     /// states at random and hold both tables at once.
     #[cold]
     fn grow<'a, State: Hash + 'a>(&mut self, state_of: impl Fn(NodeId) -> &'a State) {
-        let len = self.table.len();
-        // This frees the old table before the new one is allocated.
-        self.table = HashTable::new();
-        self.table = HashTable::with_capacity(next_capacity(len));
-        for number in 0..len as NodeId {
-            let hash = match self.hashes.get(number as usize) {
-                Some(&hash) => widen(hash),
-                None => self.hasher.hash_one(state_of(number)),
-            };
-            self.table.insert_unique(hash, number, never_rehash);
+        self.capacity = next_capacity(self.capacity);
+        self.table.reset(self.capacity);
+        // A ring of the hashes whose lines are being loaded.
+        let mut loading = [0; REFILL_BATCH];
+        for number in 0..self.len + REFILL_BATCH {
+            let hash = &mut loading[number % REFILL_BATCH];
+            if let Some(earlier) = number.checked_sub(REFILL_BATCH) {
+                self.table.insert(*hash, earlier as NodeId);
+            }
+            if number < self.len {
+                *hash = if needs_drop::<State>() {
+                    self.hashes[number]
+                } else {
+                    self.hasher.hash_one(state_of(number as NodeId)) as u32
+                };
+                self.table.prefetch(*hash);
+            }
         }
     }
 }
 
 impl<S: Space<State: Hash>> Index<S> for ByHash {
+    /// The table starts small again, so that a short search after a long one clears little.
     fn reset(&mut self, _: &S) -> Result<(), Error> {
-        // Clearing takes time for the whole table, which a short search after a long one must not pay.
-        if self.table.len() < self.table.capacity() / 1024 {
-            self.table = HashTable::new();
-        }
-        self.table.clear();
+        self.len = 0;
+        self.capacity = FIRST_CAPACITY;
+        self.table.reset(self.capacity);
         self.hashes.clear();
         Ok(())
     }
 
     #[inline(always)]
-    fn key(&self, _: &S, state: &S::State) -> Result<u64, Error> {
-        let hash = self.hasher.hash_one(state);
-        Ok(if std::mem::needs_drop::<S::State>() { widen(hash as u32) } else { hash })
+    fn key(&self, _: &S, state: &S::State) -> Result<u32, Error> {
+        Ok(self.hasher.hash_one(state) as u32)
     }
 
     #[inline(always)]
-    fn find(&self, key: u64, is_wanted: impl Fn(NodeId) -> bool) -> Option<NodeId> {
-        self.table.find(key, |&number| is_wanted(number)).copied()
+    fn prefetch(&self, key: u32) {
+        self.table.prefetch(key);
     }
 
     #[inline(always)]
-    fn insert<'a>(&mut self, key: u64, number: NodeId, state_of: impl Fn(NodeId) -> &'a S::State)
+    fn likeliest(&self, key: u32) -> NodeId {
+        self.table.likeliest(key)
+    }
+
+    #[inline(always)]
+    fn find(&self, key: u32, is_wanted: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+        self.table.find(key, is_wanted)
+    }
+
+    #[inline(always)]
+    fn insert<'a>(&mut self, key: u32, number: NodeId, state_of: impl Fn(NodeId) -> &'a S::State)
     where
         S::State: 'a,
     {
-        if self.table.len() == self.table.capacity() {
+        if self.len == self.capacity {
             self.grow(state_of);
         }
-        if std::mem::needs_drop::<S::State>() {
-            self.hashes.push(key as u32);
+        if needs_drop::<S::State>() {
+            self.hashes.push(key);
         }
-        self.table.insert_unique(key, number, never_rehash);
+        self.table.insert(key, number);
+        self.len += 1;
     }
 
     fn bytes(&self, _: &S, extra: usize) -> usize {
-        /// The control bytes that a table repeats at its end, for one SIMD load.
-        const GROUP_BYTES: usize = 16;
-
-        let mut capacity = self.table.capacity();
-        while capacity < self.table.len().saturating_add(extra) {
+        let mut capacity = self.capacity;
+        while capacity < self.len.saturating_add(extra) {
             capacity = next_capacity(capacity);
         }
-        // An eighth of the buckets stay empty, and each is a number and a control byte.
-        let table = doubled_capacity(capacity).saturating_mul(size_of::<NodeId>() + 1);
-        let hashes = if std::mem::needs_drop::<S::State>() { self.hashes.bytes(extra) } else { 0 };
-        table.saturating_add(GROUP_BYTES).saturating_add(hashes)
+        let hashes = if needs_drop::<S::State>() { self.hashes.bytes(extra) } else { 0 };
+        self.table.bytes(capacity).saturating_add(hashes)
     }
 }
 
@@ -149,6 +159,9 @@ pub struct ByRank {
 impl<S: Ranked> Index<S> for ByRank {
     fn reset(&mut self, space: &S) -> Result<(), Error> {
         let states = space.size();
+        if states > u32::MAX as usize {
+            return Err(Error::TooManyStates { states });
+        }
         self.first = self.first.saturating_add(std::mem::take(&mut self.len));
         // There are fewer than 2^31 numbers, so a sum then fits.
         if self.slots.len() != states || !(1..1 << 31).contains(&self.first) {
@@ -161,17 +174,27 @@ impl<S: Ranked> Index<S> for ByRank {
     }
 
     #[inline(always)]
-    fn key(&self, space: &S, state: &S::State) -> Result<u64, Error> {
-        Ok(check_rank(space.rank(state), self.slots.len())? as u64)
+    fn key(&self, space: &S, state: &S::State) -> Result<u32, Error> {
+        Ok(check_rank(space.rank(state), self.slots.len())? as u32)
     }
 
     #[inline(always)]
-    fn find(&self, rank: u64, _: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+    fn prefetch(&self, rank: u32) {
+        prefetch_at(&self.slots, rank as usize);
+    }
+
+    #[inline(always)]
+    fn likeliest(&self, rank: u32) -> NodeId {
+        self.slots[rank as usize].saturating_sub(self.first)
+    }
+
+    #[inline(always)]
+    fn find(&self, rank: u32, _: impl Fn(NodeId) -> bool) -> Option<NodeId> {
         self.slots[rank as usize].checked_sub(self.first)
     }
 
     #[inline(always)]
-    fn insert<'a>(&mut self, rank: u64, number: NodeId, _: impl Fn(NodeId) -> &'a S::State)
+    fn insert<'a>(&mut self, rank: u32, number: NodeId, _: impl Fn(NodeId) -> &'a S::State)
     where
         S::State: 'a,
     {

@@ -43,6 +43,25 @@ pub(crate) fn zeroed_vec<T: bytemuck::Zeroable>(
     bytemuck::allocation::try_zeroed_vec(len).map_err(|()| Error::TooManyStates { states })
 }
 
+/// Asks for huge pages under a large vector, for the reason that [`HugeArray`] gives.
+#[allow(unsafe_code)]
+pub(crate) fn advise_huge_pages<T>(vec: &Vec<T>) {
+    const PAGE_BYTES: usize = 4 << 10;
+    const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+    let bytes = vec.capacity() * size_of::<T>();
+    #[cfg(target_os = "linux")]
+    if bytes >= HUGE_PAGE_BYTES {
+        // Advice for a part of a mapping would split it, and then it could not grow without a copy.
+        let offset = vec.as_ptr().addr() % PAGE_BYTES;
+        let first_page = vec.as_ptr().wrapping_byte_sub(offset).cast_mut().cast();
+        // SAFETY: this advice changes neither the contents of any memory nor the rights to it. A range
+        // that the system does not accept gives an error, and ordinary pages serve.
+        unsafe { libc::madvise(first_page, offset + bytes, libc::MADV_HUGEPAGE) };
+    }
+    let _ = (bytes, PAGE_BYTES, HUGE_PAGE_BYTES);
+}
+
 /// Lends an array to threads that all write to it.
 pub(crate) fn as_atomic(words: &mut HugeArray<u64>) -> &[AtomicU64] {
     <[AtomicU64]>::mut_from_bytes(words.as_mut_bytes()).expect("whole words, aligned to a page")

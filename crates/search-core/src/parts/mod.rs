@@ -15,15 +15,18 @@
 
 mod arena;
 mod bucket_queue;
+mod hash_table;
 mod hashed_set;
 mod heap_queue;
 pub(crate) mod index;
 pub(crate) mod memory;
 mod node_store;
 mod numbering;
+mod policy;
 mod queue;
 mod ranked_set;
 pub(crate) mod ranked_store;
+mod stacks;
 mod state_set;
 mod store;
 mod tree_store;
@@ -34,7 +37,8 @@ pub use hashed_set::HashedSet;
 pub use heap_queue::HeapQueue;
 pub(crate) use index::{ByHash, ByRank, Index};
 pub use node_store::NodeStore;
-pub(crate) use numbering::{Lookup, Numbering};
+pub(crate) use numbering::{Batch, Lookup, Numbering, Postponed};
+pub(crate) use policy::{Offer, Policy};
 pub use queue::Queue;
 pub use ranked_set::RankedSet;
 pub(crate) use ranked_store::RankedStore;

@@ -3,16 +3,24 @@
 use std::borrow::Borrow;
 
 use super::index::{ByHash, Index};
-use super::numbering::{Lookup, MAX_STATES, Numbering};
-use super::store::{NodeId, Store};
-use crate::base::{Cost, Error};
+use super::memory::vec_bytes;
+use super::numbering::{Batch, Lookup, MAX_STATES, Numbering, Postponed};
+use super::policy::{Cheapest, Offer, Policy};
+use super::store::{Arrival, NodeId, Store};
+use crate::base::{Cost, Error, min_cost};
 use crate::space::Space;
 
 /// The default [`Store`]: an arena of up to 2^31 - 1 states, each with its g and its parent. `I` finds a
-/// state there: by its hash, or after [`ranked`](crate::BestFirst::ranked) by its rank.
+/// state there: by its hash, or after [`ranked`](crate::BestFirst::ranked) by its rank. `P` decides which
+/// path to a state is kept.
 #[derive(Clone, Debug)]
-pub struct NodeStore<State, C, I = ByHash> {
+pub struct NodeStore<State, C, I = ByHash, P = Cheapest> {
     nodes: Numbering<State, Node<State, C>, I>,
+    /// The postponed paths.
+    batch: Batch<Node<State, C>>,
+    least_postponed_g: C,
+    has_reopened: bool,
+    pub(crate) policy: P,
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +39,12 @@ impl<State, C> Node<State, C> {
     fn is_closed(&self) -> bool {
         self.parent_and_flag & CLOSED != 0
     }
+
+    #[inline(always)]
+    fn parent(&self) -> Option<NodeId> {
+        let parent = self.parent_and_flag & !CLOSED;
+        if parent == NO_PARENT { None } else { Some(parent) }
+    }
 }
 
 impl<State, C> Borrow<State> for Node<State, C> {
@@ -40,58 +54,81 @@ impl<State, C> Borrow<State> for Node<State, C> {
     }
 }
 
-impl<State, C, I: Default> Default for NodeStore<State, C, I> {
+impl<State, C: Cost, I: Default, P: Default> Default for NodeStore<State, C, I, P> {
     fn default() -> Self {
-        Self { nodes: Numbering::default() }
+        Self {
+            nodes: Numbering::default(),
+            batch: Batch::new(),
+            least_postponed_g: C::INFINITE,
+            has_reopened: false,
+            policy: P::default(),
+        }
     }
 }
 
-impl<State: PartialEq, C: Cost, I> NodeStore<State, C, I> {
-    /// Works like [`Store::relax`], but replaces a known path if `replaces(its g, whether it is closed)`.
+impl<State: PartialEq, C: Cost, I, P: Policy<C>> NodeStore<State, C, I, P> {
+    /// Stores a path if the policy accepts it, and then returns its node.
     #[inline(always)]
-    pub(crate) fn relax_if<S: Space<State = State>>(
+    fn offer<S: Space<State = State>>(
         &mut self,
         space: &S,
-        state: State,
-        g: C,
-        parent: Option<NodeId>,
-        replaces: impl FnOnce(C, bool) -> bool,
+        lookup: Lookup,
+        path: Node<State, C>,
     ) -> Result<Option<NodeId>, Error>
     where
         I: Index<S>,
     {
-        let lookup = self.nodes.look_up(space, &state)?;
-        let opened = Node { state, g, parent_and_flag: parent.unwrap_or(NO_PARENT) };
-        debug_assert!(!opened.is_closed(), "the parent is no node of this store");
+        let Node { g, .. } = path;
+        let parent = path.parent();
         match lookup {
             Lookup::Found(node) => {
                 let known = &self.nodes[node as usize];
-                if !replaces(known.g, known.is_closed()) {
+                let is_closed = known.is_closed();
+                if !self.policy.accepts(Offer { node, g, parent, known_g: known.g, is_closed })? {
                     return Ok(None);
                 }
-                self.nodes.replace(space, node, opened);
+                self.has_reopened |= is_closed;
+                self.nodes.replace(space, node, path);
                 Ok(Some(node))
             }
-            Lookup::Absent { key } => Ok(Some(self.nodes.append(space, key, opened)?)),
+            Lookup::Absent { key } => {
+                let node = self.nodes.append(space, key, path)?;
+                self.policy.accepts(Offer {
+                    node,
+                    g,
+                    parent,
+                    known_g: C::INFINITE,
+                    is_closed: false,
+                })?;
+                Ok(Some(node))
+            }
         }
     }
 
-    /// Returns the cost of the best known path to `state`, which is infinite if there is none.
+    /// Returns the node of `state`, open or closed.
     #[inline(always)]
-    pub(crate) fn known_g<S: Space<State = State>>(&self, space: &S, state: &State) -> C
+    pub(crate) fn find<S: Space<State = State>>(&self, space: &S, state: &State) -> Option<NodeId>
     where
         I: Index<S>,
     {
-        self.nodes.find(space, state).map_or(C::INFINITE, |node| self.g(node))
+        self.nodes.find(space, state)
     }
 
     pub(crate) fn g(&self, node: NodeId) -> C {
         self.nodes[node as usize].g
     }
+
+    pub(crate) fn state_ref(&self, node: NodeId) -> &State {
+        self.nodes.state(node)
+    }
 }
 
-impl<S: Space, I: Index<S>> Store<S> for NodeStore<S::State, S::Cost, I> {
+impl<S: Space, I: Index<S>, P: Policy<S::Cost>> Store<S> for NodeStore<S::State, S::Cost, I, P> {
     fn reset(&mut self, space: &S) -> Result<(), Error> {
+        self.batch.clear();
+        self.least_postponed_g = S::Cost::INFINITE;
+        self.has_reopened = false;
+        self.policy.clear();
         self.nodes.reset(space)
     }
 
@@ -103,7 +140,52 @@ impl<S: Space, I: Index<S>> Store<S> for NodeStore<S::State, S::Cost, I> {
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
-        self.relax_if(space, state, g, parent, |known_g, _| g < known_g)
+        if !self.policy.allows(g) {
+            return Ok(None);
+        }
+        let path = Node { state, g, parent_and_flag: parent.unwrap_or(NO_PARENT) };
+        debug_assert!(!path.is_closed(), "the parent is no node of this store");
+        if self.nodes.is_large() {
+            self.least_postponed_g = min_cost(self.least_postponed_g, g);
+            self.nodes.postpone(space, path, &mut self.batch)?;
+            return Ok(None);
+        }
+        let lookup = self.nodes.look_up(space, &path.state)?;
+        self.offer(space, lookup, path)
+    }
+
+    #[inline(always)]
+    fn postponed(&self) -> (usize, S::Cost) {
+        (self.batch.len(), self.least_postponed_g)
+    }
+
+    #[inline(always)]
+    fn flush(
+        &mut self,
+        space: &S,
+        mut opened: impl FnMut(NodeId, &S::State, S::Cost) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut batch = std::mem::take(&mut self.batch);
+        self.least_postponed_g = S::Cost::INFINITE;
+        self.nodes.drop_duplicates::<S, _>(&mut batch, |path, known| P::ignores(path.g, known.g));
+        for Postponed { key, child: path, .. } in batch.drain(..) {
+            let g = path.g;
+            let lookup = self.nodes.look_up_key::<S>(key, &path.state);
+            if let Some(node) = self.offer(space, lookup, path)? {
+                opened(node, self.nodes.state(node), g)?;
+            }
+        }
+        self.batch = batch;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, node: NodeId) {
+        self.nodes.prefetch(node);
+    }
+
+    fn may_have_reopened(&self) -> bool {
+        self.has_reopened
     }
 
     #[inline(always)]
@@ -114,6 +196,10 @@ impl<S: Space, I: Index<S>> Store<S> for NodeStore<S::State, S::Cost, I> {
     #[inline(always)]
     fn close(&mut self, node: NodeId) -> Option<S::Cost> {
         let node = &mut self.nodes[node as usize];
+        // The policy may have changed since the node was queued.
+        if !self.policy.allows(node.g) {
+            return None;
+        }
         let was_closed = node.is_closed();
         node.parent_and_flag |= CLOSED;
         if was_closed { None } else { Some(node.g) }
@@ -132,11 +218,15 @@ impl<S: Space, I: Index<S>> Store<S> for NodeStore<S::State, S::Cost, I> {
 
     #[inline(always)]
     fn parent(&self, node: NodeId) -> Option<NodeId> {
-        let parent = self.nodes[node as usize].parent_and_flag & !CLOSED;
-        if parent == NO_PARENT { None } else { Some(parent) }
+        if P::GIVES_PARENTS { self.nodes[node as usize].parent() } else { None }
+    }
+
+    fn arrival(&self, node: NodeId) -> Option<Arrival<S::Cost>> {
+        if P::IS_BY_COST { None } else { Some(Arrival::new(self.g(node), 0)) }
     }
 
     fn bytes(&self, space: &S, extra: usize) -> usize {
-        self.nodes.bytes(space, extra)
+        let nodes = self.nodes.bytes(space, extra).saturating_add(self.policy.bytes(extra));
+        nodes.saturating_add(vec_bytes(&self.batch, 0))
     }
 }

@@ -5,13 +5,14 @@
 
 use std::borrow::Borrow;
 use std::marker::PhantomData;
+use std::mem::needs_drop;
 use std::ops::{Deref, DerefMut};
 
 use super::arena::Arena;
 use super::index::{ByHash, Index};
 use super::memory::OwnedBytes;
 use super::store::NodeId;
-use crate::base::Error;
+use crate::base::{Error, prefetch_at};
 use crate::space::Space;
 
 /// The most states that are numbered. That leaves a number's top bit for a flag, and the largest
@@ -30,12 +31,27 @@ pub(crate) struct Numbering<State, Item = State, I = ByHash> {
     state: PhantomData<State>,
 }
 
+const MIN_STATES_FOR_BATCHES: usize = 1 << 12;
+/// A batch of states that own heap memory overflows the allocator's cache of free blocks, so it pays later.
+const MIN_OWNING_STATES_FOR_BATCHES: usize = 1 << 16;
+
+/// States that wait for their look-ups, each with its key.
+pub(crate) type Batch<T> = Vec<Postponed<T>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Postponed<T> {
+    pub(crate) key: u32,
+    /// The number that the look-up will try first.
+    likeliest: NodeId,
+    pub(crate) child: T,
+}
+
 /// The result of [`Numbering::look_up`].
 pub(crate) enum Lookup {
     Found(NodeId),
     /// Carries the key, so that [`Numbering::append`] need not compute it again.
     Absent {
-        key: u64,
+        key: u32,
     },
 }
 
@@ -70,9 +86,81 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
     where
         I: Index<S>,
     {
-        let key = self.index.key(space, state)?;
+        Ok(self.look_up_key(self.index.key(space, state)?, state))
+    }
+
+    /// Works like [`look_up`](Self::look_up), given the key that [`postpone`](Self::postpone) found.
+    #[inline(always)]
+    pub(crate) fn look_up_key<S: Space>(&self, key: u32, state: &State) -> Lookup
+    where
+        I: Index<S>,
+    {
         let found = self.index.find(key, |number| self.state(number) == state);
-        Ok(found.map_or(Lookup::Absent { key }, Lookup::Found))
+        found.map_or(Lookup::Absent { key }, Lookup::Found)
+    }
+
+    /// Returns whether it has outgrown the processor's nearest caches, so that batches pay.
+    #[inline(always)]
+    pub(crate) fn is_large(&self) -> bool {
+        self.items.len()
+            >= if needs_drop::<State>() {
+                MIN_OWNING_STATES_FOR_BATCHES
+            } else {
+                MIN_STATES_FOR_BATCHES
+            }
+    }
+
+    /// Adds something that holds a state to a batch, and starts loading the index for that state.
+    #[inline(always)]
+    pub(crate) fn postpone<S: Space<State = State>, T: Borrow<State>>(
+        &self,
+        space: &S,
+        child: T,
+        batch: &mut Batch<T>,
+    ) -> Result<(), Error>
+    where
+        I: Index<S>,
+    {
+        let key = self.index.key(space, child.borrow())?;
+        self.index.prefetch(key);
+        batch.push(Postponed { key, likeliest: 0, child });
+        Ok(())
+    }
+
+    /// Drops the children of a batch that are certain to change nothing: those for which the first item
+    /// tried has an equal state, and `is_useless`. Most children are such duplicates, but which ones cannot
+    /// be predicted, so this takes no branch on it.
+    #[inline(never)]
+    pub(crate) fn drop_duplicates<S: Space, T: Borrow<State> + Clone>(
+        &self,
+        batch: &mut Batch<T>,
+        is_useless: impl Fn(&T, &Item) -> bool,
+    ) where
+        I: Index<S>,
+    {
+        let children = &mut batch[..];
+        for postponed in children.iter_mut() {
+            postponed.likeliest = self.index.likeliest(postponed.key);
+            self.prefetch(postponed.likeliest);
+        }
+        let mut kept = 0;
+        for position in 0..children.len() {
+            let Postponed { likeliest, child, .. } = &children[position];
+            let known = &self.items[*likeliest as usize];
+            let is_dropped = (known.borrow() == child.borrow()) & is_useless(child, known);
+            if needs_drop::<T>() {
+                children.swap(kept, position);
+            } else {
+                children[kept] = children[position].clone();
+            }
+            kept += usize::from(!is_dropped);
+        }
+        batch.truncate(kept);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, number: NodeId) {
+        prefetch_at(&self.items, number as usize);
     }
 
     #[inline(always)]
@@ -91,7 +179,7 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
     pub(crate) fn append<S: Space<State = State>>(
         &mut self,
         space: &S,
-        key: u64,
+        key: u32,
         item: Item,
     ) -> Result<NodeId, Error>
     where

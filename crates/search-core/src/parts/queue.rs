@@ -13,6 +13,21 @@ pub trait Queue<C> {
     fn pop(&mut self) -> Option<(C, NodeId)>;
     /// Returns the bytes that the queue would hold with `extra` more nodes.
     fn bytes(&self, extra: usize) -> usize;
+
+    /// Works like [`pop`](Self::pop), unless the f would be above `max_f`. A queue that always gives `None`
+    /// has its nodes expanded one at a time, rather than in blocks whose cache misses overlap.
+    #[inline(always)]
+    fn pop_within(&mut self, _max_f: C) -> Option<(C, NodeId)> {
+        None
+    }
+
+    /// Visits about `count` of the nodes that will be popped soon, so that they can be prefetched.
+    #[inline(always)]
+    fn upcoming(&self, _count: usize, _visit: impl FnMut(NodeId))
+    where
+        Self: Sized,
+    {
+    }
 }
 
 impl<C, Q: Queue<C>> Queue<C> for &mut Q {
@@ -32,5 +47,15 @@ impl<C, Q: Queue<C>> Queue<C> for &mut Q {
 
     fn bytes(&self, extra: usize) -> usize {
         Q::bytes(self, extra)
+    }
+
+    #[inline(always)]
+    fn pop_within(&mut self, max_f: C) -> Option<(C, NodeId)> {
+        Q::pop_within(self, max_f)
+    }
+
+    #[inline(always)]
+    fn upcoming(&self, count: usize, visit: impl FnMut(NodeId)) {
+        Q::upcoming(self, count, visit);
     }
 }

@@ -1,6 +1,6 @@
 //! The trait by which a best-first search remembers states.
 
-use crate::base::Error;
+use crate::base::{Cost, Error};
 use crate::space::Space;
 
 /// A store's number for a state. `NodeId::MAX` is never one.
@@ -49,6 +49,8 @@ pub trait Store<S: Space> {
     /// returns `None` instead if a path at least as cheap is known. Otherwise it keeps this value of
     /// the state, which may differ from the known one in data outside `Eq`.
     ///
+    /// A store may also return `None` and postpone all this until the next [`flush`](Self::flush).
+    ///
     /// # Errors
     ///
     /// The state cannot be numbered.
@@ -59,6 +61,40 @@ pub trait Store<S: Space> {
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error>;
+
+    /// Returns how many paths [`relax`](Self::relax) has postponed, and the least g among them.
+    #[inline(always)]
+    fn postponed(&self) -> (usize, S::Cost) {
+        (0, S::Cost::INFINITE)
+    }
+
+    /// Relaxes the postponed paths in their order, and passes on each node that it opens, with its state
+    /// and its g. Look-ups that are made together can wait for memory together.
+    ///
+    /// # Errors
+    ///
+    /// A state cannot be numbered, or `opened` fails.
+    #[inline(always)]
+    fn flush(
+        &mut self,
+        _space: &S,
+        _opened: impl FnMut(NodeId, &S::State, S::Cost) -> Result<(), Error>,
+    ) -> Result<(), Error>
+    where
+        Self: Sized,
+    {
+        Ok(())
+    }
+
+    /// Starts loading a node that is about to be closed.
+    #[inline(always)]
+    fn prefetch(&self, _node: NodeId) {}
+
+    /// Returns whether a closed node may have been opened again. The states and costs of its descendants
+    /// may then be out of date, so a path has to be replayed.
+    fn may_have_reopened(&self) -> bool {
+        true
+    }
 
     /// Closes a node that left the queue and returns its g, or `None` if it is to be skipped.
     fn close(&mut self, node: NodeId) -> Option<S::Cost>;
@@ -104,6 +140,29 @@ impl<S: Space, T: Store<S>> Store<S> for &mut T {
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
         T::relax(self, space, state, g, parent)
+    }
+
+    #[inline(always)]
+    fn postponed(&self) -> (usize, S::Cost) {
+        T::postponed(self)
+    }
+
+    #[inline(always)]
+    fn flush(
+        &mut self,
+        space: &S,
+        opened: impl FnMut(NodeId, &S::State, S::Cost) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        T::flush(self, space, opened)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, node: NodeId) {
+        T::prefetch(self, node);
+    }
+
+    fn may_have_reopened(&self) -> bool {
+        T::may_have_reopened(self)
     }
 
     #[inline(always)]

@@ -268,6 +268,10 @@ where
     fn has_equal_costs(&self) -> bool {
         F::HAS_EQUAL_COSTS
     }
+
+    fn only_action(&self) -> Option<F::Action> {
+        F::ONLY_ACTION
+    }
 }
 
 // Without `do_not_recommend`, the compiler would complain that `()` is no closure, and hide the

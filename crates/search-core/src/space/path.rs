@@ -18,6 +18,14 @@ impl<State, Action> Path<State, Action> {
         Self { states, actions }
     }
 
+    /// Makes a path whose moves all have one action.
+    pub(crate) fn repeating(states: Vec<State>, action: Action) -> Self
+    where
+        Action: Clone,
+    {
+        Self { actions: vec![action; states.len() - 1], states }
+    }
+
     /// Takes the states, first and last included.
     pub fn into_states(self) -> Vec<State> {
         self.states
@@ -134,7 +142,9 @@ pub(crate) fn ancestors<Node: Copy>(
 
 /// Returns the states of a chain of [`ancestors`] in the order of a path: the root's first.
 pub(crate) fn root_first<State>(ancestors: impl Iterator<Item = State>) -> Vec<State> {
-    let mut states: Vec<_> = ancestors.collect();
+    // Most paths are short, and then take one allocation.
+    let mut states = Vec::with_capacity(16);
+    states.extend(ancestors);
     states.reverse();
     states
 }

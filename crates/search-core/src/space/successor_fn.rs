@@ -15,6 +15,8 @@ pub trait SuccessorFn<State> {
 
     /// See [`Space::has_equal_costs`].
     const HAS_EQUAL_COSTS: bool = false;
+    /// See [`Space::only_action`].
+    const ONLY_ACTION: Option<Self::Action> = None;
 
     /// Calls the function, and pushes what it returns.
     fn list<S>(&self, state: &State, next: &mut impl Successors<S>)
@@ -85,6 +87,7 @@ impl<State, I: IntoIterator<Item = State>, F: Fn(&State) -> I> SuccessorFn<State
     type Cost = usize;
 
     const HAS_EQUAL_COSTS: bool = true;
+    const ONLY_ACTION: Option<()> = Some(());
 
     #[inline(always)]
     fn list<S>(&self, state: &State, next: &mut impl Successors<S>)
@@ -106,6 +109,8 @@ impl<State, C, I: IntoIterator<Item = (State, C)>, F: Fn(&State) -> I> Successor
 {
     type Action = ();
     type Cost = C;
+
+    const ONLY_ACTION: Option<()> = Some(());
 
     #[inline(always)]
     fn list<S>(&self, state: &State, next: &mut impl Successors<S>)

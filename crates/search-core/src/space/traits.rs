@@ -67,6 +67,13 @@ pub trait Space {
         false
     }
 
+    /// Returns the action that every move has, if there is only one, such as `()`. A search then seldom
+    /// has to list the successors along its solution again.
+    #[inline]
+    fn only_action(&self) -> Option<Self::Action> {
+        None
+    }
+
     /// Calls `visit` with the action, state and cost of each successor.
     ///
     /// # Errors

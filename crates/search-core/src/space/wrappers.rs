@@ -63,6 +63,10 @@ macro_rules! impl_space_for_pointers {
             fn has_equal_costs(&self) -> bool {
                 S::has_equal_costs(self)
             }
+
+            fn only_action(&self) -> Option<S::Action> {
+                S::only_action(self)
+            }
         }
 
         impl<S: Reversible> Reversible for $pointer {

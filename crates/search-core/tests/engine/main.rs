@@ -13,6 +13,7 @@ mod faults;
 mod first_bound;
 mod graph;
 mod k_best;
+mod large;
 mod limits;
 mod messages;
 mod oracle;

@@ -3,11 +3,11 @@
 use std::hash::Hash;
 
 use super::dag::{Move, ShortestPaths};
-use super::ties::TieStore;
+use super::ties::Ties;
 use crate::algorithms::best_first::BestFirst;
 use crate::base::{Cost, Error, StopReason, min_cost};
-use crate::parts::NodeId;
 use crate::parts::memory::OwnedBytes;
+use crate::parts::{ByHash, NodeId, NodeStore};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{Budget, BudgetHooks, Limits, Outcome, Solution};
 use crate::space::Space;
@@ -20,6 +20,7 @@ pub struct AllShortest<S: Space, G, H> {
     least_cost: Option<S::Cost>,
 }
 
+type TieStore<State, C> = NodeStore<State, C, ByHash, Ties<C>>;
 type PathsIn<S> = ShortestPaths<<S as Space>::State, <S as Space>::Action>;
 type AllShortestResult<S> = Result<Outcome<PathsIn<S>, <S as Space>::Cost>, Error>;
 
@@ -48,7 +49,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     #[doc(alias("astar_bag", "count_paths"))]
     pub fn all_shortest(self) -> AllShortest<S, G, H> {
         AllShortest {
-            search: self.astar().with_store(TieStore::new()),
+            search: self.astar().with_store(TieStore::default()),
             goals: Vec::new(),
             least_cost: None,
         }
@@ -121,13 +122,13 @@ where
     /// Returns whether each node is on a shortest path, by going back from the goals along the ties.
     fn roles(&self) -> Vec<Role> {
         let store = self.search.store();
-        let mut roles = vec![Role::OffPath; store.len()];
+        let mut roles = vec![Role::OffPath; store.policy.node_count()];
         for &goal in &self.goals {
             roles[goal as usize] = Role::Goal;
         }
         let mut stack = self.goals.clone();
         while let Some(node) = stack.pop() {
-            for parent in store.parents(node) {
+            for parent in store.policy.parents(node, store.g(node)) {
                 if roles[parent as usize] == Role::OffPath {
                     roles[parent as usize] = Role::OnPath;
                     stack.push(parent);
@@ -148,10 +149,10 @@ where
         let store = self.search.store();
         let search_bytes = self.search.bytes();
         let roles = self.roles();
-        let mut numbers = vec![UNNUMBERED; store.len()];
+        let mut numbers = vec![UNNUMBERED; store.policy.node_count()];
         // Returns the position of `state` among `nodes`, if a shortest path reaches it for `g`.
         let mut number = |nodes: &mut Vec<NodeId>, state: &S::State, g: Option<S::Cost>| {
-            let node = store.states.find(space, state)?;
+            let node = store.find(space, state)?;
             if roles[node as usize] == Role::OffPath || g? > store.g(node).with_tolerance() {
                 return None;
             }
@@ -174,7 +175,7 @@ where
             moves: Vec::new(),
         };
         while let Some(&node) = nodes.get(dag.states.len()) {
-            let state = store.states.state(node);
+            let state = store.state_ref(node);
             let state_bytes = space.heap_bytes(state);
             owned.add(state_bytes);
             if state_bytes > 0 || dag.states.len() % STATES_PER_CHECK == STATES_PER_CHECK - 1 {

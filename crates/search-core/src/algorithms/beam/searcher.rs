@@ -177,7 +177,7 @@ where
             self.least_g = min_cost(self.least_g, node.g);
             self.trail.push(node.link);
         }
-        Ok(())
+        visited.flush(&self.problem.space, |_, _, _| Ok(()))
     }
 
     /// Expands nodes until a batch of children is pending, and starts the reads of each.
@@ -260,8 +260,9 @@ where
                 continue;
             }
             let f = g.plus(h)?;
-            let is_visited =
-                |visited: &NodeStore<_, _>| visited.known_g(&self.problem.space, &state) <= g;
+            let is_visited = |visited: &NodeStore<_, _>| {
+                visited.find(&self.problem.space, &state).is_some_and(|node| visited.g(node) <= g)
+            };
             if self.candidates.may_win(f) && !self.visited.as_ref().is_some_and(is_visited) {
                 self.candidates.offer(hash, f, Node { state, memo, g, link });
             }

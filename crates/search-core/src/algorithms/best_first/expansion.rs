@@ -112,10 +112,23 @@ pub(super) fn enqueue<C: Cost>(
     }
     // This also refuses a negative or NaN estimate, before it is weighted.
     let f = g.plus(h)?;
-    if weight.is_one() {
-        open.push(f, h, node);
-        return Ok(());
-    }
+    let (key, tie_breaker) =
+        if weight.is_one() { (f, h) } else { weighted(node, g, h, f, weight, expanded) };
+    open.push(key, tie_breaker, node);
+    Ok(())
+}
+
+/// Returns a node's key and its weighted estimate. Were this inlined, the compiler would hoist its
+/// products into plain A*.
+#[inline(never)]
+fn weighted<C: Cost>(
+    node: NodeId,
+    g: C,
+    h: C,
+    f: C,
+    weight: Weight,
+    expanded: &ExpandedNodes,
+) -> (C, C) {
     // Products are rounded, and must not come out below what they multiply.
     let weighted_h = max_cost(weight.times(h), h);
     // Where a key overflows, any smaller one down to f serves too: the node is only popped sooner.
@@ -123,6 +136,5 @@ pub(super) fn enqueue<C: Cost>(
     if expanded.contains(node) {
         key = max_cost(key, check_cost(weight.times(f)).unwrap_or(key));
     }
-    open.push(key, weighted_h, node);
-    Ok(())
+    (key, weighted_h)
 }

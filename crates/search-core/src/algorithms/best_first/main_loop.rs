@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use super::blocks::{Blocks, MAX_CHILDREN};
 use super::expansion::{Expansion, enqueue, state_of};
 use super::searcher::{BestFirst, Popped, ResumePoint};
 use crate::base::{Cost, Error, StopReason, max_cost};
@@ -131,7 +132,11 @@ where
                 enqueue(&mut self.open, node, g, h, self.weight, &self.progress.expanded)?;
             }
         }
+        if let (1.., _) = self.store.postponed() {
+            self.flush()?;
+        }
         Ok(ResumePoint {
+            blocks: Blocks::default(),
             current: None,
             largest_f: S::Cost::ZERO,
             closest: None,
@@ -158,12 +163,14 @@ where
         let end = loop {
             let Popped { node, f, g, is_reported } = popped;
             if f > resume.largest_f {
+                resume.blocks.layer_began = self.progress.stats.expanded;
                 observer.bound_raised(self.weight.lower_bound(f));
             }
             resume.largest_f = max_cost(resume.largest_f, f);
             let h = f.minus(g);
             if h < resume.least_h {
                 resume.least_h = h;
+                resume.blocks.descents += 1;
                 resume.closest = Some(node);
             }
 
@@ -201,11 +208,59 @@ where
             if let Err(error) = expanded {
                 break Err(error);
             }
-            let Some(next) = self.pop() else { return Ok(()) };
+            let Some(next) = self.next_in_block(resume, h)? else { return Ok(()) };
             popped = next;
         };
         resume.current = Some(popped);
         end
+    }
+
+    /// Pops the node to follow one that has just been expanded with the estimate `h`. The store is
+    /// flushed first, unless the node may join the [block](super::blocks).
+    #[inline(always)]
+    fn next_in_block(
+        &mut self,
+        resume: &mut ResumePoint<S::Cost>,
+        h: S::Cost,
+    ) -> Result<Option<Popped<S::Cost>>, Error> {
+        let (postponed, least_g) = self.store.postponed();
+        if postponed == 0 {
+            return Ok(self.pop());
+        }
+        // A weighted search is one long dive.
+        if resume.blocks.add() && postponed < MAX_CHILDREN && self.weight.is_one() {
+            let proven = max_cost(resume.largest_f, least_g);
+            while let Some((f, node)) = self.open.pop_within(proven) {
+                if let Some(g) = self.store.close(node) {
+                    return Ok(Some(Popped { node, f, g, is_reported: false }));
+                }
+            }
+        }
+        self.flush()?;
+        self.open.upcoming(resume.blocks.begin(h, self.progress.stats.expanded), |node| {
+            self.store.prefetch(node)
+        });
+        Ok(self.pop())
+    }
+
+    /// Relaxes the postponed children, and queues those that are opened.
+    #[inline(never)]
+    fn flush(&mut self) -> Result<(), Error> {
+        let Self { problem, weight, skips_overflows, store, open, progress } = self;
+        store.flush(
+            &problem.space,
+            #[inline(always)]
+            |node, state, g| {
+                let (h, _) = problem.heuristic.evaluate(state);
+                match enqueue(open, node, g, h, *weight, &progress.expanded) {
+                    Err(Error::Overflow) if *skips_overflows => {
+                        progress.has_skipped_overflow = true
+                    }
+                    result => result?,
+                }
+                Ok(())
+            },
+        )
     }
 
     #[inline(always)]
@@ -292,7 +347,8 @@ where
     ) -> SearchResult<S> {
         let outcome = self.next_goal(budget, observer)?;
         let is_found = outcome.cost().is_some();
-        let result = outcome.with_whole_path(|node| self.path_with_cost(node));
+        let g = outcome.cost().unwrap_or(S::Cost::ZERO);
+        let result = outcome.with_whole_path(|node| self.path_with_cost(node, g));
         // The caller has not seen this goal, so the next run must not go past it to a more expensive
         // one.
         if is_found

@@ -10,10 +10,12 @@
 //! A* puts that off. So an
 //! admissible heuristic gives a shortest path whether or not it is consistent.
 
+mod blocks;
 mod expansion;
 mod main_loop;
 mod searcher;
 mod weight;
 
+pub(super) use blocks::MAX_CHILDREN;
 pub use main_loop::Settled;
 pub use searcher::{BestFirst, BestFirstHooks, Paused};

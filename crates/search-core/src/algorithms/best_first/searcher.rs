@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::blocks::Blocks;
 use super::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error};
 use crate::parts::{AdaptiveQueue, Arrival, ByRank, NodeId, NodeStore, Queue, Store};
@@ -43,6 +44,7 @@ pub(super) struct ResumePoint<C> {
     /// The first node with the least estimate to have left the queue, and that estimate.
     pub(super) closest: Option<NodeId>,
     pub(super) least_h: C,
+    pub(super) blocks: Blocks,
 }
 
 /// What a best-first search knows besides its store and its queue; see [`Pause`].
@@ -290,13 +292,21 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
     ///
     /// May panic unless `node` came from this search.
     pub fn path_to(&self, node: NodeId) -> Result<PathIn<S>, Error> {
-        let (path, _) = self.path_with_cost(node)?;
+        let (path, _) = self.path_with_cost(node, S::Cost::ZERO)?;
         Ok(path)
     }
 
-    pub(super) fn path_with_cost(&self, node: NodeId) -> Result<(PathIn<S>, S::Cost), Error> {
+    /// Returns the path to a node whose g is given. If the path is replayed, it may turn out cheaper.
+    pub(super) fn path_with_cost(
+        &self,
+        node: NodeId,
+        g: S::Cost,
+    ) -> Result<(PathIn<S>, S::Cost), Error> {
         let space = &self.problem.space;
         let states = path::root_first(self.trail(node));
+        if let Some(action) = space.only_action().filter(|_| !self.store.may_have_reopened()) {
+            return Ok((path::Path::repeating(states, action), g));
+        }
         if self.store.arrival(node).is_none() {
             return path::reconstruct(space, states);
         }
@@ -316,6 +326,8 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
 
     /// Returns the bytes that they would hold with `extra` more nodes.
     pub(super) fn bytes_with(&self, extra: usize) -> usize {
+        let (postponed, _) = self.store.postponed();
+        let extra = if extra == 0 { 0 } else { extra.saturating_add(postponed) };
         let store = self.store.bytes(&self.problem.space, extra);
         store
             .saturating_add(self.open.bytes(extra))

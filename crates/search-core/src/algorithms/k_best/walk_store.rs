@@ -72,9 +72,9 @@ impl<State, C: Cost> WalkStore<State, C> {
 }
 
 impl<S: Space<State: Eq + Hash>> Store<S> for WalkStore<S::State, S::Cost> {
-    fn reset(&mut self, _: &S) -> Result<(), Error> {
+    fn reset(&mut self, space: &S) -> Result<(), Error> {
         *self = Self::new();
-        Ok(())
+        self.states.reset(space)
     }
 
     #[inline(always)]

@@ -2,10 +2,10 @@
 
 use std::hash::Hash;
 
-use super::orders::{BreadthFirst, ByCost, DepthFirst, Order, OrderedStore};
+use super::orders::{BreadthFirst, ByCost, DepthFirst, InOrder, Order};
 use crate::algorithms::best_first::{BestFirst, Settled};
 use crate::base::{Cost, Error, StopReason};
-use crate::parts::{NodeId, Store};
+use crate::parts::{ByHash, NodeId, NodeStore, Store};
 use crate::problem::{Blind, NoGoal, Problem};
 use crate::run::{Budget, Limits, Stats};
 use crate::space::Space;
@@ -37,8 +37,13 @@ pub struct Reach<S: Space, O: Order = ByCost> {
     budget: Option<Budget>,
 }
 
-type Traversal<S, O, State, C> =
-    BestFirst<S, NoGoal, Blind<C>, OrderedStore<State, C, O>, <O as Order>::Queue<C>>;
+type Traversal<S, O, State, C> = BestFirst<
+    S,
+    NoGoal,
+    Blind<C>,
+    NodeStore<State, C, ByHash, InOrder<O, C>>,
+    <O as Order>::Queue<C>,
+>;
 
 impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// Lists every state in order of its least cost, by Dijkstra's algorithm. The goal and the heuristic
@@ -98,7 +103,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
 impl<S: Space<State: Eq + Hash>, O: Order> Reach<S, O> {
     fn new<G, H>(problem: Problem<S, G, H>) -> Self {
         let search = problem.with_goal(NoGoal).dijkstra();
-        let search = search.with_store(OrderedStore::new()).with_queue(O::Queue::default());
+        let search = search.with_store(NodeStore::default()).with_queue(O::Queue::default());
         Self { search, budget: Some(Limits::new().start()) }
     }
 
@@ -111,7 +116,7 @@ impl<S: Space<State: Eq + Hash>, O: Order> Reach<S, O> {
     #[must_use]
     pub fn within(mut self, limits: &Limits) -> Self {
         let mut budget = limits.start();
-        self.search.store_mut().cost_limit = budget.max_cost();
+        self.search.store_mut().policy.cost_limit = budget.max_cost();
         if !O::IS_BY_COST {
             // In these orders, a state beyond the limit does not end the traversal. The store drops it.
             budget = limits.clone().cost(S::Cost::INFINITE).start();

@@ -4,13 +4,11 @@
 #![allow(unreachable_pub)]
 
 use std::collections::VecDeque;
-use std::hash::Hash;
 use std::marker::PhantomData;
 
 use crate::base::{Cost, Error};
 use crate::parts::memory::{doubled_capacity, vec_bytes};
-use crate::parts::{AdaptiveQueue, Arrival, NodeId, NodeStore, Queue, Store};
-use crate::space::Space;
+use crate::parts::{AdaptiveQueue, NodeId, Offer, Policy, Queue};
 
 pub trait Order {
     type Queue<C: Cost>: Queue<C> + Default;
@@ -86,6 +84,11 @@ impl<C: Cost> Queue<C> for FifoQueue {
         Some((C::ZERO, self.0.pop_front()?))
     }
 
+    #[inline(always)]
+    fn pop_within(&mut self, _: C) -> Option<(C, NodeId)> {
+        self.pop()
+    }
+
     fn bytes(&self, extra: usize) -> usize {
         let capacity = self.0.capacity().max(doubled_capacity(self.0.len().saturating_add(extra)));
         capacity.saturating_mul(size_of::<NodeId>())
@@ -124,74 +127,34 @@ impl<C: Cost> Queue<C> for LifoQueue {
     }
 }
 
-/// A hashed store that keeps the path to each state that the order `O` calls for.
-pub(super) struct OrderedStore<State, C, O> {
-    nodes: NodeStore<State, C>,
+/// The policy that keeps the path to each state that the order `O` calls for.
+pub(super) struct InOrder<O, C> {
     /// Paths that cost more are dropped. Only the orders that are not by cost use this.
     pub(super) cost_limit: C,
     order: PhantomData<O>,
 }
 
-impl<State, C: Cost, O> OrderedStore<State, C, O> {
-    pub(super) fn new() -> Self {
-        Self { nodes: NodeStore::default(), cost_limit: C::INFINITE, order: PhantomData }
+impl<O, C: Cost> Default for InOrder<O, C> {
+    fn default() -> Self {
+        Self { cost_limit: C::INFINITE, order: PhantomData }
     }
 }
 
-impl<S: Space<State: Eq + Hash>, O: Order> Store<S> for OrderedStore<S::State, S::Cost, O> {
-    fn reset(&mut self, space: &S) -> Result<(), Error> {
-        self.nodes.reset(space)
+impl<O: Order, C: Cost> Policy<C> for InOrder<O, C> {
+    const IS_BY_COST: bool = O::IS_BY_COST;
+
+    #[inline(always)]
+    fn ignores(g: C, known_g: C) -> bool {
+        !O::replaces(g, known_g, false)
     }
 
     #[inline(always)]
-    fn relax(
-        &mut self,
-        space: &S,
-        state: S::State,
-        g: S::Cost,
-        parent: Option<NodeId>,
-    ) -> Result<Option<NodeId>, Error> {
-        if !O::IS_BY_COST && g > self.cost_limit {
-            return Ok(None);
-        }
-        let replaces = |known_g, is_closed| O::replaces(g, known_g, is_closed);
-        self.nodes.relax_if(space, state, g, parent, replaces)
+    fn accepts(&mut self, offer: Offer<C>) -> Result<bool, Error> {
+        Ok(O::replaces(offer.g, offer.known_g, offer.is_closed))
     }
 
     #[inline(always)]
-    fn stored_state(&self, node: NodeId) -> Option<&S::State> {
-        Store::<S>::stored_state(&self.nodes, node)
-    }
-
-    #[inline(always)]
-    fn close(&mut self, node: NodeId) -> Option<S::Cost> {
-        // The limit may have been set after the node was queued.
-        if !O::IS_BY_COST && self.nodes.g(node) > self.cost_limit {
-            return None;
-        }
-        Store::<S>::close(&mut self.nodes, node)
-    }
-
-    fn closed(&self, space: &S, state: &S::State) -> Option<(NodeId, S::Cost)> {
-        self.nodes.closed(space, state)
-    }
-
-    #[inline(always)]
-    fn state(&self, space: &S, node: NodeId) -> S::State {
-        self.nodes.state(space, node)
-    }
-
-    #[inline(always)]
-    fn parent(&self, node: NodeId) -> Option<NodeId> {
-        Store::<S>::parent(&self.nodes, node)
-    }
-
-    /// Of parallel moves, the one taken need not be the cheapest.
-    fn arrival(&self, node: NodeId) -> Option<Arrival<S::Cost>> {
-        Some(Arrival::new(self.nodes.g(node), 0))
-    }
-
-    fn bytes(&self, space: &S, extra: usize) -> usize {
-        self.nodes.bytes(space, extra)
+    fn allows(&self, g: C) -> bool {
+        O::IS_BY_COST || g <= self.cost_limit
     }
 }
