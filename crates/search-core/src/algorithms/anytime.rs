@@ -2,12 +2,12 @@
 //!
 //! Richter, Thayer and Ruml, "The Joy of Forgetting: Faster Anytime Search via Restarting", ICAPS 2010.
 //! A search that continued with its old queue would keep to the neighbourhood of the last solution. A
-//! restart can also correct an early mistake.
+//! restart can also correct an early mistake. It stores only the states that could lead to a cheaper solution.
 
 use std::hash::Hash;
 
 use super::best_first::BestFirst;
-use crate::base::{Cost, StopReason, max_cost, min_cost};
+use crate::base::{Cost, StopReason, just_below, max_cost, min_cost};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{
     Budget, Limits, Observer, Outcome, SearchResult, Searcher, Solution, Stats, Stopped,
@@ -83,6 +83,7 @@ impl<S: Space, G, H> Anytime<S, G, H> {
         // find it again.
         if let Some(best) = &self.best {
             weight = weight.min(best.cost().to_f64() / self.lower_bound.to_f64());
+            self.search.upper_bound = just_below(best.cost());
         }
         weight = 1.0 + (weight - 1.0) / 2.0;
         self.weight = if weight < LEAST_WEIGHT { 1.0 } else { weight };
@@ -121,7 +122,15 @@ where
             }
             let found = match outcome {
                 Outcome::Found(found) => found,
-                Outcome::Exhausted(_) => return Ok(Outcome::Exhausted(stats)),
+                // Nothing is cheaper than the best solution, if there is one.
+                Outcome::Exhausted(_) => {
+                    let Some(best) = self.best.take() else { return Ok(Outcome::Exhausted(stats)) };
+                    let cost = best.cost();
+                    self.lower_bound = cost;
+                    self.stats = stats;
+                    self.best = Some(Solution::new(best.into_path(), cost, cost, stats));
+                    continue;
+                }
                 // The weighted search found a goal beyond the cost limit. A lower weight may find one
                 // within it.
                 Outcome::Stopped(stop)

@@ -179,6 +179,14 @@ pub fn max_cost<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
 
+/// Returns the largest valid cost below `cost`; or `cost` itself if there is none, or the type cannot name it.
+pub(crate) fn just_below<C: Cost>(cost: C) -> C {
+    if !C::PRIMITIVE || cost == C::ZERO {
+        return cost;
+    }
+    if C::WHOLE { C::from_key(cost.key() - 1) } else { C::at_most(cost.to_f64().next_down()) }
+}
+
 /// The items that all integer types share.
 macro_rules! integer_items {
     () => {

@@ -8,7 +8,7 @@ mod prefetch;
 
 pub use compound_cost::{Lex, Time};
 pub use cost::{Cost, max_cost, min_cost};
-pub(crate) use cost::{check_cost, why_not_addable};
+pub(crate) use cost::{check_cost, just_below, why_not_addable};
 pub(crate) use error::check_rank;
 pub use error::{Error, StopReason};
 pub(crate) use mix::mix;

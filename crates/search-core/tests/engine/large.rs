@@ -46,7 +46,8 @@ impl Large {
         let from_start = distances(&out, 0);
         let reached = (0..VERTICES).filter(|&vertex| from_start[vertex] != NO_WAY);
         let goal = reached.max_by_key(|&vertex| from_start[vertex]).unwrap();
-        let estimate = |distance| if distance == NO_WAY { NO_WAY } else { distance * rng.u32(..5) / 8 };
+        let estimate =
+            |distance| if distance == NO_WAY { NO_WAY } else { distance * rng.u32(..5) / 8 };
         let estimates = Estimates(distances(&into, goal).into_iter().map(estimate).collect());
         Self { out, into, from_start, goal, estimates }
     }
@@ -129,7 +130,11 @@ fn a_path_that_is_not_replayed_costs_what_it_claims() {
         let space = space.with_ranks(VERTICES, |&vertex| vertex, |rank| rank);
         let problem = Problem::new(space, 0).goal_states([graph.goal]);
         let guided = problem.clone().heuristic(|&vertex| graph.estimates.0[vertex]);
-        for outcome in [problem.dijkstra().run(), guided.clone().astar().ranked().run(), guided.weighted_astar(2.0).run()] {
+        for outcome in [
+            problem.dijkstra().run(),
+            guided.clone().astar().ranked().run(),
+            guided.weighted_astar(2.0).run(),
+        ] {
             let solution = outcome.unwrap().found().unwrap();
             let cheapest = |step: &[usize]| {
                 graph.out[step[0]].iter().filter(|arc| arc.0 == step[1]).map(|arc| arc.1).min()
@@ -212,7 +217,8 @@ fn states_that_own_memory_are_batched_too() {
 #[test]
 fn a_dive_through_ties_wastes_no_blocks() {
     const SIDE: i32 = 20_000;
-    let field = from_states(|&(x, y): &(i32, i32)| [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]);
+    let field =
+        from_states(|&(x, y): &(i32, i32)| [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]);
     let estimate = |&(x, y): &(i32, i32)| (x.abs_diff(SIDE) + y.abs_diff(SIDE)) as usize;
     let problem = Problem::new(field, (0, 0)).goal_states([(SIDE, SIDE)]).heuristic(estimate);
     assert_eq!(problem.astar().run().unwrap().stats().expanded, 2 * SIDE as u64);

@@ -13,6 +13,7 @@ pub(super) struct Expansion<'a, S: Space, H: Heuristic<S::State, S::Action>, St,
     pub(super) space: &'a S,
     pub(super) heuristic: &'a H,
     pub(super) weight: Weight,
+    pub(super) upper_bound: S::Cost,
     pub(super) expanded: &'a ExpandedNodes,
     pub(super) store: &'a mut St,
     pub(super) open: &'a mut Q,
@@ -50,6 +51,11 @@ where
             Ok(g) => g,
             Err(error) => return self.record(error),
         };
+        if self.upper_bound != S::Cost::INFINITE
+            && is_beyond(self.heuristic, &child, g, self.upper_bound)
+        {
+            return;
+        }
         // The store takes the child. A cheap copy stays in registers; any other is borrowed back.
         let copy = if is_expensive_to_clone::<S::State>() { None } else { Some(child.clone()) };
         let node = match self.store.relax(self.space, child, g, Some(self.node)) {
@@ -82,6 +88,19 @@ where
         let parent = self.store.parent(self.node)?;
         Some(self.store.state(self.space, parent))
     }
+}
+
+/// Returns whether no solution through a state is within an upper bound. An invalid estimate is left for
+/// [`enqueue`] to report.
+#[inline(always)]
+pub(super) fn is_beyond<State, Action, C: Cost>(
+    heuristic: &impl Heuristic<State, Action, Cost = C>,
+    state: &State,
+    g: C,
+    upper_bound: C,
+) -> bool {
+    let (h, _) = heuristic.evaluate(state);
+    g.try_add(h).map_or(h >= C::ZERO, |f| f > upper_bound)
 }
 
 /// Returns the state of a node, borrowed if that avoids an expensive clone.

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::blocks::{Blocks, MAX_CHILDREN};
-use super::expansion::{Expansion, enqueue, state_of};
+use super::expansion::{Expansion, enqueue, is_beyond, state_of};
 use super::searcher::{BestFirst, Popped, ResumePoint};
 use crate::base::{Cost, Error, StopReason, max_cost};
 use crate::parts::{NodeId, Queue, Store};
@@ -127,6 +127,11 @@ where
         self.open.clear();
         for start in starts {
             let g = S::Cost::ZERO;
+            if self.upper_bound != S::Cost::INFINITE
+                && is_beyond(heuristic, start, g, self.upper_bound)
+            {
+                continue;
+            }
             if let Some(node) = self.store.relax(space, start.clone(), g, None)? {
                 let (h, _) = heuristic.evaluate(start);
                 enqueue(&mut self.open, node, g, h, self.weight, &self.progress.expanded)?;
@@ -246,7 +251,7 @@ where
     /// Relaxes the postponed children, and queues those that are opened.
     #[inline(never)]
     fn flush(&mut self) -> Result<(), Error> {
-        let Self { problem, weight, skips_overflows, store, open, progress } = self;
+        let Self { problem, weight, skips_overflows, store, open, progress, .. } = self;
         store.flush(
             &problem.space,
             #[inline(always)]
@@ -298,6 +303,7 @@ where
             space,
             heuristic,
             weight: self.weight,
+            upper_bound: self.upper_bound,
             expanded: &self.progress.expanded,
             store: &mut self.store,
             open: &mut self.open,

@@ -24,6 +24,8 @@ pub struct BestFirst<
 > {
     pub(super) problem: Problem<S, G, H>,
     pub(super) weight: Weight,
+    /// See [`upper_bound`](Self::upper_bound). Infinite if there is none.
+    pub(crate) upper_bound: S::Cost,
     /// See [`SkipOverflows`].
     pub(super) skips_overflows: bool,
     pub(super) store: St,
@@ -169,6 +171,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
         BestFirst {
             problem: self,
             weight: Weight(weight),
+            upper_bound: S::Cost::INFINITE,
             skips_overflows: false,
             store: NodeStore::default(),
             open: AdaptiveQueue::default(),
@@ -186,6 +189,31 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         self.with_store(NodeStore::default())
     }
 
+    /// Looks only for solutions that cost at most `bound`, such as the cost of one that a beam has found.
+    /// The search starts from scratch.
+    ///
+    /// A state whose f is above the bound is never stored, which often saves most of the memory. Unlike a
+    /// [cost limit](crate::Limits::cost), the bound is part of the problem: it cannot be raised later, and
+    /// [`Exhausted`](crate::Outcome::Exhausted) means that no solution is within it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use search_core::prelude::*;
+    ///
+    /// let space = from_pairs(|&n: &i32| (1..100).map(move |leap| (n + leap, leap * leap)));
+    /// let problem = Problem::new(space, 0).goal_states([50]).heuristic(|n| (50 - n).abs());
+    /// let rough = problem.clone().beam(1).run()?.found().unwrap();
+    /// assert_eq!(problem.clone().astar().upper_bound(rough.cost()).run()?.cost(), Some(50));
+    /// assert_eq!(problem.astar().upper_bound(49).run()?.cost(), None);
+    /// # Ok::<(), search_core::Error>(())
+    /// ```
+    #[doc(alias("incumbent", "branch and bound", "prune"))]
+    pub fn upper_bound(self, bound: S::Cost) -> Self {
+        // Rounding may lift an f on the way above the cost of the whole path.
+        Self { upper_bound: bound.with_tolerance(), progress: Paused::new(), ..self }
+    }
+
     /// Replaces the store. The search starts from scratch.
     pub fn with_store<New: Store<S>>(self, store: New) -> BestFirst<S, G, H, New, Q> {
         self.with_parts(|_, open| (store, open))
@@ -200,13 +228,22 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
         self,
         replace: impl FnOnce(St, Q) -> (NewSt, NewQ),
     ) -> BestFirst<S, G, H, NewSt, NewQ> {
-        let Self { problem, weight, skips_overflows, store, open, .. } = self;
+        let Self { problem, weight, upper_bound, skips_overflows, store, open, .. } = self;
         let (store, open) = replace(store, open);
-        BestFirst { problem, weight, skips_overflows, store, open, progress: Paused::new() }
+        BestFirst {
+            problem,
+            weight,
+            upper_bound,
+            skips_overflows,
+            store,
+            open,
+            progress: Paused::new(),
+        }
     }
 
-    /// Switches to another problem, and keeps the memory.
+    /// Switches to another problem, and keeps the memory. An upper bound is dropped with the old problem.
     pub fn restart(&mut self, problem: Problem<S, G, H>) {
+        self.upper_bound = S::Cost::INFINITE;
         self.problem = problem;
         self.restart_with_weight(self.weight.0);
     }
