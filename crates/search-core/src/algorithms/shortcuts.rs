@@ -40,8 +40,8 @@ pub fn astar<S: Space<State: Eq + Hash>>(
 
 /// Finds a cheapest path by IDA*, in memory for one path.
 ///
-/// `estimate` must be admissible, as for [`astar`]. The search repeats work for each distinct cost and
-/// each path to a state, so it suits puzzles, and not maps. [`Problem::idastar`] has the details.
+/// `estimate` must be admissible, as for [`astar`]. The search repeats work for each path to a
+/// state, so it suits puzzles and tours, and not maps. [`Problem::idastar`] has the details.
 ///
 /// # Errors
 ///

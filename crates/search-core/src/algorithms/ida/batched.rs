@@ -109,6 +109,9 @@ where
                     continue;
                 }
                 if goal.is_goal(state) {
+                    if !iteration.ends_at_goal(stacked.node.g) {
+                        continue;
+                    }
                     // What comes after it is the stack and the rest of the batch. `pending` comes before.
                     solution = Some((paths.path_to(stacked.entry), stacked.node));
                     stack.clear();

@@ -90,6 +90,9 @@ where
     ) -> Result<End, Error> {
         let Problem { space, goal, .. } = self.iteration.problem;
         if goal.is_goal(&self.state) {
+            if !self.iteration.ends_at_goal(node.g) {
+                return Ok(End::Exhausted);
+            }
             self.path_reversed.push(self.state.clone());
             return Ok(End::Solved);
         }

@@ -7,7 +7,7 @@ use std::hint::{black_box, select_unpredictable};
 
 use super::rule::Rule;
 use super::unsearched::Unsearched;
-use crate::base::{Cost, Error, StopReason, min_cost, why_not_addable};
+use crate::base::{Cost, Error, StopReason, just_below, min_cost, why_not_addable};
 use crate::problem::{Heuristic, Problem};
 use crate::run::{Budget, Observer, Stats};
 use crate::space::{Space, state_bytes};
@@ -52,6 +52,8 @@ pub struct Iteration<'a, S: Space, G, H, R, O> {
     pub(super) bound: S::Cost,
     /// The lower bound to report. It is `bound`, unless the bound is only a guess.
     pub(super) lower_bound: S::Cost,
+    /// Set if the bound is a guess: the cost of the cheapest solution so far, or else infinite.
+    pub(super) best_cost: Option<S::Cost>,
     /// The least f that was cut off. No bound below it would admit anything new.
     pub(super) next_bound: S::Cost,
     /// The work so far, earlier passes included.
@@ -99,6 +101,7 @@ where
             rule,
             bound,
             lower_bound: bound,
+            best_cost: None,
             next_bound: S::Cost::INFINITE,
             stats,
             budget,
@@ -190,6 +193,16 @@ where
         let cut_off_at = select_unpredictable(is_within, self.next_bound, f);
         self.next_bound = min_cost(self.next_bound, cut_off_at);
         Ok(is_within)
+    }
+
+    /// Notes a goal of cost `g`, and returns whether it ends the pass. Under a guess it does not: the bound
+    /// falls below it, and the pass continues.
+    #[cold]
+    pub(super) fn ends_at_goal(&mut self, g: S::Cost) -> bool {
+        let Some(best_cost) = &mut self.best_cost else { return true };
+        *best_cost = min_cost(*best_cost, g);
+        self.bound = min_cost(self.bound, just_below(g));
+        false
     }
 
     /// Prepares for a kernel's walk of one subtree, which measures the call stack from its own root.

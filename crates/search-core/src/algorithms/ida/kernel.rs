@@ -60,7 +60,7 @@ impl<S: Space, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>> Su
 
 /// A way to walk the nodes within a pass's bound.
 ///
-/// A kernel tests each node for a goal, calls [`Iteration::begin_expansion`] before it lists the
+/// A kernel tests each node for a goal and asks [`Iteration::ends_at_goal`], calls [`Iteration::begin_expansion`] before it lists the
 /// successors, and passes each to [`Iteration::child`]. Under [`Rule::SKIPS_CYCLES`] it also drops
 /// states that are on the path.
 pub trait Kernel<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>> {

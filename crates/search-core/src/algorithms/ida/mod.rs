@@ -36,6 +36,7 @@ mod path_arena;
 mod recursive;
 mod rule;
 mod sample;
+mod schedule;
 pub(crate) mod searcher;
 mod two_sided;
 mod unsearched;

@@ -104,6 +104,7 @@ where
             rule: iteration.rule,
             bound: iteration.bound,
             lower_bound: iteration.lower_bound,
+            best_cost: iteration.best_cost,
             held_by_others,
             subtrees,
             next_task: AtomicUsize::new(0),
@@ -119,6 +120,9 @@ where
         for report in reports {
             iteration.stats += report.stats;
             iteration.next_bound = min_cost(iteration.next_bound, report.next_bound);
+            if let Some(cost) = report.best_cost.filter(|&cost| cost != S::Cost::INFINITE) {
+                iteration.ends_at_goal(cost);
+            }
             for task in report.finished {
                 finished[task] = true;
             }
@@ -156,6 +160,7 @@ struct Tasks<'a, S: Space, G, H: Heuristic<S::State, S::Action>, R: Rule<S>> {
     rule: &'a R,
     bound: S::Cost,
     lower_bound: S::Cost,
+    best_cost: Option<S::Cost>,
     subtrees: Vec<Subtree<S, H, R>>,
     /// The part of the memory limit that a thread leaves to the other threads.
     held_by_others: usize,
@@ -168,6 +173,9 @@ struct Tasks<'a, S: Space, G, H: Heuristic<S::State, S::Action>, R: Rule<S>> {
 struct ThreadReport<S: Space> {
     stats: Stats,
     next_bound: S::Cost,
+    /// Under a guess, each thread lowers its own bound with the solutions that it finds.
+    bound: S::Cost,
+    best_cost: Option<S::Cost>,
     /// The tasks that it searched to their ends, and found nothing in.
     finished: Vec<usize>,
     ending: Option<Ending<S>>,
@@ -188,6 +196,8 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>>
         let mut report = ThreadReport {
             stats: Stats::default(),
             next_bound: S::Cost::INFINITE,
+            bound: self.bound,
+            best_cost: self.best_cost,
             finished: Vec::new(),
             ending: None,
         };
@@ -201,15 +211,18 @@ impl<S: Space, G, H: Heuristic<S::State, S::Action, Cost = S::Cost>, R: Rule<S>>
                 let mut iteration = Iteration::new(
                     self.problem,
                     self.rule,
-                    self.bound,
+                    report.bound,
                     report.stats,
                     budget,
                     observer,
                 );
                 iteration.lower_bound = self.lower_bound;
+                iteration.best_cost = report.best_cost;
                 let result = kernel
                     .search_each(&mut iteration, std::iter::once(self.subtrees[task].clone()));
                 report.stats = iteration.stats;
+                report.bound = iteration.bound;
+                report.best_cost = iteration.best_cost;
                 report.next_bound = min_cost(report.next_bound, iteration.next_bound);
                 (result, iteration.unsearched)
             };

@@ -127,8 +127,10 @@ where
         }
         let problem = self.iteration.problem;
         if problem.goal.is_goal(state) {
-            self.is_unwinding = true;
-            self.path_reversed.push(state.clone());
+            if self.iteration.ends_at_goal(g) {
+                self.is_unwinding = true;
+                self.path_reversed.push(state.clone());
+            }
             return;
         }
         if let Err(reason) = self.iteration.begin_expansion(state, depth as usize) {

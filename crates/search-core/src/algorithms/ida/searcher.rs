@@ -6,12 +6,15 @@ use super::iteration::{Iteration, Node};
 use super::kernel::{Kernel, PassResult, Subtree};
 use super::recursive::Recursive;
 use super::rule::{ParentOnly, Rule, WholePath};
+use super::schedule::{Guess, Schedule};
 use super::unsearched::Unsearched;
 use crate::base::{Cost, Error, StopReason, check_cost, max_cost, min_cost};
 use crate::problem::{Blind, Goal, Heuristic, Prefetch, Problem};
 use crate::pruning::MovePruning;
-use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
-use crate::space::{Anchored, InPlace, Space, path};
+use crate::run::{
+    Budget, BudgetHooks, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude,
+};
+use crate::space::{Anchored, InPlace, Space};
 
 /// A [`Searcher`] by IDA* or iterative deepening, in memory proportional to the depth.
 ///
@@ -22,8 +25,9 @@ pub struct IdaStar<S: Space, G, H = Blind<<S as Space>::Cost>, R = WholePath, K 
     pub(super) kernel: K,
     /// The bound of the next pass. No solution is cheaper, since the passes before it found none.
     bound: S::Cost,
-    /// A higher bound that the next pass tries instead; see [`starting_at`](Self::starting_at).
-    guess: Option<S::Cost>,
+    /// A higher bound that the next pass tries instead.
+    guess: Option<Guess<S::Cost>>,
+    schedule: Schedule<S::Cost>,
     /// What is left of that pass, if a stop has cut it short.
     rest_of_pass: Option<RestOfPass<S::State, S::Cost>>,
     stats: Stats,
@@ -37,6 +41,8 @@ struct RestOfPass<State, C> {
     starts_begun: usize,
     /// The least f that has been cut off so far.
     next_bound: C,
+    /// What the search had expanded when the pass began.
+    expanded_before: u64,
 }
 
 impl<S: Space, G, H> Problem<S, G, H> {
@@ -46,9 +52,9 @@ impl<S: Space, G, H> Problem<S, G, H> {
     ///   [`MAX_DEPTH`](crate::ida::MAX_DEPTH) moves. States need no `Hash`.
     /// - **Promises** the first of the cheapest paths in the order of the successors; or, in a finite
     ///   space, the proof that there is none.
-    /// - **Costs** memory for one path. It makes a pass for each distinct f below the least cost, and
-    ///   expands a state once for each path there. So it suits small whole costs and few paths to each
-    ///   state, as in puzzles; on a map it can take exponentially longer than A*.
+    /// - **Costs** memory for one path. Where passes grow slowly, as under real costs, it raises the bound
+    ///   by ever larger steps, so the last few passes are most of the work. It expands a state once for each
+    ///   path there. So it suits puzzles and tours; on a map it can take exponentially longer than A*.
     ///
     /// # Examples
     ///
@@ -70,6 +76,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
             kernel: Recursive,
             bound: S::Cost::ZERO,
             guess: None,
+            schedule: Schedule::new(),
             rest_of_pass: None,
             stats: Stats::default(),
             fault: Fault::default(),
@@ -134,13 +141,12 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
 
     /// Makes the first pass at `bound`, a guess at the least cost. Any guess gives the same solution.
     ///
-    /// A guess just below the least cost skips the passes before it. Once a guess holds a solution, the
-    /// bound falls below that solution's cost until a pass proves that none is cheaper, so a guess far too
-    /// high is slow. Checkpoints and [two-sided](Self::two_sided) searches hold only proven bounds, and
+    /// A guess just below the least cost skips the passes before it. The bound falls below each solution
+    /// that the pass finds, as in branch and bound, but a guess far too high is slow. Checkpoints and [two-sided](Self::two_sided) searches hold only proven bounds, and
     /// ignore the guess.
     #[doc(alias = "initial threshold")]
     pub fn starting_at(self, bound: S::Cost) -> Self {
-        Self { guess: Some(bound), rest_of_pass: None, ..self }
+        Self { guess: Some(Guess { bound, allowance: u64::MAX }), rest_of_pass: None, ..self }
     }
 
     /// Switches to another problem.
@@ -148,6 +154,7 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self.problem = problem;
         self.bound = S::Cost::ZERO;
         self.guess = None;
+        self.schedule = Schedule::new();
         self.rest_of_pass = None;
         self.stats = Stats::default();
         self.fault = Fault::default();
@@ -160,9 +167,9 @@ impl<S: Space, G, H, R, K> IdaStar<S, G, H, R, K> {
         self,
         change: impl FnOnce(Problem<S, G, H>, R, K) -> (Problem<S, NewG, NewH>, NewR, NewK),
     ) -> IdaStar<S, NewG, NewH, NewR, NewK> {
-        let Self { problem, rule, kernel, bound, guess, stats, fault, .. } = self;
+        let Self { problem, rule, kernel, bound, guess, schedule, stats, fault, .. } = self;
         let (problem, rule, kernel) = change(problem, rule, kernel);
-        IdaStar { problem, rule, kernel, bound, guess, rest_of_pass: None, stats, fault }
+        IdaStar { problem, rule, kernel, bound, guess, schedule, rest_of_pass: None, stats, fault }
     }
 }
 
@@ -211,68 +218,75 @@ where
     ) -> PassResult<S> {
         let roots = self.roots()?;
         self.bound = self.next_bound(&roots);
-        self.try_guesses(&roots, budget, observer)?;
-
         while self.bound != S::Cost::INFINITE {
             if self.rest_of_pass.is_none() {
                 observer.bound_raised(self.bound);
+                // With no cost limit, this only rules out an infinite guess.
+                let is_useful =
+                    |guess: &Guess<_>| self.bound < guess.bound && guess.bound < budget.max_cost();
+                let given = self.guess.filter(is_useful);
+                self.guess = given.or_else(|| self.schedule.guess(self.bound, budget.max_cost()));
             }
             if self.bound > budget.max_cost() {
                 return Err(StopReason::Cost.into());
             }
-            if let Some(states) = self.finish_pass(self.bound, &roots, budget, observer)? {
+            if let Some(guess) = self.guess {
+                self.try_guess(guess, &roots, budget, observer)?;
+            } else if let Some(states) = self.finish_pass(&roots, budget, observer)? {
                 return Ok(Some(states));
             }
         }
         Ok(None)
     }
 
-    /// Lowers the guess until its pass holds no solution, which raises the proven bound past it.
-    fn try_guesses(
+    /// Makes the pass of a guess, or the rest of it, unless that turns out too large. It only raises the
+    /// proven bound. Once that is the least cost, a plain pass finds the first such solution.
+    fn try_guess(
         &mut self,
+        guess: Guess<S::Cost>,
         roots: &[Subtree<S, H, R>],
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> Result<(), Error> {
-        while let Some(guess) = self.guess {
-            // With no cost limit, this only rules out an infinite guess.
-            let is_useful = self.bound < guess && guess < budget.max_cost();
-            let end =
-                if is_useful { self.finish_pass(guess, roots, budget, observer) } else { Ok(None) };
-            self.guess = match end {
-                Ok(Some(states)) => {
-                    let (_, cost) = path::reconstruct(&self.problem.space, states)?;
-                    next_below(cost)
-                }
-                // A lower bound may keep the paths short enough.
-                Ok(None) | Err(Error::Stopped(StopReason::Depth)) => None,
-                Err(error) => return Err(error),
-            };
-            self.rest_of_pass = None;
+        let began =
+            self.rest_of_pass.as_ref().map_or(self.stats.expanded, |rest| rest.expanded_before);
+        let nodes_left = guess.allowance.saturating_sub(self.stats.expanded - began);
+        let is_own_limit = nodes_left <= budget.nodes_left();
+        match budget.with_nodes(nodes_left, |budget| self.finish_pass(roots, budget, observer)) {
+            Ok(_) => {}
+            Err(Error::Stopped(StopReason::Nodes)) if is_own_limit => self.schedule.drop_guess(),
+            // A lower bound may keep the paths short enough, and their costs small enough.
+            Err(Error::Stopped(StopReason::Depth) | Error::Overflow) => self.schedule.drop_guess(),
+            Err(error) => return Err(error),
         }
+        self.guess = None;
+        self.rest_of_pass = None;
         Ok(())
     }
 
-    /// Makes the pass of `bound`, or the rest of it. If that holds no solution, it raises the proven bound.
+    /// Makes the pass of the guess or else of the bound, or the rest of that pass. Unless it returns a
+    /// solution, it raises the proven bound.
     fn finish_pass(
         &mut self,
-        bound: S::Cost,
         roots: &[Subtree<S, H, R>],
         budget: &mut Budget,
         observer: &mut impl Observer<S::State, S::Cost>,
     ) -> PassResult<S> {
+        let bound = self.guess.map_or(self.bound, |guess| guess.bound);
         let mut iteration =
             Iteration::new(&self.problem, &self.rule, bound, self.stats, budget, observer);
         let whole_pass = || RestOfPass {
             unsearched: Unsearched::new(),
             starts_begun: 0,
             next_bound: S::Cost::INFINITE,
+            expanded_before: self.stats.expanded,
         };
         // After a solution or a failure nothing is put back, so the next run repeats the pass.
-        let RestOfPass { mut unsearched, mut starts_begun, next_bound } =
+        let RestOfPass { mut unsearched, mut starts_begun, next_bound, expanded_before } =
             self.rest_of_pass.take().unwrap_or_else(whole_pass);
         iteration.next_bound = next_bound;
         iteration.lower_bound = self.bound;
+        iteration.best_cost = self.guess.map(|_| self.schedule.best_cost);
         for root in roots {
             // This notes the f of each start that is beyond the bound.
             iteration.within_bound(root.node.g, root.h)?;
@@ -284,28 +298,27 @@ where
         let subtrees = left_by_stop.chain(starts.filter(|root| root.h <= bound).cloned());
         let result = self.kernel.search_each(&mut iteration, subtrees);
         self.stats = iteration.stats;
+        let mut next_bound = iteration.next_bound;
+        if let (Some(guess), Some(best_cost)) = (&mut self.guess, iteration.best_cost) {
+            guess.bound = iteration.bound;
+            self.schedule.best_cost = best_cost;
+            next_bound = min_cost(next_bound, best_cost);
+        }
         match result {
             Ok(None) => {
-                debug_assert!(iteration.next_bound > bound);
-                self.bound = iteration.next_bound;
+                self.schedule
+                    .finish(self.stats.expanded - expanded_before, next_bound.minus(self.bound));
+                self.bound = next_bound;
             }
             Err(Error::Stopped(_)) => {
                 unsearched.prepend(iteration.unsearched);
                 self.rest_of_pass =
-                    Some(RestOfPass { unsearched, starts_begun, next_bound: iteration.next_bound });
+                    Some(RestOfPass { unsearched, starts_begun, next_bound, expanded_before });
             }
             Ok(Some(_)) | Err(_) => {}
         }
         result
     }
-}
-
-/// Returns the largest valid cost below `cost`, if there is one and the type can name it.
-fn next_below<C: Cost>(cost: C) -> Option<C> {
-    if !C::PRIMITIVE || cost == C::ZERO {
-        return None;
-    }
-    Some(if C::WHOLE { C::from_key(cost.key() - 1) } else { C::at_most(cost.to_f64().next_down()) })
 }
 
 impl<S, G, H, R, K> Searcher<S> for IdaStar<S, G, H, R, K>
