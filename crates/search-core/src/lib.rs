@@ -47,7 +47,7 @@ mod space;
 
 pub use algorithms::ida::{self, IdaStar};
 pub use algorithms::{
-    AllShortest, Anytime, Beam, BestFirst, Bfs, Bidirectional, BidirectionalBestFirst,
+    AllShortest, Anytime, Beam, BestFirst, Bfhs, Bfs, Bidirectional, BidirectionalBestFirst,
     BreadthFirst, ByCost, DepthFirst, Dfs, DistanceTable, Reach, Reached, Settled, ShortestPaths,
     SimplePaths, Walks, Workspace, astar, bfs, dijkstra, idastar,
 };

@@ -70,6 +70,14 @@ pub enum Error {
         /// The requirement that is not met.
         need: &'static str,
     },
+    /// The method needs moves of a kind that this space does not have.
+    #[error("{method} needs {need}")]
+    UnsuitableSpace {
+        /// The method, such as "breadth-first heuristic search".
+        method: &'static str,
+        /// The requirement that is not met.
+        need: &'static str,
+    },
     /// Shortest paths cannot be counted, since one could go round a cycle any number of times for free.
     #[error("the shortest paths pass through a cycle that costs nothing")]
     FreeCycle,
@@ -131,6 +139,7 @@ impl Error {
             Self::RankOutOfRange { rank, size } => Self::RankOutOfRange { rank, size },
             Self::WrongTableLength { length, size } => Self::WrongTableLength { length, size },
             Self::UnsuitableCost { method, need } => Self::UnsuitableCost { method, need },
+            Self::UnsuitableSpace { method, need } => Self::UnsuitableSpace { method, need },
             Self::UnsuitableMoves { need } => Self::UnsuitableMoves { need },
             Self::NotTwoSided { need } => Self::NotTwoSided { need },
             Self::HiddenData { method } => Self::HiddenData { method },

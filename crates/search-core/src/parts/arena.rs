@@ -40,6 +40,10 @@ impl<T> Arena<T> {
         growth.max(MIN_GROWTH).max(FIRST_BYTES / size_of::<T>().max(1))
     }
 
+    pub(crate) fn remove_first(&mut self, count: usize) {
+        self.items.drain(..count);
+    }
+
     pub(crate) fn clear(&mut self) {
         self.items.clear();
     }

@@ -66,11 +66,45 @@ pub struct ByHash {
 }
 
 impl ByHash {
-    /// Refills a larger table in the order of the numbers. Rehashing the old table would read the
-    /// states at random and hold both tables at once.
+    /// Makes room for so many states in all.
+    #[inline(always)]
+    pub(super) fn reserve<'a, State: Hash + 'a>(
+        &mut self,
+        states: usize,
+        state_of: impl Fn(NodeId) -> &'a State,
+    ) {
+        if states > self.capacity {
+            self.capacity = self.capacity_for(states);
+            self.refill(state_of);
+        }
+    }
+
+    /// Forgets the first `count` numbers, and numbers the rest from zero. `state_of` takes the new numbers.
+    pub(super) fn forget_first<'a, State: Hash + 'a>(
+        &mut self,
+        count: usize,
+        state_of: impl Fn(NodeId) -> &'a State,
+    ) {
+        let states_before = self.len;
+        self.len -= count;
+        self.hashes.remove_first(count.min(self.hashes.len()));
+        // About as many states are expected as there were.
+        self.capacity = states_before + states_before / 8;
+        self.refill(state_of);
+    }
+
+    fn capacity_for(&self, states: usize) -> usize {
+        let mut capacity = self.capacity;
+        while capacity < states {
+            capacity = next_capacity(capacity);
+        }
+        capacity
+    }
+
+    /// Sizes the table for the capacity, and fills it in the order of the numbers. Rehashing the old table
+    /// would read the states at random and hold both tables at once.
     #[cold]
-    fn grow<'a, State: Hash + 'a>(&mut self, state_of: impl Fn(NodeId) -> &'a State) {
-        self.capacity = next_capacity(self.capacity);
+    fn refill<'a, State: Hash + 'a>(&mut self, state_of: impl Fn(NodeId) -> &'a State) {
         self.table.reset(self.capacity);
         // A ring of the hashes whose lines are being loaded.
         let mut loading = [0; REFILL_BATCH];
@@ -126,9 +160,7 @@ impl<S: Space<State: Hash>> Index<S> for ByHash {
     where
         S::State: 'a,
     {
-        if self.len == self.capacity {
-            self.grow(state_of);
-        }
+        self.reserve(self.len + 1, state_of);
         if needs_drop::<S::State>() {
             self.hashes.push(key);
         }
@@ -137,10 +169,7 @@ impl<S: Space<State: Hash>> Index<S> for ByHash {
     }
 
     fn bytes(&self, _: &S, extra: usize) -> usize {
-        let mut capacity = self.capacity;
-        while capacity < self.len.saturating_add(extra) {
-            capacity = next_capacity(capacity);
-        }
+        let capacity = self.capacity_for(self.len.saturating_add(extra));
         let hashes = if needs_drop::<S::State>() { self.hashes.bytes(extra) } else { 0 };
         self.table.bytes(capacity).saturating_add(hashes)
     }

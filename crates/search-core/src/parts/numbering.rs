@@ -4,6 +4,7 @@
 //! its list. For a state of one word, that is over twice the memory.
 
 use std::borrow::Borrow;
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::mem::needs_drop;
 use std::ops::{Deref, DerefMut};
@@ -237,6 +238,16 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
     {
         let owned = self.owned.forecast(self.items.len(), extra);
         self.index.bytes(space, extra).saturating_add(self.items.bytes(extra)).saturating_add(owned)
+    }
+}
+
+impl<State: Hash, Item: Borrow<State>> Numbering<State, Item> {
+    /// Forgets the first `count` states, and numbers the rest from zero.
+    pub(crate) fn forget_first(&mut self, space: &impl Space<State = State>, count: usize) {
+        let forgotten = self.items[..count].iter().map(|item| space.heap_bytes(item.borrow()));
+        self.owned.replace(forgotten.sum(), 0);
+        self.items.remove_first(count);
+        self.index.forget_first(count, |number| self.items[number as usize].borrow());
     }
 }
 

@@ -15,6 +15,7 @@ use crate::space::Space;
 /// | --- | --- | --- | --- |
 /// | [`astar`](Self::astar) | yes | every state seen | yes |
 /// | [`idastar`](Self::idastar) | yes | one path | yes |
+/// | [`bfhs`](Self::bfhs) | yes; needs equal costs and moves that can be undone | four layers | yes |
 /// | [`dijkstra`](Self::dijkstra) | yes | every state seen | no |
 /// | [`iterative_deepening`](Self::iterative_deepening) | yes | one path | no |
 /// | [`bfs`](Self::bfs), [`bidirectional`](Self::bidirectional) | under equal costs | every state seen | no |
