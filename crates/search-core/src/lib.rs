@@ -45,6 +45,8 @@ mod pruning;
 mod run;
 mod space;
 
+#[cfg(feature = "rayon")]
+pub use algorithms::ParallelBestFirst;
 pub use algorithms::ida::{self, IdaStar};
 pub use algorithms::{
     AllShortest, Anytime, Beam, BestFirst, Bfhs, Bfs, Bidirectional, BidirectionalBestFirst,

@@ -18,9 +18,7 @@ use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
 use crate::parts::memory::vec_bytes;
 use crate::parts::{Batch, Lookup, Numbering, Postponed};
 use crate::problem::{Goal, Heuristic, Problem};
-use crate::run::{
-    Budget, BudgetHooks, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude,
-};
+use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
 use crate::space::{Space, expand, state_bytes};
 
 /// A [`Searcher`] that keeps only a few layers of states; see [`Problem::bfhs`].
@@ -242,7 +240,7 @@ where
         loop {
             let end = self.expand_layer(&mut pass, budget, observer);
             self.stats.peak_memory = self.stats.peak_memory.max(self.bytes(&pass, 0));
-            if let Err(error) = end.and_then(|()| self.make_room_for_relays(&pass, budget)) {
+            if let Err(error) = end.and_then(|()| self.check_room_for_layer(&pass, budget)) {
                 self.pass = Some(pass);
                 return Err(error);
             }
@@ -258,22 +256,19 @@ where
         }
     }
 
-    /// Checks that a copy of the next layer would fit, as long as it may become the relay layer.
-    fn make_room_for_relays(
+    /// Checks that what [`begin_layer`](Self::begin_layer) may allocate would fit: a table for an eighth
+    /// more states, and a copy of the next layer as relays.
+    fn check_room_for_layer(
         &self,
         pass: &Pass<S::State, S::Cost>,
         budget: &Budget,
     ) -> Result<(), Error> {
         let next_layer = &pass.nodes[pass.layer.end..];
-        let Some(first) = next_layer.first().filter(|_| pass.relays.is_none()) else {
-            return Ok(());
-        };
-        let copy = next_layer.len() * state_bytes(&self.problem.space, &first.state);
-        if budget.fits(self.bytes(pass, 0) + copy) {
-            Ok(())
-        } else {
-            Err(StopReason::Memory.into())
-        }
+        let first = next_layer.first().filter(|_| pass.relays.is_none());
+        let copy = first
+            .map_or(0, |node| next_layer.len() * state_bytes(&self.problem.space, &node.state));
+        let bytes = self.bytes(pass, pass.nodes.len() / 8) + copy;
+        if budget.fits(bytes) { Ok(()) } else { Err(StopReason::Memory.into()) }
     }
 
     /// Forgets the oldest layer, and turns to the next.

@@ -23,6 +23,8 @@ mod workspace;
 pub use all_shortest::{AllShortest, ShortestPaths};
 pub use anytime::Anytime;
 pub use beam::Beam;
+#[cfg(feature = "rayon")]
+pub use best_first::ParallelBestFirst;
 pub use best_first::{BestFirst, BestFirstHooks, Paused, Settled};
 pub use bfhs::Bfhs;
 pub use bfs::{Bfs, PausedBfs};

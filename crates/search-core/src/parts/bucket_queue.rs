@@ -96,6 +96,14 @@ impl<C: Cost> AdaptiveQueue<C> {
         }
     }
 
+    #[cfg(feature = "rayon")]
+    pub(crate) fn least_f(&self) -> Option<C> {
+        if self.nodes_in_ring == 0 {
+            return self.heap.least_f();
+        }
+        Some(C::from_key(self.least_in_ring().min(self.heap.least_key().unwrap_or(u64::MAX))))
+    }
+
     #[inline(always)]
     fn pop_from_bucket(&mut self, bucket: usize) -> NodeId {
         let (node, _) = self.stacks.pop(&mut self.heads[bucket]);
@@ -251,6 +259,6 @@ impl<C: Cost> Queue<C> for AdaptiveQueue<C> {
         let ring = vec_bytes(&self.heads, new_buckets)
             + vec_bytes(&self.occupied, new_buckets / WORD_BITS);
         // The extra nodes may go to the ring or to the heap, so both count them.
-        ring + self.stacks.bytes(extra, self.heads.len() + new_buckets) + self.heap.bytes(extra)
+        ring + self.stacks.bytes(extra, 2 * self.heads.len()) + self.heap.bytes(extra)
     }
 }

@@ -65,7 +65,15 @@ impl<C> Default for HeapQueue<C> {
     }
 }
 
-impl<C> HeapQueue<C> {
+impl<C: Cost> HeapQueue<C> {
+    #[inline(always)]
+    pub(super) fn least_f(&self) -> Option<C> {
+        match &self.wide_heap {
+            Some(heap) => heap.peek().map(|Reverse(entry)| entry.f),
+            None => self.least_key().map(C::from_key),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn least_key(&self) -> Option<u64> {
         self.heap.peek().map(|Reverse(entry)| entry.f_key())
@@ -105,11 +113,7 @@ impl<C: Cost> Queue<C> for HeapQueue<C> {
 
     #[inline(always)]
     fn pop_within(&mut self, max_f: C) -> Option<(C, NodeId)> {
-        let least_f = match &self.wide_heap {
-            Some(heap) => heap.peek()?.0.f,
-            None => C::from_key(self.least_key()?),
-        };
-        if least_f <= max_f { self.pop() } else { None }
+        if self.least_f()? <= max_f { self.pop() } else { None }
     }
 
     /// The next few pops are among the entries at the top.

@@ -37,6 +37,8 @@ pub use hashed_set::HashedSet;
 pub use heap_queue::HeapQueue;
 pub(crate) use index::{ByHash, ByRank, Index};
 pub use node_store::NodeStore;
+#[cfg(feature = "rayon")]
+pub(crate) use numbering::MAX_STATES;
 pub(crate) use numbering::{Batch, Lookup, Numbering, Postponed};
 pub(crate) use policy::{Offer, Policy};
 pub use queue::Queue;

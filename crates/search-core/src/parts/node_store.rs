@@ -123,6 +123,18 @@ impl<State: PartialEq, C: Cost, I, P: Policy<C>> NodeStore<State, C, I, P> {
     }
 }
 
+#[cfg(feature = "rayon")]
+impl<State: std::hash::Hash, C> NodeStore<State, C> {
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Makes room in the table for so many states in all.
+    pub(crate) fn reserve(&mut self, states: usize) {
+        self.nodes.reserve(states);
+    }
+}
+
 impl<S: Space, I: Index<S>, P: Policy<S::Cost>> Store<S> for NodeStore<S::State, S::Cost, I, P> {
     fn reset(&mut self, space: &S) -> Result<(), Error> {
         self.batch.clear();

@@ -242,6 +242,12 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
 }
 
 impl<State: Hash, Item: Borrow<State>> Numbering<State, Item> {
+    /// Makes room in the table for so many states in all.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn reserve(&mut self, states: usize) {
+        self.index.reserve(states, |number| self.items[number as usize].borrow());
+    }
+
     /// Forgets the first `count` states, and numbers the rest from zero.
     pub(crate) fn forget_first(&mut self, space: &impl Space<State = State>, count: usize) {
         let forgotten = self.items[..count].iter().map(|item| space.heap_bytes(item.borrow()));

@@ -373,6 +373,7 @@ impl BudgetHooks for Budget {
     fn charge(&mut self, nodes: u64) {
         self.force_check();
         self.nodes_ungranted = self.nodes_ungranted.saturating_sub(nodes);
+        self.nodes_since_forecast = self.nodes_since_forecast.saturating_add(nodes);
         if let Some(progress) = &self.limits.progress {
             progress.add_expanded(nodes);
         }

@@ -88,7 +88,7 @@ impl Graph {
         graph
     }
 
-    fn is_undirected(&self) -> bool {
+    pub(crate) fn is_undirected(&self) -> bool {
         self.edges.iter().all(|&(tail, head, cost)| self.edges.contains(&(head, tail, cost)))
     }
 
@@ -335,6 +335,11 @@ pub(crate) fn every(graph: &Graph) -> Vec<(Kind, AnySearcher<'_>)> {
         Kind::Threads,
         Box::new(search_core::internal::parallel_from_the_start(task().idastar())),
     ));
+    #[cfg(feature = "rayon")]
+    all.push((Kind::Threads, Box::new(task().astar().parallel())));
+    if graph.is_undirected() && graph.edges.windows(2).all(|pair| pair[0].2 == pair[1].2) {
+        all.push((Kind::Complete, Box::new(task().bfhs())));
+    }
     if graph.is_undirected() {
         // Half of each true distance is a consistent estimate.
         let halved = |distance: Option<u32>| distance.unwrap_or(0) / 2;

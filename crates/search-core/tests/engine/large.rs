@@ -103,6 +103,7 @@ impl search_core::Reversible for Large {
 
 #[test]
 fn answers_are_cheapest_and_the_same_however_a_search_is_sliced() {
+    let mut generated = 0;
     for seed in 0..9 {
         let graph = Large::new(seed);
         let searchers = || -> [Box<dyn Searcher<&Large>>; 4] {
@@ -116,10 +117,11 @@ fn answers_are_cheapest_and_the_same_however_a_search_is_sliced() {
         for (mut whole, mut sliced) in searchers().into_iter().zip(searchers()) {
             let answer = whole.run().unwrap();
             graph.verify(&answer);
-            assert!(answer.stats().generated > 10_000);
+            generated += answer.stats().generated;
             assert_eq!(graph.run_in_slices(&mut *sliced), answer);
         }
     }
+    assert!(generated > 36 * 40_000, "too small for batches: {generated}");
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod pdb_files;
 mod pruning;
 mod queues;
 mod reach;
+mod remedies;
 mod reruns;
 mod rounding;
 mod stops;

@@ -13,9 +13,13 @@
 mod blocks;
 mod expansion;
 mod main_loop;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod searcher;
 mod weight;
 
 pub(super) use blocks::MAX_CHILDREN;
 pub use main_loop::Settled;
+#[cfg(feature = "rayon")]
+pub use parallel::ParallelBestFirst;
 pub use searcher::{BestFirst, BestFirstHooks, Paused};
