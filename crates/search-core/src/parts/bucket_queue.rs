@@ -104,6 +104,15 @@ impl<C: Cost> AdaptiveQueue<C> {
         Some(C::from_key(self.least_in_ring().min(self.heap.least_key().unwrap_or(u64::MAX))))
     }
 
+    /// Sorts the bucket of `f` by the estimate, for a search that adds to a layer after it has begun.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn sort_by_h(&mut self, f: C) {
+        if C::WHOLE && self.is_in_window(f.key()) {
+            let bucket = self.bucket(f.key());
+            self.stacks.sort_by_h(&mut self.heads[bucket]);
+        }
+    }
+
     #[inline(always)]
     fn pop_from_bucket(&mut self, bucket: usize) -> NodeId {
         let (node, _) = self.stacks.pop(&mut self.heads[bucket]);

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
 // The fast hash crowds some lines when states are coordinates.
-use foldhash::quality::RandomState;
+use foldhash::quality::SeedableRandomState;
 
 use super::arena::Arena;
 use super::hash_table::HashTable;
@@ -62,10 +62,16 @@ pub struct ByHash {
     capacity: usize,
     /// The hashes of states that own heap memory, since hashing those again costs a cache miss.
     hashes: Arena<u32>,
-    hasher: RandomState,
+    hasher: SeedableRandomState,
 }
 
 impl ByHash {
+    /// Returns an index whose keys are the low half of what `hasher` gives.
+    #[cfg(feature = "rayon")]
+    pub(super) fn with_hasher(hasher: SeedableRandomState) -> Self {
+        Self { hasher, ..Self::default() }
+    }
+
     /// Makes room for so many states in all.
     #[inline(always)]
     pub(super) fn reserve<'a, State: Hash + 'a>(

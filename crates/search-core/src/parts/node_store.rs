@@ -123,8 +123,27 @@ impl<State: PartialEq, C: Cost, I, P: Policy<C>> NodeStore<State, C, I, P> {
     }
 }
 
+/// For a shard of a parallel search, whose states come with their hashes.
 #[cfg(feature = "rayon")]
-impl<State: std::hash::Hash, C> NodeStore<State, C> {
+impl<State: std::hash::Hash + PartialEq, C: Cost> NodeStore<State, C> {
+    pub(crate) fn with_hasher(hasher: foldhash::quality::SeedableRandomState) -> Self {
+        Self { nodes: Numbering::with_hasher(hasher), ..Self::default() }
+    }
+
+    /// Postpones a path to a state, given the low half of its hash. Returns how many are postponed.
+    #[inline(always)]
+    pub(crate) fn postpone<S: Space<State = State>>(
+        &mut self,
+        key: u32,
+        state: State,
+        g: C,
+        parent: Option<NodeId>,
+    ) -> usize {
+        let path = Node { state, g, parent_and_flag: parent.unwrap_or(NO_PARENT) };
+        self.nodes.postpone_key::<S, _>(key, path, &mut self.batch);
+        self.batch.len()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.nodes.len()
     }

@@ -122,10 +122,17 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
     where
         I: Index<S>,
     {
-        let key = self.index.key(space, child.borrow())?;
+        self.postpone_key::<S, T>(self.index.key(space, child.borrow())?, child, batch);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn postpone_key<S: Space, T>(&self, key: u32, child: T, batch: &mut Batch<T>)
+    where
+        I: Index<S>,
+    {
         self.index.prefetch(key);
         batch.push(Postponed { key, likeliest: 0, child });
-        Ok(())
     }
 
     /// Drops the children of a batch that are certain to change nothing: those for which the first item
@@ -139,6 +146,9 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
     ) where
         I: Index<S>,
     {
+        if self.items.is_empty() {
+            return;
+        }
         let children = &mut batch[..];
         for postponed in children.iter_mut() {
             postponed.likeliest = self.index.likeliest(postponed.key);
@@ -242,6 +252,11 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
 }
 
 impl<State: Hash, Item: Borrow<State>> Numbering<State, Item> {
+    #[cfg(feature = "rayon")]
+    pub(crate) fn with_hasher(hasher: foldhash::quality::SeedableRandomState) -> Self {
+        Self { index: ByHash::with_hasher(hasher), ..Self::default() }
+    }
+
     /// Makes room in the table for so many states in all.
     #[cfg(feature = "rayon")]
     pub(crate) fn reserve(&mut self, states: usize) {

@@ -11,14 +11,14 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use foldhash::quality::FixedState;
+use foldhash::quality::SeedableRandomState;
 use rayon::prelude::*;
 
 use super::blocks::MAX_CHILDREN;
 use super::expansion::{enqueue, is_beyond};
 use super::searcher::BestFirst;
 use super::weight::{ExpandedNodes, Weight};
-use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
+use crate::base::{Cost, Error, StopReason, max_cost, min_cost, prefetch_at};
 use crate::parts::memory::vec_bytes;
 use crate::parts::{AdaptiveQueue, MAX_STATES, NodeId, NodeStore, Queue, Store};
 use crate::problem::{Goal, Heuristic, Problem};
@@ -29,15 +29,17 @@ use crate::space::path::{ancestors, root_first};
 use crate::space::{Space, expand, state_bytes};
 
 const SHARDS: usize = 8;
-/// The most nodes that a shard expands in a round.
-const MAX_ROUND: u64 = 512;
-/// Smaller rounds than this stay on the calling thread.
-const MIN_ROUND_FOR_THREADS: u64 = 16;
+/// A shard sends about this many children in a round at most, so that they stay in the cache.
+const CHILDREN_PER_ROUND: u64 = 4096;
+/// A round stays on the calling thread if a shard is forecast to send fewer children.
+const MIN_CHILDREN_FOR_THREADS: usize = 128;
 /// A round has the expansions so far divided by this. That bounds what is expanded in vain.
 const ROUND_DIVISOR: u64 = 32;
 /// Beyond the least f, a shard expands at most its queue's length divided by this, so that few nodes are
 /// expanded before their cheapest path is known.
 const EARLY_DIVISOR: u64 = 32;
+/// Mail is prefetched this many children ahead, since it was last in the cache of another core.
+const MAIL_AHEAD: usize = 16;
 /// A shard prefetches this many of its next nodes at a time.
 const PREFETCHED_NODES: u64 = 24;
 
@@ -67,6 +69,20 @@ struct Task<S: Space, G, H> {
     upper_bound: S::Cost,
 }
 
+/// A list of children for each shard, or from each.
+type Mail<State, C> = [Vec<Child<State, C>>; SHARDS];
+
+struct Child<State, C> {
+    state: State,
+    g: C,
+    /// A global number, or [`NO_PARENT`].
+    parent: NodeId,
+    /// The low half of the state's hash.
+    key: u32,
+}
+
+const NO_PARENT: NodeId = NodeId::MAX;
+
 /// Aligned, so that two threads never write to one line of the cache.
 #[repr(align(128))]
 struct Shard<State, C> {
@@ -75,7 +91,7 @@ struct Shard<State, C> {
     open: AdaptiveQueue<C>,
     open_len: u64,
     /// The children for each shard; or between the halves of a round, those from each.
-    mail: [Vec<(State, C, Option<NodeId>)>; SHARDS],
+    mail: Mail<State, C>,
     /// How many more nodes it may expand in this round, in all and in this run.
     left: u64,
     granted: u64,
@@ -126,9 +142,13 @@ impl<S: Space, G, H> BestFirst<S, G, H> {
     }
 }
 
+/// The hash is fixed, since it decides which shard expands a state, and so when.
 #[inline(always)]
-fn shard_of(state: &impl Hash) -> usize {
-    FixedState::default().hash_one(state) as usize % SHARDS
+fn send<State: Hash, C>(mail: &mut Mail<State, C>, state: State, g: C, parent: NodeId) {
+    let hash = SeedableRandomState::fixed().hash_one(&state);
+    let children = &mut mail[(hash >> u32::BITS) as usize % SHARDS];
+    prefetch_at(children, children.len() + MAIL_AHEAD);
+    children.push(Child { state, g, parent, key: hash as u32 });
 }
 
 #[inline(always)]
@@ -146,7 +166,7 @@ fn unless_overflow<T>(
 impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     fn new() -> Self {
         Self {
-            store: NodeStore::default(),
+            store: NodeStore::with_hasher(SeedableRandomState::fixed()),
             open: AdaptiveQueue::default(),
             open_len: 0,
             mail: Default::default(),
@@ -199,7 +219,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
                     if task.upper_bound == C::INFINITE
                         || !is_beyond(heuristic, &child, g, task.upper_bound)
                     {
-                        self.mail[shard_of(&child)].push((child, g, Some(global)));
+                        send(&mut self.mail, child, g, global);
                     }
                     Ok(())
                 },
@@ -242,22 +262,29 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     ) -> Result<(), Error> {
         let Problem { space, heuristic, .. } = &task.problem;
         let no_nodes = ExpandedNodes::default();
-        let mut opened = |node, state: &State, g| {
-            let (h, _) = heuristic.evaluate(state);
-            let end = enqueue(&mut self.open, node, g, h, task.weight, &no_nodes);
-            self.open_len += u64::from(h != C::INFINITE && end.is_ok());
-            unless_overflow(end, &mut self.has_overflowed).map(drop)
+        let mut flush = |store: &mut NodeStore<State, C>| {
+            store.flush(
+                space,
+                #[inline(always)]
+                |node, state, g| {
+                    let (h, _) = heuristic.evaluate(state);
+                    let end = enqueue(&mut self.open, node, g, h, task.weight, &no_nodes);
+                    self.open_len += u64::from(h != C::INFINITE && end.is_ok());
+                    unless_overflow(end, &mut self.has_overflowed).map(drop)
+                },
+            )
         };
         for children in &mut self.mail {
-            for (child, g, parent) in children.drain(..) {
-                if let Some(node) = self.store.relax(space, child, g, parent)? {
-                    opened(node, self.store.state_ref(node), g)?;
-                } else if Store::<S>::postponed(&self.store).0 >= MAX_CHILDREN {
-                    self.store.flush(space, &mut opened)?;
+            let mut children = children.drain(..);
+            while let Some(Child { state, g, parent, key }) = children.next() {
+                prefetch_at(children.as_slice(), MAIL_AHEAD);
+                let parent = Some(parent).filter(|&parent| parent != NO_PARENT);
+                if self.store.postpone::<S>(key, state, g, parent) >= MAX_CHILDREN {
+                    flush(&mut self.store)?;
                 }
             }
         }
-        self.store.flush(space, &mut opened)?;
+        flush(&mut self.store)?;
         self.least_f = self.open.least_f().unwrap_or(C::INFINITE);
         Ok(())
     }
@@ -284,7 +311,7 @@ where
                 if self.best.map_or(S::Cost::INFINITE, |(cost, _)| cost) <= self.least_f {
                     break;
                 }
-                self.plan_round(observer);
+                self.plan_round(observer)?;
             }
             if self.lower_bound > budget.max_cost() {
                 return Err(StopReason::Cost.into());
@@ -310,7 +337,7 @@ where
         self.shards.resize_with(SHARDS, Shard::new);
         for start in &problem.starts {
             if !is_beyond(&problem.heuristic, start, S::Cost::ZERO, *upper_bound) {
-                self.shards[0].mail[shard_of(start)].push((start.clone(), S::Cost::ZERO, None));
+                send(&mut self.shards[0].mail, start.clone(), S::Cost::ZERO, NO_PARENT);
             }
         }
         Ok(())
@@ -321,8 +348,9 @@ where
         &mut self,
         work: impl Fn(&Task<S, G, H>, &mut Shard<S::State, S::Cost>, usize) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
+        let children = self.stats().forecast_successors(self.round_len as usize);
         let work = |(position, shard)| work(&self.task, shard, position);
-        let results: Vec<_> = if self.round_len < MIN_ROUND_FOR_THREADS {
+        let results: Vec<_> = if children < MIN_CHILDREN_FOR_THREADS {
             self.shards.iter_mut().enumerate().map(work).collect()
         } else {
             self.shards.par_iter_mut().with_max_len(1).enumerate().map(work).collect()
@@ -379,10 +407,19 @@ where
         Ok(())
     }
 
-    fn plan_round(&mut self, observer: &mut impl Observer<S::State, S::Cost>) {
-        let expanded = self.stats().expanded;
+    fn plan_round(&mut self, observer: &mut impl Observer<S::State, S::Cost>) -> Result<(), Error> {
+        let Stats { expanded, generated, .. } = self.stats();
         let bound = self.task.weight.lower_bound(self.least_f);
         if bound > self.lower_bound {
+            // Layers that grow geometrically are sorted, as on one thread. A shard that began this layer
+            // early has been sent more nodes since it sorted it.
+            if expanded - self.layer_began > expanded / 4 {
+                let least_f = self.least_f;
+                self.for_each_shard(|_, shard, _| {
+                    shard.open.sort_by_h(least_f);
+                    Ok(())
+                })?;
+            }
             self.lower_bound = bound;
             self.layer_began = expanded;
             observer.bound_raised(bound);
@@ -396,8 +433,10 @@ where
         if expanded - self.layer_began > nodes {
             nodes /= self.descents.max(1);
         }
-        self.round_len = (nodes / SHARDS as u64).clamp(1, MAX_ROUND);
+        let branching = (generated / expanded.max(1)).max(1);
+        self.round_len = (nodes / SHARDS as u64).min(CHILDREN_PER_ROUND / branching).max(1);
         self.shards.iter_mut().for_each(|shard| shard.left = self.round_len);
+        Ok(())
     }
 
     fn stats(&self) -> Stats {
