@@ -24,7 +24,7 @@ use crate::harness::process;
 use crate::harness::saved::SavedRuns;
 use crate::rows::{
     distance_table, engine, everyday, judges, long_searches, maps, permutations, prepared_roads,
-    reading, route_cliffs, routes, terrain, tiles,
+    reading, route_cliffs, routes, terrain, tiles, where_astar_fails,
 };
 use crate::table::Bench;
 
@@ -38,6 +38,7 @@ fn main() -> Result<()> {
 
     let mut groups = [
         engine::GROUPS,
+        where_astar_fails::GROUPS,
         distance_table::GROUPS,
         permutations::GROUPS,
         tiles::GROUPS,

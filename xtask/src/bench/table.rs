@@ -39,6 +39,8 @@ pub(crate) enum Target {
     Megabytes(f64),
     /// At most this fraction of a baseline's memory.
     Smaller { fraction: f64, baseline_bytes: usize },
+    /// At most so many times the nodes of a baseline.
+    Nodes { times: f64, nodes: u64, baseline_nodes: u64 },
     /// At most so many billion nodes.
     Billions { most: f64, nodes: f64 },
     /// At least so many percent of some cases.
@@ -122,6 +124,9 @@ impl Bench {
             Target::Megabytes(most) => at_most(bytes as f64 / BYTES_PER_MEGABYTE, most, " MB"),
             Target::Smaller { fraction, baseline_bytes } => {
                 at_most(bytes as f64 / baseline_bytes as f64, fraction, " of the memory")
+            }
+            Target::Nodes { times, nodes, baseline_nodes } => {
+                at_most(nodes as f64 / baseline_nodes as f64, times, " times the nodes")
             }
             Target::Billions { most, nodes } => at_most(nodes / 1e9, most, "e9 nodes"),
             Target::Share { min_percent, measured_percent } => {

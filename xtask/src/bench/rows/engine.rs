@@ -155,6 +155,6 @@ fn bfs(bench: &Bench) -> Result<()> {
     let expected = expected?;
     let seen = seen?;
     ensure!(seen == expected && seen == BOARDS, "saw {seen} boards, and pathfinding {expected}");
-    let target = Target::Faster { times: 1.5, baseline_seconds: theirs.seconds };
+    let target = Target::Faster { times: 1.8, baseline_seconds: theirs.seconds };
     bench.row("BFS over the whole 8-puzzle", ours, &[target])
 }

@@ -8,11 +8,11 @@ use super::race::{LeastCost, Race};
 
 pub(super) fn races() -> Vec<(Race, f64)> {
     vec![
-        (within_a_budget(), 1.5),
+        (within_a_budget(), 1.8),
         (all_shortest_listed(), 1.5),
         (counting(), 0.33),
         (both_ways_on_a_grid(), 1.3),
-        (both_ways_on_a_random_graph(), 1.3),
+        (both_ways_on_a_random_graph(), 1.5),
         (simple_paths(), 20.0),
     ]
 }

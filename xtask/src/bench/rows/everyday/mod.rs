@@ -6,6 +6,7 @@
 mod beyond_one_path;
 mod field;
 mod groups;
+mod large;
 mod one_path;
 mod race;
 
