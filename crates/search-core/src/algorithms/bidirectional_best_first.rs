@@ -228,7 +228,7 @@ impl<State: Clone + PartialEq, C: Cost, I: Default> Table<State, C, I> {
     where
         I: Index<S>,
     {
-        if self.nodes.is_large() && child.parent.is_some() {
+        if self.nodes.wants_batches::<S>() && child.parent.is_some() {
             self.batch_side = side;
             return self.nodes.postpone(space, child, &mut self.batch);
         }

@@ -9,7 +9,7 @@ use std::hash::Hash;
 
 use super::best_first::Paused;
 use crate::base::{Cost, Error};
-use crate::parts::{AdaptiveQueue, NodeStore};
+use crate::parts::{AdaptiveQueue, HashedStore};
 use crate::problem::{Goal, Problem};
 use crate::run::{
     Budget, BudgetHooks, Outcome, Pause, SearchResult, SkipOverflows, Stats, WithStats,
@@ -17,7 +17,7 @@ use crate::run::{
 use crate::space::Space;
 
 pub(super) struct Confirmation<State, C> {
-    store: NodeStore<State, C>,
+    store: HashedStore<State, C>,
     open: AdaptiveQueue<C>,
     paused: Option<Paused<C>>,
     stats: Stats,
@@ -27,7 +27,7 @@ pub(super) struct Confirmation<State, C> {
 impl<State, C: Cost> Default for Confirmation<State, C> {
     fn default() -> Self {
         Self {
-            store: NodeStore::default(),
+            store: HashedStore::default(),
             open: AdaptiveQueue::default(),
             paused: None,
             stats: Stats::default(),

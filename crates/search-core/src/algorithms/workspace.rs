@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::best_first::BestFirst;
 use super::bfs::Bfs;
 use crate::base::Cost;
-use crate::parts::{AdaptiveQueue, HashedSet, NodeStore};
+use crate::parts::{AdaptiveQueue, HashedSet, HashedStore};
 use crate::space::Space;
 
 /// The memory of one search after another. They may differ in everything but the types of their states
@@ -30,7 +30,7 @@ use crate::space::Space;
 #[derive(Clone, Debug)]
 #[doc(alias("arena", "pool", "scratch"))]
 pub struct Workspace<State, C> {
-    store: NodeStore<State, C>,
+    store: HashedStore<State, C>,
     queue: AdaptiveQueue<C>,
     set: HashedSet<State>,
 }
@@ -39,7 +39,7 @@ impl<State, C: Cost> Workspace<State, C> {
     /// Returns an empty workspace, which has allocated nothing.
     pub fn new() -> Self {
         Self {
-            store: NodeStore::default(),
+            store: HashedStore::default(),
             queue: AdaptiveQueue::default(),
             set: HashedSet::default(),
         }
@@ -53,7 +53,7 @@ impl<State, C: Cost> Default for Workspace<State, C> {
 }
 
 type BestFirstIn<'w, S, G, H, State, C> =
-    BestFirst<S, G, H, &'w mut NodeStore<State, C>, &'w mut AdaptiveQueue<C>>;
+    BestFirst<S, G, H, &'w mut HashedStore<State, C>, &'w mut AdaptiveQueue<C>>;
 
 impl<State: Eq + Hash, C: Cost, S: Space<State = State, Cost = C>, G, H> BestFirst<S, G, H> {
     /// Searches in the memory of a [`Workspace`]. The search starts from scratch.

@@ -57,7 +57,7 @@ impl<S: Space<State: Eq + Hash>> StateSet<S> for HashedSet<S::State> {
         state: S::State,
         parent: NodeId,
     ) -> Result<Option<S::State>, Error> {
-        if !self.states.is_large() {
+        if !self.states.wants_batches::<S>() {
             return Ok(Some(state));
         }
         self.states.postpone(space, Child { state, parent }, &mut self.batch)?;

@@ -18,6 +18,9 @@ use crate::space::{Ranked, Space};
 
 /// Maps each state of a [`Numbering`](super::Numbering) to its number. It holds no states.
 pub trait Index<S: Space>: Default {
+    /// Whether neighbouring states have keys far apart, so that most look-ups miss the cache.
+    const IS_SCATTERED: bool;
+
     /// Forgets every state, and keeps the memory.
     fn reset(&mut self, space: &S) -> Result<(), Error>;
 
@@ -132,6 +135,8 @@ impl ByHash {
 }
 
 impl<S: Space<State: Hash>> Index<S> for ByHash {
+    const IS_SCATTERED: bool = true;
+
     /// The table starts small again, so that a short search after a long one clears little.
     fn reset(&mut self, _: &S) -> Result<(), Error> {
         self.len = 0;
@@ -192,6 +197,8 @@ pub struct ByRank {
 }
 
 impl<S: Ranked> Index<S> for ByRank {
+    const IS_SCATTERED: bool = false;
+
     fn reset(&mut self, space: &S) -> Result<(), Error> {
         let states = space.size();
         if states > u32::MAX as usize {

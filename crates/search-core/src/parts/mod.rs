@@ -7,7 +7,7 @@
 //! | Trait | In the literature | Default | Others |
 //! | --- | --- | --- | --- |
 //! | [`Queue`] | the open list | [`AdaptiveQueue`] | [`HeapQueue`] |
-//! | [`Store`] | the closed list, with g-values and parents | [`NodeStore`] | [`TreeStore`] |
+//! | [`Store`] | the closed list, with g-values and parents | [`HashedStore`] | [`TreeStore`] |
 //! | [`StateSet`] | the visited set | [`HashedSet`] | [`RankedSet`] |
 //!
 //! Each part can say what it would hold after more states, so that a search stops *before* it passes
@@ -17,11 +17,12 @@ mod arena;
 mod bucket_queue;
 mod hash_table;
 mod hashed_set;
+mod hashed_store;
 mod heap_queue;
 pub(crate) mod index;
 pub(crate) mod memory;
-mod node_store;
 mod numbering;
+mod open_values;
 mod policy;
 mod queue;
 mod ranked_set;
@@ -34,12 +35,13 @@ mod tree_store;
 pub(crate) use arena::Arena;
 pub use bucket_queue::AdaptiveQueue;
 pub use hashed_set::HashedSet;
+pub use hashed_store::HashedStore;
 pub use heap_queue::HeapQueue;
 pub(crate) use index::{ByHash, ByRank, Index};
-pub use node_store::NodeStore;
 #[cfg(feature = "rayon")]
 pub(crate) use numbering::MAX_STATES;
 pub(crate) use numbering::{Batch, Lookup, Numbering, Postponed};
+pub(crate) use open_values::OpenValues;
 pub(crate) use policy::{Offer, Policy};
 pub use queue::Queue;
 pub use ranked_set::RankedSet;

@@ -100,15 +100,18 @@ impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
         found.map_or(Lookup::Absent { key }, Lookup::Found)
     }
 
-    /// Returns whether it has outgrown the processor's nearest caches, so that batches pay.
+    /// Returns whether its look-ups miss the processor's nearest caches, so that batches pay.
     #[inline(always)]
-    pub(crate) fn is_large(&self) -> bool {
-        self.items.len()
-            >= if needs_drop::<State>() {
-                MIN_OWNING_STATES_FOR_BATCHES
-            } else {
-                MIN_STATES_FOR_BATCHES
-            }
+    pub(crate) fn wants_batches<S: Space>(&self) -> bool
+    where
+        I: Index<S>,
+    {
+        let least = if needs_drop::<State>() {
+            MIN_OWNING_STATES_FOR_BATCHES
+        } else {
+            MIN_STATES_FOR_BATCHES
+        };
+        I::IS_SCATTERED && self.items.len() >= least
     }
 
     /// Adds something that holds a state to a batch, and starts loading the index for that state.

@@ -1,4 +1,4 @@
-//! Which of the paths to a state a [`NodeStore`](super::NodeStore) keeps.
+//! Which of the paths to a state a [`HashedStore`](super::HashedStore) keeps.
 
 // These types are in public signatures, so they are `pub`, but they cannot be named outside.
 #![allow(unreachable_pub)]

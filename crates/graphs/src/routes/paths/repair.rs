@@ -11,7 +11,7 @@
 
 use search_core::internal::memory::vec_bytes;
 use search_core::internal::{BestFirstHooks, BudgetHooks, Pause as _, Paused, SkipOverflows};
-use search_core::parts::{AdaptiveQueue, NodeId, NodeStore};
+use search_core::parts::{AdaptiveQueue, HashedStore, NodeId};
 use search_core::{BestFirst, Budget, Cost, Error, Heuristic, NoGoal, Problem, Stats, StopReason};
 
 use super::spur_graph::{RootPath, SpurGraph};
@@ -33,7 +33,7 @@ pub(super) enum Verdict<W> {
 pub(super) struct RepairMemory<W> {
     /// Most repairs see a few vertices. Zeroing a slot for every vertex would take longer than a
     /// whole query with a hierarchy.
-    store: NodeStore<Vertex, W>,
+    store: HashedStore<Vertex, W>,
     queue: AdaptiveQueue<W>,
     classifier: NodeClassifier,
 }
@@ -41,7 +41,7 @@ pub(super) struct RepairMemory<W> {
 impl<W: Cost> RepairMemory<W> {
     pub(super) fn new(vertices: usize) -> Self {
         Self {
-            store: NodeStore::default(),
+            store: HashedStore::default(),
             queue: AdaptiveQueue::default(),
             classifier: NodeClassifier { passed_by: vec![0; vertices], repair: 0 },
         }
@@ -115,7 +115,7 @@ type RepairSearch<'a, 'g, W> = BestFirst<
     SpurGraph<'a, W>,
     NoGoal,
     TreeDistance<'a, 'g, W>,
-    &'a mut NodeStore<Vertex, W>,
+    &'a mut HashedStore<Vertex, W>,
     &'a mut AdaptiveQueue<W>,
 >;
 

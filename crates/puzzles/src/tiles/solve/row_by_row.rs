@@ -6,7 +6,7 @@
 //! A* search over the blank and the one, two or eight tiles that matter.
 
 use search_core::internal::BudgetHooks;
-use search_core::parts::{AdaptiveQueue, NodeStore};
+use search_core::parts::{AdaptiveQueue, HashedStore};
 use search_core::{Budget, Error, Outcome, Problem, Searcher, Space, Stats, Successors};
 
 use crate::tiles::model::board::Board;
@@ -36,7 +36,7 @@ const BLANK_HOME: Xy = [0, 0];
 type Pieces<const N: usize> = [Xy; N];
 
 /// The store and the queue of a search, which the next one can use again.
-type Buffers<const N: usize> = (NodeStore<Pieces<N>, u32>, AdaptiveQueue<u32>);
+type Buffers<const N: usize> = (HashedStore<Pieces<N>, u32>, AdaptiveQueue<u32>);
 
 /// Returns how many columns and how many rows lie between two cells.
 fn gaps([a_x, a_y]: Xy, [b_x, b_y]: Xy) -> (u32, u32) {

@@ -7,7 +7,7 @@ use super::ties::Ties;
 use crate::algorithms::best_first::BestFirst;
 use crate::base::{Cost, Error, StopReason, min_cost};
 use crate::parts::memory::OwnedBytes;
-use crate::parts::{ByHash, NodeId, NodeStore};
+use crate::parts::{HashedStore, NodeId};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{Budget, BudgetHooks, Limits, Outcome, Solution};
 use crate::space::Space;
@@ -20,7 +20,7 @@ pub struct AllShortest<S: Space, G, H> {
     least_cost: Option<S::Cost>,
 }
 
-type TieStore<State, C> = NodeStore<State, C, ByHash, Ties<C>>;
+type TieStore<State, C> = HashedStore<State, C, Ties<C>>;
 type PathsIn<S> = ShortestPaths<<S as Space>::State, <S as Space>::Action>;
 type AllShortestResult<S> = Result<Outcome<PathsIn<S>, <S as Space>::Cost>, Error>;
 

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::searcher::Beam;
 use crate::base::Cost;
-use crate::parts::NodeStore;
+use crate::parts::HashedStore;
 use crate::problem::{Heuristic, Prefetch, Problem};
 use crate::space::Space;
 
@@ -30,7 +30,7 @@ impl<S: Space<State: Eq + Hash>, G, H: Heuristic<S::State, S::Action>> Problem<S
     /// # Ok::<(), search_core::Error>(())
     /// ```
     pub fn beam(self, width: usize) -> Beam<S, G, Immediate<H>> {
-        Beam::new(self.map_heuristic(Immediate), width, Some(NodeStore::default()))
+        Beam::new(self.map_heuristic(Immediate), width, Some(HashedStore::default()))
     }
 
     /// Searches as [`beam`](Self::beam) does, but fast at widths of millions. It drops only the

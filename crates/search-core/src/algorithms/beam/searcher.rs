@@ -8,7 +8,7 @@ use super::refilled_bytes;
 use super::trail::{Link, Trail};
 use crate::algorithms::ida::MAX_DEPTH;
 use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
-use crate::parts::{NodeStore, Store};
+use crate::parts::{HashedStore, Store};
 use crate::problem::{Goal, Prefetch, Problem};
 use crate::run::{Budget, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude};
 use crate::space::{Space, expand};
@@ -25,7 +25,7 @@ pub struct Beam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     pub(super) width: usize,
     /// Every state that has been in a layer, so that none returns except by a cheaper path. `None` in
     /// a lean beam.
-    pub(super) visited: Option<NodeStore<S::State, S::Cost>>,
+    pub(super) visited: Option<HashedStore<S::State, S::Cost>>,
     lower_bound: S::Cost,
     layer: Vec<LayerNode<S::State, S::Cost, H::Memo>>,
     /// The first node of the layer that is not expanded yet.
@@ -74,7 +74,7 @@ impl<S: Space<State: Eq + Hash>, G, H: Prefetch<S::State, S::Action>> Beam<S, G,
     pub(super) fn new(
         problem: Problem<S, G, H>,
         width: usize,
-        visited: Option<NodeStore<S::State, S::Cost>>,
+        visited: Option<HashedStore<S::State, S::Cost>>,
     ) -> Self {
         Self {
             problem,
@@ -260,7 +260,7 @@ where
                 continue;
             }
             let f = g.plus(h)?;
-            let is_visited = |visited: &NodeStore<_, _>| {
+            let is_visited = |visited: &HashedStore<_, _>| {
                 visited.find(&self.problem.space, &state).is_some_and(|node| visited.g(node) <= g)
             };
             if self.candidates.may_win(f) && !self.visited.as_ref().is_some_and(is_visited) {

@@ -20,7 +20,7 @@ use super::searcher::BestFirst;
 use super::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error, StopReason, max_cost, min_cost, prefetch_at};
 use crate::parts::memory::vec_bytes;
-use crate::parts::{AdaptiveQueue, MAX_STATES, NodeId, NodeStore, Queue, Store};
+use crate::parts::{AdaptiveQueue, HashedStore, MAX_STATES, NodeId, Queue, Store};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{
     Budget, BudgetHooks, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude,
@@ -87,7 +87,7 @@ const NO_PARENT: NodeId = NodeId::MAX;
 #[repr(align(128))]
 struct Shard<State, C> {
     /// A parent here is a *global* number: its number in its own store times [`SHARDS`], plus its shard.
-    store: NodeStore<State, C>,
+    store: HashedStore<State, C>,
     open: AdaptiveQueue<C>,
     open_len: u64,
     /// The children for each shard; or between the halves of a round, those from each.
@@ -166,7 +166,7 @@ fn unless_overflow<T>(
 impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     fn new() -> Self {
         Self {
-            store: NodeStore::with_hasher(SeedableRandomState::fixed()),
+            store: HashedStore::with_hasher(SeedableRandomState::fixed()),
             open: AdaptiveQueue::default(),
             open_len: 0,
             mail: Default::default(),
@@ -262,7 +262,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     ) -> Result<(), Error> {
         let Problem { space, heuristic, .. } = &task.problem;
         let no_nodes = ExpandedNodes::default();
-        let mut flush = |store: &mut NodeStore<State, C>| {
+        let mut flush = |store: &mut HashedStore<State, C>| {
             store.flush(
                 space,
                 #[inline(always)]

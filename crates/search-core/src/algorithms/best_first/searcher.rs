@@ -5,7 +5,9 @@ use std::hash::Hash;
 use super::blocks::Blocks;
 use super::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error};
-use crate::parts::{AdaptiveQueue, Arrival, ByRank, NodeId, NodeStore, Queue, Store};
+use crate::parts::{
+    AdaptiveQueue, Arrival, HashedStore, NodeId, OpenValues, Queue, RankedStore, Store,
+};
 use crate::problem::{Blind, Problem};
 use crate::run::{Fault, Pause, SkipOverflows, Stats};
 use crate::space::path::{self, MoveChoice, PathIn, ancestors};
@@ -19,7 +21,7 @@ pub struct BestFirst<
     S: Space,
     G,
     H = Blind<<S as Space>::Cost>,
-    St = NodeStore<<S as Space>::State, <S as Space>::Cost>,
+    St = HashedStore<<S as Space>::State, <S as Space>::Cost>,
     Q = AdaptiveQueue<<S as Space>::Cost>,
 > {
     pub(super) problem: Problem<S, G, H>,
@@ -33,7 +35,7 @@ pub struct BestFirst<
     pub(super) progress: Paused<S::Cost>,
 }
 
-type RankedNodes<S> = NodeStore<<S as Space>::State, <S as Space>::Cost, ByRank>;
+type RankedNodes<S> = RankedStore<<S as Space>::Cost, OpenValues<<S as Space>::State>>;
 
 /// Where the search stands between runs, besides its store and its queue.
 #[derive(Clone, Copy)]
@@ -173,7 +175,7 @@ impl<S: Space, G, H> Problem<S, G, H> {
             weight: Weight(weight),
             upper_bound: S::Cost::INFINITE,
             skips_overflows: false,
-            store: NodeStore::default(),
+            store: HashedStore::default(),
             open: AdaptiveQueue::default(),
             progress: Paused::new(),
         }
@@ -186,7 +188,7 @@ impl<S: Space, G, H, St, Q> BestFirst<S, G, H, St, Q> {
     where
         S: Ranked,
     {
-        self.with_store(NodeStore::default())
+        self.with_store(RankedStore::default())
     }
 
     /// Looks only for solutions that cost at most `bound`, such as the cost of one that a beam has found.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::orders::{BreadthFirst, ByCost, DepthFirst, InOrder, Order};
 use crate::algorithms::best_first::{BestFirst, Settled};
 use crate::base::{Cost, Error, StopReason};
-use crate::parts::{ByHash, NodeId, NodeStore, Store};
+use crate::parts::{HashedStore, NodeId, Store};
 use crate::problem::{Blind, NoGoal, Problem};
 use crate::run::{Budget, Limits, Stats};
 use crate::space::Space;
@@ -37,13 +37,8 @@ pub struct Reach<S: Space, O: Order = ByCost> {
     budget: Option<Budget>,
 }
 
-type Traversal<S, O, State, C> = BestFirst<
-    S,
-    NoGoal,
-    Blind<C>,
-    NodeStore<State, C, ByHash, InOrder<O, C>>,
-    <O as Order>::Queue<C>,
->;
+type Traversal<S, O, State, C> =
+    BestFirst<S, NoGoal, Blind<C>, HashedStore<State, C, InOrder<O, C>>, <O as Order>::Queue<C>>;
 
 impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
     /// Lists every state in order of its least cost, by Dijkstra's algorithm. The goal and the heuristic
@@ -103,7 +98,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
 impl<S: Space<State: Eq + Hash>, O: Order> Reach<S, O> {
     fn new<G, H>(problem: Problem<S, G, H>) -> Self {
         let search = problem.with_goal(NoGoal).dijkstra();
-        let search = search.with_store(NodeStore::default()).with_queue(O::Queue::default());
+        let search = search.with_store(HashedStore::default()).with_queue(O::Queue::default());
         Self { search, budget: Some(Limits::new().start()) }
     }
 

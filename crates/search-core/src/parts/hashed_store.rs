@@ -1,8 +1,8 @@
-//! The best-first store that keeps each state, with its g and its parent.
+//! The best-first store for any state that can be hashed.
 
 use std::borrow::Borrow;
+use std::hash::Hash;
 
-use super::index::{ByHash, Index};
 use super::memory::vec_bytes;
 use super::numbering::{Batch, Lookup, MAX_STATES, Numbering, Postponed};
 use super::policy::{Cheapest, Offer, Policy};
@@ -10,12 +10,12 @@ use super::store::{Arrival, NodeId, Store};
 use crate::base::{Cost, Error, min_cost};
 use crate::space::Space;
 
-/// The default [`Store`]: an arena of up to 2^31 - 1 states, each with its g and its parent. `I` finds a
-/// state there: by its hash, or after [`ranked`](crate::BestFirst::ranked) by its rank. `P` decides which
+/// The default [`Store`]: an arena of up to 2^31 - 1 states, each with its g and its parent.
+/// `P` decides which
 /// path to a state is kept.
 #[derive(Clone, Debug)]
-pub struct NodeStore<State, C, I = ByHash, P = Cheapest> {
-    nodes: Numbering<State, Node<State, C>, I>,
+pub struct HashedStore<State, C, P = Cheapest> {
+    nodes: Numbering<State, Node<State, C>>,
     /// The postponed paths.
     batch: Batch<Node<State, C>>,
     least_postponed_g: C,
@@ -54,7 +54,7 @@ impl<State, C> Borrow<State> for Node<State, C> {
     }
 }
 
-impl<State, C: Cost, I: Default, P: Default> Default for NodeStore<State, C, I, P> {
+impl<State, C: Cost, P: Default> Default for HashedStore<State, C, P> {
     fn default() -> Self {
         Self {
             nodes: Numbering::default(),
@@ -66,7 +66,7 @@ impl<State, C: Cost, I: Default, P: Default> Default for NodeStore<State, C, I, 
     }
 }
 
-impl<State: PartialEq, C: Cost, I, P: Policy<C>> NodeStore<State, C, I, P> {
+impl<State: Eq + Hash, C: Cost, P: Policy<C>> HashedStore<State, C, P> {
     /// Stores a path if the policy accepts it, and then returns its node.
     #[inline(always)]
     fn offer<S: Space<State = State>>(
@@ -74,10 +74,7 @@ impl<State: PartialEq, C: Cost, I, P: Policy<C>> NodeStore<State, C, I, P> {
         space: &S,
         lookup: Lookup,
         path: Node<State, C>,
-    ) -> Result<Option<NodeId>, Error>
-    where
-        I: Index<S>,
-    {
+    ) -> Result<Option<NodeId>, Error> {
         let Node { g, .. } = path;
         let parent = path.parent();
         match lookup {
@@ -107,10 +104,7 @@ impl<State: PartialEq, C: Cost, I, P: Policy<C>> NodeStore<State, C, I, P> {
 
     /// Returns the node of `state`, open or closed.
     #[inline(always)]
-    pub(crate) fn find<S: Space<State = State>>(&self, space: &S, state: &State) -> Option<NodeId>
-    where
-        I: Index<S>,
-    {
+    pub(crate) fn find<S: Space<State = State>>(&self, space: &S, state: &State) -> Option<NodeId> {
         self.nodes.find(space, state)
     }
 
@@ -125,7 +119,7 @@ impl<State: PartialEq, C: Cost, I, P: Policy<C>> NodeStore<State, C, I, P> {
 
 /// For a shard of a parallel search, whose states come with their hashes.
 #[cfg(feature = "rayon")]
-impl<State: std::hash::Hash + PartialEq, C: Cost> NodeStore<State, C> {
+impl<State: Eq + Hash, C: Cost> HashedStore<State, C> {
     pub(crate) fn with_hasher(hasher: foldhash::quality::SeedableRandomState) -> Self {
         Self { nodes: Numbering::with_hasher(hasher), ..Self::default() }
     }
@@ -154,7 +148,9 @@ impl<State: std::hash::Hash + PartialEq, C: Cost> NodeStore<State, C> {
     }
 }
 
-impl<S: Space, I: Index<S>, P: Policy<S::Cost>> Store<S> for NodeStore<S::State, S::Cost, I, P> {
+impl<S: Space<State: Eq + Hash>, P: Policy<S::Cost>> Store<S>
+    for HashedStore<S::State, S::Cost, P>
+{
     fn reset(&mut self, space: &S) -> Result<(), Error> {
         self.batch.clear();
         self.least_postponed_g = S::Cost::INFINITE;
@@ -176,7 +172,7 @@ impl<S: Space, I: Index<S>, P: Policy<S::Cost>> Store<S> for NodeStore<S::State,
         }
         let path = Node { state, g, parent_and_flag: parent.unwrap_or(NO_PARENT) };
         debug_assert!(!path.is_closed(), "the parent is no node of this store");
-        if self.nodes.is_large() {
+        if self.nodes.wants_batches::<S>() {
             self.least_postponed_g = min_cost(self.least_postponed_g, g);
             self.nodes.postpone(space, path, &mut self.batch)?;
             return Ok(None);
