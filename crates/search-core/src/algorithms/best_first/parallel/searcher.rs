@@ -1,47 +1,28 @@
-//! A* on many threads.
-//!
-//! States are shared out by their hashes among *shards*, each with its own store and queue (Kishimoto,
-//! Fukunaga and Botea, "Scalable, Parallel Best-First Search for Optimal Sequential Planning", ICAPS 2009).
-//! Here the shards work in rounds. First each expands its best nodes, and sorts their children by shard.
-//! Then each relaxes the children that it was sent, in the order of the senders. Nothing depends on timing,
-//! and the number of shards is fixed, so the answer is the same on any number of threads.
-//!
-//! A shard may expand a node before its turn, which at worst reopens it. So a goal is only a candidate,
-//! until no shard has a node of lower f.
+//! The rounds of a parallel search: their size, their limits, and when they end.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use foldhash::quality::SeedableRandomState;
 use rayon::prelude::*;
 
-use super::blocks::MAX_CHILDREN;
-use super::expansion::{enqueue, is_beyond};
-use super::searcher::BestFirst;
-use super::weight::{ExpandedNodes, Weight};
-use crate::base::{Cost, Error, StopReason, max_cost, min_cost, prefetch_at};
+use super::shard::{NO_PARENT, SHARDS, Shard, Task, send};
+use crate::algorithms::best_first::BestFirst;
+use crate::algorithms::best_first::expansion::is_beyond;
+use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
 use crate::parts::memory::vec_bytes;
-use crate::parts::{AdaptiveQueue, HashedStore, MAX_STATES, NodeId, Queue, Store};
-use crate::problem::{Goal, Heuristic, Problem};
+use crate::parts::{NodeId, Queue, Store};
+use crate::problem::{Goal, Heuristic};
 use crate::run::{
     Budget, BudgetHooks, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude,
 };
 use crate::space::path::{ancestors, root_first};
-use crate::space::{Space, expand, state_bytes};
+use crate::space::{Space, state_bytes};
 
-const SHARDS: usize = 8;
 /// A shard sends about this many children in a round at most, so that they stay in the cache.
 const CHILDREN_PER_ROUND: u64 = 4096;
 /// A round stays on the calling thread if a shard is forecast to send fewer children.
 const MIN_CHILDREN_FOR_THREADS: usize = 128;
 /// A round has the expansions so far divided by this. That bounds what is expanded in vain.
 const ROUND_DIVISOR: u64 = 32;
-/// Beyond the least f, a shard expands at most its queue's length divided by this, so that few nodes are
-/// expanded before their cheapest path is known.
-const EARLY_DIVISOR: u64 = 32;
-/// Mail is prefetched this many children ahead, since it was last in the cache of another core.
-const MAIL_AHEAD: usize = 16;
-/// A shard prefetches this many of its next nodes at a time.
-const PREFETCHED_NODES: u64 = 24;
 
 /// A [`Searcher`] by A* or Dijkstra's algorithm on many threads; see [`BestFirst::parallel`].
 pub struct ParallelBestFirst<S: Space, G, H> {
@@ -60,50 +41,6 @@ pub struct ParallelBestFirst<S: Space, G, H> {
     least_h: S::Cost,
     descents: u64,
     fault: Fault,
-}
-
-/// What all threads read.
-struct Task<S: Space, G, H> {
-    problem: Problem<S, G, H>,
-    weight: Weight,
-    upper_bound: S::Cost,
-}
-
-/// A list of children for each shard, or from each.
-type Mail<State, C> = [Vec<Child<State, C>>; SHARDS];
-
-struct Child<State, C> {
-    state: State,
-    g: C,
-    /// A global number, or [`NO_PARENT`].
-    parent: NodeId,
-    /// The low half of the state's hash.
-    key: u32,
-}
-
-const NO_PARENT: NodeId = NodeId::MAX;
-
-/// Aligned, so that two threads never write to one line of the cache.
-#[repr(align(128))]
-struct Shard<State, C> {
-    /// A parent here is a *global* number: its number in its own store times [`SHARDS`], plus its shard.
-    store: HashedStore<State, C>,
-    open: AdaptiveQueue<C>,
-    open_len: u64,
-    /// The children for each shard; or between the halves of a round, those from each.
-    mail: Mail<State, C>,
-    /// How many more nodes it may expand in this round, in all and in this run.
-    left: u64,
-    granted: u64,
-    /// A node whose expansion has failed, and is to be tried again.
-    failed: Option<NodeId>,
-    least_f: C,
-    least_h: C,
-    best: Option<(C, NodeId)>,
-    /// Whether a path was dropped because its cost overflows. One thread might never have met that path, so
-    /// it is an error only if no solution is found.
-    has_overflowed: bool,
-    stats: Stats,
 }
 
 impl<S: Space, G, H> BestFirst<S, G, H> {
@@ -139,154 +76,6 @@ impl<S: Space, G, H> BestFirst<S, G, H> {
             descents: 0,
             fault: Fault::default(),
         }
-    }
-}
-
-/// The hash is fixed, since it decides which shard expands a state, and so when.
-#[inline(always)]
-fn send<State: Hash, C>(mail: &mut Mail<State, C>, state: State, g: C, parent: NodeId) {
-    let hash = SeedableRandomState::fixed().hash_one(&state);
-    let children = &mut mail[(hash >> u32::BITS) as usize % SHARDS];
-    prefetch_at(children, children.len() + MAIL_AHEAD);
-    children.push(Child { state, g, parent, key: hash as u32 });
-}
-
-#[inline(always)]
-fn unless_overflow<T>(
-    result: Result<T, Error>,
-    has_overflowed: &mut bool,
-) -> Result<Option<T>, Error> {
-    if let Err(Error::Overflow) = result {
-        *has_overflowed = true;
-        return Ok(None);
-    }
-    result.map(Some)
-}
-
-impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
-    fn new() -> Self {
-        Self {
-            store: HashedStore::with_hasher(SeedableRandomState::fixed()),
-            open: AdaptiveQueue::default(),
-            open_len: 0,
-            mail: Default::default(),
-            left: 0,
-            granted: 0,
-            failed: None,
-            least_f: C::INFINITE,
-            least_h: C::INFINITE,
-            best: None,
-            has_overflowed: false,
-            stats: Stats::default(),
-        }
-    }
-
-    /// Expands the nodes that it has been granted. Those up to `least_f` are in their turn.
-    fn expand<S: Space<State = State, Cost = C>>(
-        &mut self,
-        task: &Task<S, impl Goal<State>, impl Heuristic<State, S::Action, Cost = C>>,
-        position: usize,
-        least_f: C,
-        round_len: u64,
-    ) -> Result<(), Error> {
-        let Problem { space, goal, heuristic, .. } = &task.problem;
-        while self.granted > 0 {
-            let Some(node) = self.failed.take().or_else(|| self.pop::<S>(least_f, round_len))
-            else {
-                self.left = 0;
-                break;
-            };
-            if node >= MAX_STATES / SHARDS as NodeId {
-                return Err(Error::TooManyStates { states: MAX_STATES as usize });
-            }
-            let global = node * SHARDS as NodeId + position as NodeId;
-            let (state, g) = (self.store.state_ref(node), self.store.g(node));
-            if goal.is_goal(state) {
-                self.best = Some((g, global));
-                self.left = 0;
-                break;
-            }
-            let end = expand(
-                space,
-                state,
-                None,
-                #[inline(always)]
-                |_, child, cost| {
-                    self.stats.generated += 1;
-                    let Some(g) = unless_overflow(g.plus(cost), &mut self.has_overflowed)? else {
-                        return Ok(());
-                    };
-                    if task.upper_bound == C::INFINITE
-                        || !is_beyond(heuristic, &child, g, task.upper_bound)
-                    {
-                        send(&mut self.mail, child, g, global);
-                    }
-                    Ok(())
-                },
-            );
-            end.inspect_err(|_| self.failed = Some(node))?;
-            self.stats.expanded += 1;
-            self.granted -= 1;
-            self.left -= 1;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn pop<S: Space<State = State, Cost = C>>(
-        &mut self,
-        least_f: C,
-        round_len: u64,
-    ) -> Option<NodeId> {
-        let done = round_len - self.left;
-        if done.is_multiple_of(PREFETCHED_NODES) {
-            self.open.upcoming(PREFETCHED_NODES as usize, |node| {
-                Store::<S>::prefetch(&self.store, node)
-            });
-        }
-        let max_f = if done < self.open_len / EARLY_DIVISOR { C::INFINITE } else { least_f };
-        loop {
-            let (f, node) = self.open.pop_within(max_f)?;
-            self.open_len -= 1;
-            if let Some(g) = Store::<S>::close(&mut self.store, node) {
-                self.least_h = min_cost(self.least_h, f.minus(g));
-                return Some(node);
-            }
-        }
-    }
-
-    /// Relaxes the children that it has been sent, and finds its least f.
-    fn receive<S: Space<State = State, Cost = C>>(
-        &mut self,
-        task: &Task<S, impl Goal<State>, impl Heuristic<State, S::Action, Cost = C>>,
-    ) -> Result<(), Error> {
-        let Problem { space, heuristic, .. } = &task.problem;
-        let no_nodes = ExpandedNodes::default();
-        let mut flush = |store: &mut HashedStore<State, C>| {
-            store.flush(
-                space,
-                #[inline(always)]
-                |node, state, g| {
-                    let (h, _) = heuristic.evaluate(state);
-                    let end = enqueue(&mut self.open, node, g, h, task.weight, &no_nodes);
-                    self.open_len += u64::from(h != C::INFINITE && end.is_ok());
-                    unless_overflow(end, &mut self.has_overflowed).map(drop)
-                },
-            )
-        };
-        for children in &mut self.mail {
-            let mut children = children.drain(..);
-            while let Some(Child { state, g, parent, key }) = children.next() {
-                prefetch_at(children.as_slice(), MAIL_AHEAD);
-                let parent = Some(parent).filter(|&parent| parent != NO_PARENT);
-                if self.store.postpone::<S>(key, state, g, parent) >= MAX_CHILDREN {
-                    flush(&mut self.store)?;
-                }
-            }
-        }
-        flush(&mut self.store)?;
-        self.least_f = self.open.least_f().unwrap_or(C::INFINITE);
-        Ok(())
     }
 }
 
@@ -428,7 +217,7 @@ where
             self.shards.iter().fold(self.least_h, |least, shard| min_cost(least, shard.least_h));
         self.descents += u64::from(least_h < self.least_h);
         self.least_h = least_h;
-        // Each step of a dive wastes a round, as it does a [block](super::blocks).
+        // Each step of a dive wastes a round, as it does a block.
         let mut nodes = expanded / ROUND_DIVISOR;
         if expanded - self.layer_began > nodes {
             nodes /= self.descents.max(1);
