@@ -131,7 +131,7 @@ where
 
 /// Lets a closure that changes what it captures serve as successors, a heuristic or a goal.
 ///
-/// The result cannot be shared among threads. A search calls its successor function again along the
+/// The result cannot be shared among threads. A search may call its successor function again along the
 /// final path, so one that counts its calls will count those too.
 ///
 /// # Examples

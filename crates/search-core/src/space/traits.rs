@@ -50,7 +50,7 @@ pub trait Space {
 
     /// Pushes each move from `state`, in the same order on every call.
     ///
-    /// It is called again for each state of a solution, since a search keeps no actions.
+    /// It may be called again for each state of a solution, since a search keeps no actions.
     fn successors(&self, state: &Self::State, next: &mut impl Successors<Self>);
 
     /// Returns the bytes that `state` owns on the heap, so that a memory limit can count them. A space

@@ -321,7 +321,7 @@ impl<S: Space, G, H, St: Store<S>, Q: Queue<S::Cost>> BestFirst<S, G, H, St, Q> 
             .map(|node| self.store.state(&self.problem.space, node))
     }
 
-    /// Returns the path from a start to `node`. The successors are listed again along it.
+    /// Returns the path from a start to `node`. The successors may be listed again along it.
     ///
     /// # Errors
     ///

@@ -119,7 +119,7 @@ impl<S: Space<State: Eq + Hash>, O: Order> Reach<S, O> {
         Self { budget: Some(budget), ..self }
     }
 
-    /// Returns the path by which a state was reached. The successors are listed again along it.
+    /// Returns the path by which a state was reached. The successors may be listed again along it.
     ///
     /// # Errors
     ///
