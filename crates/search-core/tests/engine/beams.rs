@@ -66,3 +66,12 @@ fn every_claim_is_true_and_a_wide_beam_finds_the_least_cost() {
     }
     assert!(suboptimal > 50, "{suboptimal}");
 }
+
+#[test]
+fn a_goal_that_loses_a_tie_for_a_place_is_kept() {
+    let free = [(0, 6), (0, 8), (6, 5), (6, 3), (5, 3), (3, 8), (8, 1)];
+    let graph = Graph::new(&free.map(|(tail, head)| (tail, head, 0)), 0, 1);
+    for width in 1..4 {
+        assert_eq!(crate::graph::problem(&graph).beam(width).run().unwrap().cost(), Some(0));
+    }
+}

@@ -33,9 +33,11 @@ pub struct Beam<S: Space, G, H: Prefetch<S::State, S::Action>> {
     /// The least g in the layer.
     least_g: S::Cost,
     /// The cheapest goal so far.
-    best_goal: Option<GoalNode>,
+    best_goal: Option<GoalNode<S::State>>,
     /// The g of `best_goal`, or infinity until there is one.
     best_cost: S::Cost,
+    /// The cheapest goal among the children of this layer, and its g. It counts even if it wins no place.
+    child_goal: Option<(GoalNode<S::State>, S::Cost)>,
     /// The states of the layer before.
     parents: Vec<S::State>,
     pending: Vec<Pending<S::State, S::Cost, H::Probe>>,
@@ -54,11 +56,12 @@ struct LayerNode<State, C, Memo> {
     least_cost: C,
 }
 
-/// Where a goal is in the trail.
-#[derive(Clone, Copy)]
-struct GoalNode {
+/// Where a goal is in the trail, or else its parent.
+struct GoalNode<State> {
     depth: usize,
     index: u32,
+    /// The goal, if the place is its parent's.
+    child: Option<State>,
 }
 
 /// A child whose table entries are being prefetched.
@@ -86,6 +89,7 @@ impl<S: Space<State: Eq + Hash>, G, H: Prefetch<S::State, S::Action>> Beam<S, G,
             least_g: S::Cost::ZERO,
             best_goal: None,
             best_cost: S::Cost::INFINITE,
+            child_goal: None,
             parents: Vec::new(),
             pending: Vec::new(),
             candidates: Candidates::new(width),
@@ -151,6 +155,10 @@ where
 
     /// Makes the best candidates the next layer.
     fn choose_layer(&mut self) -> Result<(), Error> {
+        if let Some((goal, g)) = self.child_goal.take().filter(|&(_, g)| g < self.best_cost) {
+            self.best_goal = Some(goal);
+            self.best_cost = g;
+        }
         self.parents.clear();
         // The capacity grows by doubling, as `bytes` expects.
         self.parents.reserve_exact(self.layer.capacity());
@@ -193,7 +201,7 @@ where
             && let Some(LayerNode { node: from, least_cost }) = self.layer.get(self.next)
         {
             if *least_cost < self.best_cost && goal.is_goal(&from.state) {
-                self.best_goal = Some(GoalNode { depth, index: self.next as u32 });
+                self.best_goal = Some(GoalNode { depth, index: self.next as u32, child: None });
                 self.best_cost = from.g;
             }
             if *least_cost >= self.best_cost {
@@ -260,6 +268,13 @@ where
                 continue;
             }
             let f = g.plus(h)?;
+            let is_cheapest = || self.child_goal.as_ref().is_none_or(|&(_, least)| g < least);
+            if h == S::Cost::ZERO && is_cheapest() && self.problem.goal.is_goal(&state) {
+                let depth = self.trail.layers() - 1;
+                self.child_goal =
+                    Some((GoalNode { depth, index: link.parent, child: Some(state) }, g));
+                continue;
+            }
             let is_visited = |visited: &HashedStore<_, _>| {
                 visited.find(&self.problem.space, &state).is_some_and(|node| visited.g(node) <= g)
             };
@@ -294,12 +309,14 @@ where
                 budget.force_check();
             }
         }
-        if let Some(GoalNode { depth, index }) = self.best_goal {
+        if let Some(GoalNode { depth, index, child }) = &self.best_goal {
             if self.visited.is_some() && !self.candidates.has_dropped_states() {
                 self.lower_bound = self.best_cost;
             }
             let Problem { space, starts, .. } = &self.problem;
-            return self.trail.replay(space, starts, depth, index).map(Some);
+            let mut states = self.trail.replay(space, starts, *depth, *index)?;
+            states.extend(child.clone());
+            return Ok(Some(states));
         }
         if self.candidates.has_dropped_states() { Err(StopReason::Width.into()) } else { Ok(None) }
     }
