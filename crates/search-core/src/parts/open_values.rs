@@ -43,6 +43,11 @@ pub trait Values<State>: Default {
         None
     }
 
+    #[inline(always)]
+    fn at(&self, _place: u32) -> Option<&State> {
+        None
+    }
+
     fn start(&self, _node: NodeId) -> Option<&State> {
         None
     }
@@ -102,6 +107,11 @@ impl<State: Clone> Values<State> for OpenValues<State> {
     fn current(&self, node: NodeId) -> Option<&State> {
         let (_, place) = self.current.filter(|&(current, _)| current == node)?;
         Some(&self.places[place as usize])
+    }
+
+    #[inline(always)]
+    fn at(&self, place: u32) -> Option<&State> {
+        self.places.get(place as usize)
     }
 
     fn start(&self, node: NodeId) -> Option<&State> {

@@ -92,11 +92,15 @@ impl<S: Ranked, V: Values<S::State>> Store<S> for RankedStore<S::Cost, V> {
 
     #[inline(always)]
     fn state(&self, space: &S, node: NodeId) -> S::State {
-        let is_start = |node: NodeId| {
-            self.slots.get(node as usize).is_some_and(|&(_, parent, _)| parent == NO_NODE)
+        let open_or_start = || {
+            let &(_, parent, stamp) = self.slots.get(node as usize)?;
+            match stamp.checked_sub(self.closed_stamp + 1) {
+                Some(place) => self.values.at(place),
+                None if parent == NO_NODE => self.values.start(node),
+                None => None,
+            }
         };
-        let start = || if is_start(node) { self.values.start(node) } else { None };
-        let kept = self.values.current(node).or_else(start);
+        let kept = self.values.current(node).or_else(open_or_start);
         kept.map_or_else(|| space.unrank(node as usize), Clone::clone)
     }
 

@@ -134,7 +134,7 @@ pub trait Ranked: Space {
     fn size(&self) -> usize;
     /// Returns the number of `state`: below [`size`](Self::size), and no other state's.
     fn rank(&self, state: &Self::State) -> usize;
-    /// Returns the state that has this rank, with all the data that its moves depend on.
+    /// Returns the state that has this rank. For a table, it must have all the data that its moves depend on.
     fn unrank(&self, rank: usize) -> Self::State;
 }
 

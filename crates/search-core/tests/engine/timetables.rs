@@ -186,6 +186,30 @@ fn searches_by_cost_find_the_earliest_arrival() {
 }
 
 #[test]
+fn a_ranked_search_estimates_the_true_value_of_a_state_that_owns_memory() {
+    for_all(|timetable, _| {
+        let earliest = timetable.earliest(DESTINATION);
+        let space = from_pairs(|stop: &Vec<Stop>| {
+            let mut moves = Vec::new();
+            timetable
+                .for_each_successor(&stop[0], |_, next, cost| moves.push((vec![next], cost)))
+                .unwrap();
+            moves
+        });
+        let space = space.with_ranks(
+            STATIONS,
+            |stop| stop[0].station,
+            |station| vec![Stop { station, time: 0 }],
+        );
+        let problem = Problem::new(space, vec![START]).goal(|stop| stop[0].station == DESTINATION);
+        let estimate = |stop: &Vec<Stop>| {
+            earliest.unwrap_or(0).saturating_sub(stop[0].time) * (stop[0].station as u32 % 2)
+        };
+        assert_eq!(problem.heuristic(estimate).astar().ranked().run().unwrap().cost(), earliest);
+    });
+}
+
+#[test]
 fn searches_that_ignore_costs_claim_nothing_false() {
     let refusals = Cell::new(0);
     for_all(|timetable, _| {
