@@ -550,17 +550,27 @@ where
         }
         let outcome = conclude(&self.problem.space, end, self.lower_bound, self.stats, budget)?;
         if let Outcome::Found(solution) = &outcome {
-            // The path was replayed from the start, and must cost what its two halves did. Each move may
-            // add a rounding error, at worst that of an `f32`, which a custom cost may hold too.
-            let (cost, halves) = (solution.cost(), self.table.best_cost);
-            let error_of_a_move = if S::Cost::WHOLE { 0.0 } else { f64::from(f32::EPSILON) };
-            let rounding = cost.to_f64() * solution.actions().len() as f64 * error_of_a_move;
-            if max_cost(cost, halves).minus(min_cost(cost, halves)).to_f64() > rounding {
+            // The path was replayed from the start, and must cost what its two halves did.
+            if !are_same_sum(solution.cost(), self.table.best_cost, solution.actions().len()) {
                 return Err(Error::HiddenData { method: "a bidirectional search" });
             }
         }
         Ok(outcome)
     }
+}
+
+/// Returns whether two sums of so many `terms` differ by no more than rounding.
+fn are_same_sum<C: Cost>(one: C, other: C, terms: usize) -> bool {
+    if one == other || C::WHOLE {
+        return one == other;
+    }
+    // A custom cost may hold an `f32`.
+    let is_f64 = C::PRIMITIVE && size_of::<C>() == size_of::<f64>();
+    let error = terms as f64 * if is_f64 { f64::EPSILON } else { f32::EPSILON.into() };
+    let (mut parts, mut other_parts) = (Vec::new(), Vec::new());
+    one.push_parts(&mut parts);
+    other.push_parts(&mut other_parts);
+    parts.iter().zip(other_parts).all(|(part, other)| (part - other).abs() <= part * error)
 }
 
 impl<S: Space, H, B, I> SkipOverflows for BidirectionalBestFirst<S, H, B, I> {

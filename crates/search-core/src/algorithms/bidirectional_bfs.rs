@@ -234,14 +234,12 @@ impl<S: Reversible<State: Eq + Hash>, V: StateSet<S>> Searcher<S> for Bidirectio
         let end = self.search(budget, observer);
         let end = self.fault.keep(end);
         self.results.stats.peak_memory = self.bytes(0);
-        let result = conclude(
-            &self.problem.space,
-            end,
-            self.results.lower_bound,
-            self.results.stats,
-            budget,
-        );
-        if self.results.has_unequal_costs() {
+        // To confirm a solution from one end would cost far more than finding it from both.
+        let is_found = matches!(end, Ok(Some(_)));
+        let bound = if is_found { self.results.sure_bound } else { self.results.lower_bound };
+        let result = conclude(&self.problem.space, end, bound, self.results.stats, budget);
+        // Predecessors list every move that any value allows, so their end needs no confirmation.
+        if self.results.has_unequal_costs() && !is_found && !self.backward.frontier().is_empty() {
             return self.confirmation.confirm(&self.problem, result, budget);
         }
         result

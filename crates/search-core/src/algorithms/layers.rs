@@ -32,6 +32,10 @@ pub(super) struct LayerResults<C> {
     /// What the finished layers prove about costs. A solution makes a move out of each of them, and
     /// that move costs at least as much as the cheapest one seen by the end of that layer.
     pub(super) lower_bound: C,
+    /// The same up to the first layer with unequal costs. Only that much holds for states with data
+    /// outside `Eq`, since a later layer may have kept a value that was not the cheapest.
+    pub(super) sure_bound: C,
+    had_unequal_costs: bool,
     cheapest_move: C,
     costliest_move: C,
     pub(super) stats: Stats,
@@ -42,6 +46,8 @@ impl<C: Cost> LayerResults<C> {
         Self {
             goal: None,
             lower_bound: C::ZERO,
+            sure_bound: C::ZERO,
+            had_unequal_costs: false,
             cheapest_move: C::INFINITE,
             costliest_move: C::ZERO,
             stats: Stats::default(),
@@ -115,7 +121,7 @@ impl<V> Layers<V> {
     where
         V: StateSet<S>,
     {
-        let LayerResults { goal, lower_bound, cheapest_move, costliest_move, stats } = results;
+        let LayerResults { goal, lower_bound, cheapest_move, costliest_move, stats, .. } = results;
         if *lower_bound > budget.max_cost() {
             return Err(StopReason::Cost.into());
         }
@@ -174,6 +180,10 @@ impl<V> Layers<V> {
             observer.bound_raised(*lower_bound);
         }
         self.frontier = next_layer;
+        if !results.had_unequal_costs {
+            results.sure_bound = results.lower_bound;
+            results.had_unequal_costs = results.has_unequal_costs();
+        }
         Ok(())
     }
 }

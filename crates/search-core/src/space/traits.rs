@@ -41,7 +41,7 @@ pub trait Space {
     /// A state may carry data that `Eq` and `Hash` ignore, such as a time of arrival. A search by cost
     /// keeps the value from the cheapest path, so that value must allow every move that another does,
     /// for no greater total cost. A search that cannot keep it fails with
-    /// [`Error::HiddenData`] rather than claim a wrong answer.
+    /// [`Error::HiddenData`] or [`Error::BrokenPath`]. See also [`Reversible`] and [`Ranked::unrank`].
     type State: Clone + PartialEq;
     /// The name of a move, as a solution reports it.
     type Action: Clone;

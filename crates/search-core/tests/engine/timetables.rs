@@ -333,6 +333,30 @@ fn methods_that_lose_the_time_are_refused() {
     assert!(!problem().check_ranks(&Limits::new()).unwrap().findings().is_empty());
 }
 
+#[test]
+fn a_wait_in_the_second_part_of_a_cost_is_noticed() {
+    let forwards = from_pairs(|stop: &Stop| {
+        [(Stop { station: stop.station + 1, time: 0 }, search_core::Lex(1u32, 30u32))]
+    });
+    let backwards = from_pairs(|stop: &Stop| {
+        [(Stop { station: stop.station.saturating_sub(1), time: 0 }, search_core::Lex(1, 10))]
+    });
+    let problem = Problem::new(forwards.with_reverse(backwards), START)
+        .goal_states([Stop { station: 9, time: 0 }]);
+    assert!(is_refusal(
+        &problem.bidirectional_astar(|_| search_core::Lex(0, 0)).run().unwrap_err()
+    ));
+}
+
+#[test]
+fn a_walled_in_goal_ends_a_bidirectional_search_of_an_endless_space() {
+    let forwards = from_pairs(|&n: &u64| [(n + 2, 10u64), (n + 4, 14)]);
+    let backwards = from_pairs(|_: &u64| Vec::<(u64, u64)>::new());
+    let mut search =
+        Problem::new(forwards.with_reverse(backwards), 0).goal_states([1]).bidirectional();
+    assert!(matches!(search.run_within(&Limits::new().nodes(100)), Ok(Outcome::Exhausted(_))));
+}
+
 /// Returns the moves along a road of 40 legs, each fast or slow, to a gate that closes at `closing`.
 fn road(stop: &Stop, closing: u32) -> Vec<(Stop, u32)> {
     let is_open = stop.station < 40 || stop.time <= closing;
