@@ -13,8 +13,8 @@
 use std::borrow::Borrow;
 use std::hash::Hash;
 
-use super::best_first::MAX_CHILDREN;
 use crate::base::{Cost, Error, StopReason, check_cost, min_cost};
+use crate::parts::MAX_CHILDREN;
 use crate::parts::memory::vec_bytes;
 use crate::parts::{Batch, Lookup, Numbering, Postponed};
 use crate::problem::{Goal, Heuristic, Problem};
@@ -35,6 +35,7 @@ pub struct Bfhs<S: Space, G, H> {
     /// What is known of the solution, once there is one: its first states, and some later ones, of which
     /// the nearest is last.
     path: Vec<S::State>,
+    path_cost: S::Cost,
     waypoints: Vec<Waypoint<S::State, S::Cost>>,
     stats: Stats,
     fault: Fault,
@@ -116,6 +117,7 @@ impl<S: Space<State: Eq + Hash>, G, H> Problem<S, G, H> {
             step: S::Cost::ZERO,
             last_pass_nodes: 0,
             path: Vec::new(),
+            path_cost: S::Cost::ZERO,
             waypoints: Vec::new(),
             stats: Stats::default(),
             fault: Fault::default(),
@@ -156,6 +158,7 @@ where
         }
         while let Some(target) = self.waypoints.last() {
             if target.depth == self.path.len() {
+                self.path_cost = target.g;
                 self.path.extend(self.waypoints.pop().map(|waypoint| waypoint.state));
                 continue;
             }
@@ -201,8 +204,7 @@ where
     /// Sets up a pass from the end of the known path, or else from the starts. They are its next layer.
     fn new_pass(&self, bound: S::Cost) -> Result<Pass<S::State, S::Cost>, Error> {
         let depth = self.path.len().saturating_sub(1);
-        let move_cost = self.move_cost.unwrap_or(S::Cost::ZERO);
-        let g = (0..depth).try_fold(S::Cost::ZERO, |g, _| g.plus(move_cost))?;
+        let g = self.path_cost;
         let mut pass = Pass {
             bound,
             next_bound: S::Cost::INFINITE,
@@ -390,7 +392,11 @@ where
         let relay_bytes =
             relays.first().map_or(0, |first| relays.len() * state_bytes(space, first));
         let nodes = pass.nodes.bytes(space, extra.saturating_add(pass.batch.len()));
-        nodes.saturating_add(relay_bytes + vec_bytes(&pass.batch, extra.min(MAX_CHILDREN)))
+        nodes.saturating_add(
+            relay_bytes
+                + vec_bytes(&self.path, 0)
+                + vec_bytes(&pass.batch, extra.min(MAX_CHILDREN)),
+        )
     }
 }
 

@@ -23,8 +23,8 @@
 use std::borrow::Borrow;
 use std::hash::Hash;
 
-use super::best_first::MAX_CHILDREN;
 use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
+use crate::parts::MAX_CHILDREN;
 use crate::parts::memory::vec_bytes;
 use crate::parts::{
     AdaptiveQueue, Batch, ByHash, ByRank, Index, Lookup, NodeId, Numbering, Postponed, Queue,

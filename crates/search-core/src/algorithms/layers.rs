@@ -7,9 +7,9 @@
 
 use std::ops::Range;
 
-use super::best_first::MAX_CHILDREN;
 use super::search_tree::SearchTree;
 use crate::base::{Cost, Error, StopReason, check_cost, max_cost, min_cost};
+use crate::parts::MAX_CHILDREN;
 use crate::parts::StateSet;
 use crate::run::{Budget, Observer, Stats};
 use crate::space::{MoveList, Space, expand, is_expensive_to_clone};

@@ -103,12 +103,6 @@ pub enum Error {
         /// The method, such as "a ranked search".
         method: &'static str,
     },
-    /// The moves do not allow [`Encoding::ModThree`](crate::pdb::Encoding::ModThree).
-    #[error("a table of distances modulo 3 needs {need}")]
-    UnsuitableMoves {
-        /// The requirement that the moves do not meet.
-        need: &'static str,
-    },
 }
 
 impl Error {
@@ -140,7 +134,6 @@ impl Error {
             Self::WrongTableLength { length, size } => Self::WrongTableLength { length, size },
             Self::UnsuitableCost { method, need } => Self::UnsuitableCost { method, need },
             Self::UnsuitableSpace { method, need } => Self::UnsuitableSpace { method, need },
-            Self::UnsuitableMoves { need } => Self::UnsuitableMoves { need },
             Self::NotTwoSided { need } => Self::NotTwoSided { need },
             Self::HiddenData { method } => Self::HiddenData { method },
             Self::ForeignWork => Self::ForeignWork,

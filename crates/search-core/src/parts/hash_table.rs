@@ -122,7 +122,8 @@ impl HashTable {
         prefetch_at(&self.words, self.first_word + self.home(hash) * WORDS_PER_LINE);
     }
 
-    /// Returns the number that [`find`](Self::find) would try first, or else 0. It takes no branch on which.
+    /// Returns the number that [`find`](Self::find) would try first, or else 0. Whether a tag matches cannot be predicted, so
+    /// this does not branch on it.
     #[inline(always)]
     pub(super) fn likeliest(&self, hash: u32) -> NodeId {
         let line = &self.lines()[self.home(hash)];

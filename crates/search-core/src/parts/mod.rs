@@ -38,9 +38,7 @@ pub use hashed_set::HashedSet;
 pub use hashed_store::HashedStore;
 pub use heap_queue::HeapQueue;
 pub(crate) use index::{ByHash, ByRank, Index};
-#[cfg(feature = "rayon")]
-pub(crate) use numbering::MAX_STATES;
-pub(crate) use numbering::{Batch, Lookup, Numbering, Postponed};
+pub(crate) use numbering::{Batch, Lookup, MAX_CHILDREN, Numbering, Postponed};
 pub(crate) use open_values::OpenValues;
 pub(crate) use policy::{Offer, Policy};
 pub use queue::Queue;
@@ -49,3 +47,5 @@ pub(crate) use ranked_store::RankedStore;
 pub use state_set::StateSet;
 pub use store::{Arrival, NodeId, Store};
 pub use tree_store::TreeStore;
+#[cfg(feature = "rayon")]
+pub(crate) use {numbering::MAX_STATES, store::NO_NODE};

@@ -36,6 +36,9 @@ const MIN_STATES_FOR_BATCHES: usize = 1 << 12;
 /// A batch of states that own heap memory overflows the allocator's cache of free blocks, so it pays later.
 const MIN_OWNING_STATES_FOR_BATCHES: usize = 1 << 16;
 
+/// A batch is flushed at this many children, so that their lines are still in the cache when they are used.
+pub(crate) const MAX_CHILDREN: usize = 160;
+
 /// States that wait for their look-ups, each with its key.
 pub(crate) type Batch<T> = Vec<Postponed<T>>;
 

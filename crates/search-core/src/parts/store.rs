@@ -7,7 +7,7 @@ use crate::space::Space;
 pub type NodeId = u32;
 
 /// The parent of a start. Stores keep this in place of an `Option`, which would be twice as large.
-pub(super) const NO_NODE: NodeId = NodeId::MAX;
+pub(crate) const NO_NODE: NodeId = NodeId::MAX;
 
 #[inline(always)]
 pub(super) fn parent_or_none(parent: NodeId) -> Option<NodeId> {

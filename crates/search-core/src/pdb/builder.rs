@@ -80,7 +80,7 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
     /// # Errors
     ///
     /// [`Error::Stopped`], at once if the table does not fit the memory limit. A cost that is invalid
-    /// or not an integer, a rank out of range, or a failure of the space. [`Error::UnsuitableMoves`]
+    /// or not an integer, a rank out of range, or a failure of the space. [`Error::UnsuitableSpace`]
     /// and [`Error::Overflow`] where distances cannot be kept modulo 3.
     pub fn build(self, limits: &Limits) -> Result<Pdb<A>, Error>
     where

@@ -138,7 +138,10 @@ pub(super) fn fill<A: Ranked + Reversible + Sync>(
     }
 
     if all.imbalance != 0 {
-        return Err(Error::UnsuitableMoves { need: "an inverse for every move" });
+        return Err(Error::UnsuitableSpace {
+            method: "a table of distances modulo 3",
+            need: "an inverse for every move",
+        });
     }
     // A layer may have lost all its entries to cheaper paths, and whether they were written at all
     // depends on the threads' timing.
@@ -152,7 +155,10 @@ pub(super) fn fill<A: Ranked + Reversible + Sync>(
 /// Checks what [`Encoding::ModThree`] needs of the moves so far.
 fn check_steps<C: Cost>(findings: &Findings) -> Result<(), Error> {
     if findings.has_free_move || findings.has_cost_above_one {
-        return Err(Error::UnsuitableMoves { need: "moves that all cost 1" });
+        return Err(Error::UnsuitableSpace {
+            method: "a table of distances modulo 3",
+            need: "moves that all cost 1",
+        });
     }
     if findings.farthest_written >= C::INFINITE.key() {
         return Err(Error::Overflow);

@@ -219,7 +219,7 @@ fn modulo_three_refuses_a_single_move_without_an_inverse() {
     let ring = (0..500).flat_map(|x| [(x, (x + 1) % 500, 1), ((x + 1) % 500, x, 1)]);
     let builder = PdbBuilder::new(Digraph::new(500, ring.chain([(3, 250, 1)])), [0]);
     let table = builder.encoding(Encoding::ModThree).build(&Limits::new());
-    assert!(matches!(table, Err(Error::UnsuitableMoves { .. })));
+    assert!(matches!(table, Err(Error::UnsuitableSpace { .. })));
 }
 
 #[test]

@@ -181,6 +181,26 @@ fn bfhs_keeps_its_memory_limit_and_then_resumes() {
 
 #[cfg(feature = "rayon")]
 #[test]
+fn threads_do_not_skip_a_cheap_path_whose_second_part_overflows() {
+    let space = from_pairs(|&n: &u8| match n {
+        0 => vec![(1, Lex(1u8, 200u8)), (2, Lex(2, 0))],
+        _ => vec![(2, Lex(0, 100))],
+    });
+    let result = Problem::new(space, 0).goal_states([2]).dijkstra().parallel().run();
+    assert!(matches!(result, Err(Error::Overflow)));
+}
+
+#[test]
+fn bfhs_rebuilds_a_long_path_in_few_steps_a_move() {
+    const MOVES: usize = 50_000;
+    let line = from_states(|&n: &i32| [n - 1, n + 1]);
+    let problem = Problem::new(line, 0).goal_states([MOVES as i32]);
+    let outcome = problem.heuristic(|n| n.abs_diff(MOVES as i32) as usize).bfhs().run().unwrap();
+    assert!(outcome.cost() == Some(MOVES) && outcome.stats().expanded < 20 * MOVES as u64);
+}
+
+#[cfg(feature = "rayon")]
+#[test]
 fn parallel_astar_gives_one_answer_on_any_threads_and_in_any_slices() {
     for seed in 0..6 {
         let graph = crate::large::Large::new(seed);

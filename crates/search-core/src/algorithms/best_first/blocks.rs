@@ -12,9 +12,8 @@
 use crate::base::Cost;
 
 const MAX_NODES: u64 = 32;
-/// A block ends at this many children, so that their lines are still in the cache when they are used.
-pub(crate) const MAX_CHILDREN: usize = 160;
-/// Blocks may waste the expansions so far divided by this: in a layer's beginning, and in each dive.
+/// Blocks may waste the expansions so far divided by this. A layer has whole blocks until it has made that
+/// many expansions. After that, a block is so small that one for each step of a dive adds up to that many.
 const WASTE_DIVISOR: u64 = 128;
 
 #[derive(Clone, Copy, Default)]

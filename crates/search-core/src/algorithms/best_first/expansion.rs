@@ -100,7 +100,9 @@ pub(super) fn is_beyond<State, Action, C: Cost>(
     upper_bound: C,
 ) -> bool {
     let (h, _) = heuristic.evaluate(state);
-    g.try_add(h).map_or(h >= C::ZERO, |f| f > upper_bound)
+    // A sum of several parts may overflow in its last, and yet be small.
+    let is_too_large = h == C::INFINITE || (C::PRIMITIVE && h >= C::ZERO);
+    g.try_add(h).map_or(is_too_large, |f| f > upper_bound)
 }
 
 /// Returns the state of a node, borrowed if that avoids an expensive clone.

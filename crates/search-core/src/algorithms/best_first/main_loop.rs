@@ -3,11 +3,11 @@
 
 use std::borrow::Cow;
 
-use super::blocks::{Blocks, MAX_CHILDREN};
+use super::blocks::Blocks;
 use super::expansion::{Expansion, enqueue, is_beyond, state_of};
 use super::searcher::{BestFirst, Popped, ResumePoint};
 use crate::base::{Cost, Error, StopReason, max_cost};
-use crate::parts::{NodeId, Queue, Store};
+use crate::parts::{MAX_CHILDREN, NodeId, Queue, Store};
 use crate::problem::{Goal, Heuristic, Problem};
 use crate::run::{
     Budget, BudgetHooks, Limits, Observer, Outcome, SearchResult, Searcher, Solution, Stopped,
@@ -248,7 +248,8 @@ where
         Ok(self.pop())
     }
 
-    /// Relaxes the postponed children, and queues those that are opened.
+    /// Relaxes the postponed children, and queues those that are opened. Their estimates are made from
+    /// scratch: to keep each child's action and memo would make a batch several times as large.
     #[inline(never)]
     fn flush(&mut self) -> Result<(), Error> {
         let Self { problem, weight, skips_overflows, store, open, progress, .. } = self;

@@ -18,7 +18,6 @@ mod parallel;
 mod searcher;
 mod weight;
 
-pub(super) use blocks::MAX_CHILDREN;
 pub use main_loop::Settled;
 #[cfg(feature = "rayon")]
 pub use parallel::ParallelBestFirst;

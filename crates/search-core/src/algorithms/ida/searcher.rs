@@ -256,7 +256,9 @@ where
             Ok(_) => {}
             Err(Error::Stopped(StopReason::Nodes)) if is_own_limit => self.schedule.drop_guess(),
             // A lower bound may keep the paths short enough, and their costs small enough.
-            Err(Error::Stopped(StopReason::Depth) | Error::Overflow) => self.schedule.drop_guess(),
+            Err(Error::Stopped(StopReason::Depth | StopReason::Memory) | Error::Overflow) => {
+                self.schedule.drop_guess()
+            }
             Err(error) => return Err(error),
         }
         self.guess = None;

@@ -4,12 +4,12 @@ use std::hash::Hash;
 
 use rayon::prelude::*;
 
-use super::shard::{NO_PARENT, SHARDS, Shard, Task, send};
+use super::shard::{SHARDS, Shard, Task, send};
 use crate::algorithms::best_first::BestFirst;
 use crate::algorithms::best_first::expansion::is_beyond;
 use crate::base::{Cost, Error, StopReason, max_cost, min_cost};
 use crate::parts::memory::vec_bytes;
-use crate::parts::{NodeId, Queue, Store};
+use crate::parts::{NO_NODE, NodeId, Queue, Store};
 use crate::problem::{Goal, Heuristic};
 use crate::run::{
     Budget, BudgetHooks, Fault, Limits, Observer, SearchResult, Searcher, Stats, conclude,
@@ -47,9 +47,10 @@ impl<S: Space, G, H> BestFirst<S, G, H> {
     /// Searches on up to eight threads of the current `rayon` pool. It needs the feature `rayon`. The
     /// search starts from scratch.
     ///
-    /// The solution is the same on every run, and for any number of threads. It costs what that of one
-    /// thread does, but may be another path. After it, running again repeats it. An observer sees only the
-    /// bounds, and a stop has no closest path. Threads pay from some hundred thousand states on.
+    /// The solution is the same on every run, and for any number of threads. It keeps the promise of one
+    /// thread, but may be another path, which depends on the states' hashes. Running again repeats it. A few
+    /// states are expanded that one thread would never reach. An observer sees only the bounds, and a stop
+    /// has no closest path. Threads pay from some hundred thousand states on, and seldom under a weight.
     ///
     /// # Examples
     ///
@@ -126,7 +127,7 @@ where
         self.shards.resize_with(SHARDS, Shard::new);
         for start in &problem.starts {
             if !is_beyond(&problem.heuristic, start, S::Cost::ZERO, *upper_bound) {
-                send(&mut self.shards[0].mail, start.clone(), S::Cost::ZERO, NO_PARENT);
+                send(&mut self.shards[0].mail, start.clone(), S::Cost::ZERO, NO_NODE);
             }
         }
         Ok(())
@@ -144,9 +145,9 @@ where
         } else {
             self.shards.par_iter_mut().with_max_len(1).enumerate().map(work).collect()
         };
-        // A failure of the space may be retried, so it must not hide a fault that is final.
+        // A stop or a failure of the space may be retried, so it must not hide a fault that is final.
         let errors = results.into_iter().filter_map(Result::err);
-        errors.min_by_key(|error| matches!(error, Error::Space(_))).map_or(Ok(()), Err)
+        errors.min_by_key(|error| error.copy_if_final().is_none()).map_or(Ok(()), Err)
     }
 
     /// The first half of a round, or as much of it as the budget allows.
@@ -163,7 +164,7 @@ where
         }
         let (least_f, round_len) = (self.least_f, self.round_len);
         let end = self.for_each_shard(|task, shard, position| {
-            shard.expand(task, position, least_f, round_len)
+            shard.expand(task, position, least_f, round_len, budget)
         });
         budget.charge((self.stats().expanded - before.expanded).saturating_sub(1));
         end

@@ -4,19 +4,22 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::SeedableRandomState;
 
-use crate::algorithms::best_first::blocks::MAX_CHILDREN;
 use crate::algorithms::best_first::expansion::{enqueue, is_beyond};
 use crate::algorithms::best_first::weight::{ExpandedNodes, Weight};
 use crate::base::{Cost, Error, min_cost, prefetch_at};
-use crate::parts::{AdaptiveQueue, HashedStore, MAX_STATES, NodeId, Queue, Store};
+use crate::parts::{
+    AdaptiveQueue, HashedStore, MAX_CHILDREN, MAX_STATES, NO_NODE, NodeId, Queue, Store,
+};
 use crate::problem::{Goal, Heuristic, Problem};
-use crate::run::Stats;
+use crate::run::{Budget, Stats};
 use crate::space::{Space, expand};
 
 pub(super) const SHARDS: usize = 8;
 /// Beyond the least f, a shard expands at most its queue's length divided by this, so that few nodes are
 /// expanded before their cheapest path is known.
 const EARLY_DIVISOR: u64 = 32;
+/// A shard looks at the clock and the cancellation once in this many expansions.
+const NODES_PER_CHECK: u64 = 8;
 /// Mail is prefetched this many children ahead, since it was last in the cache of another core.
 const MAIL_AHEAD: usize = 16;
 /// A shard prefetches this many of its next nodes at a time.
@@ -35,13 +38,11 @@ pub(super) type Mail<State, C> = [Vec<Child<State, C>>; SHARDS];
 pub(super) struct Child<State, C> {
     state: State,
     g: C,
-    /// A global number, or [`NO_PARENT`].
+    /// A global number, or [`NO_NODE`].
     parent: NodeId,
     /// The low half of the state's hash.
     key: u32,
 }
-
-pub(super) const NO_PARENT: NodeId = NodeId::MAX;
 
 /// Aligned, so that two threads never write to one line of the cache.
 #[repr(align(128))]
@@ -76,11 +77,12 @@ pub(super) fn send<State: Hash, C>(mail: &mut Mail<State, C>, state: State, g: C
 }
 
 #[inline(always)]
-fn unless_overflow<T>(
+fn unless_overflow<C: Cost, T>(
     result: Result<T, Error>,
     has_overflowed: &mut bool,
 ) -> Result<Option<T>, Error> {
-    if let Err(Error::Overflow) = result {
+    // A sum of several parts may overflow in its last, and yet be the cheapest.
+    if C::PRIMITIVE && matches!(result, Err(Error::Overflow)) {
         *has_overflowed = true;
         return Ok(None);
     }
@@ -112,6 +114,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
         position: usize,
         least_f: C,
         round_len: u64,
+        budget: &Budget,
     ) -> Result<(), Error> {
         let Problem { space, goal, heuristic, .. } = &task.problem;
         while self.granted > 0 {
@@ -137,7 +140,8 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
                 #[inline(always)]
                 |_, child, cost| {
                     self.stats.generated += 1;
-                    let Some(g) = unless_overflow(g.plus(cost), &mut self.has_overflowed)? else {
+                    let Some(g) = unless_overflow::<C, _>(g.plus(cost), &mut self.has_overflowed)?
+                    else {
                         return Ok(());
                     };
                     if task.upper_bound == C::INFINITE
@@ -152,6 +156,9 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
             self.stats.expanded += 1;
             self.granted -= 1;
             self.left -= 1;
+            if self.stats.expanded.is_multiple_of(NODES_PER_CHECK) {
+                budget.check()?;
+            }
         }
         Ok(())
     }
@@ -194,7 +201,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
                     let (h, _) = heuristic.evaluate(state);
                     let end = enqueue(&mut self.open, node, g, h, task.weight, &no_nodes);
                     self.open_len += u64::from(h != C::INFINITE && end.is_ok());
-                    unless_overflow(end, &mut self.has_overflowed).map(drop)
+                    unless_overflow::<C, _>(end, &mut self.has_overflowed).map(drop)
                 },
             )
         };
@@ -202,7 +209,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
             let mut children = children.drain(..);
             while let Some(Child { state, g, parent, key }) = children.next() {
                 prefetch_at(children.as_slice(), MAIL_AHEAD);
-                let parent = Some(parent).filter(|&parent| parent != NO_PARENT);
+                let parent = Some(parent).filter(|&parent| parent != NO_NODE);
                 if self.store.postpone::<S>(key, state, g, parent) >= MAX_CHILDREN {
                     flush(&mut self.store)?;
                 }
