@@ -128,12 +128,17 @@ fn an_empty_line_at_an_edge_is_refused_if_an_open_row_there_would_be_a_way_round
         let error = reader("").read(text.as_bytes()).unwrap_err().to_string();
         assert!(error.contains("stripped") && error.ends_with(lines), "{text:?}: {error}");
     }
+    check(&[("\nMy little maze\nS#G\n# #\n###\n", "", "S#G/#.#/###")]);
+    let below_open_row = reader("").lines(1..=u32::MAX).read("   \nS#G\n\n".as_bytes());
+    assert_eq!(draw(&below_open_row.unwrap()), ".../S#G");
     assert!(reader("").lines(2..=4).read("\nS#G\n# #\n###\n".as_bytes()).is_ok());
     check(&[("\n#S#\n# #\n#G#\n\n", "", "#S#/#.#/#G#"), ("\nS#G\n#  \n\n", "", "S#G/#..")]);
 }
 
 #[test]
-fn two_unmarked_maps_are_not_joined() {
+fn two_maps_are_not_joined() {
+    let marks_in_one = "S#G\n.#.\n.#.\n\n...\n##.\n...\n";
+    assert_eq!(outcome(marks_in_one, ""), "unclear: S#G/.#./.#. or S#G/.#./.#./.../##./...");
     let two = ".#.\n.#.\n.#.\n\n...\n##.\n...\n";
     let error = reader("").read(two.as_bytes()).unwrap_err().to_string();
     assert!(error.contains("--lines 1-3") && error.contains("--lines 1-7"), "{error}");

@@ -17,7 +17,6 @@ const MIN_HEIGHT: u64 = 3;
 
 /// Consecutive rows with no empty line between them.
 struct Block {
-    first_line: u64,
     last_line: u64,
     rows: u64,
 }
@@ -26,6 +25,7 @@ pub(super) struct EmptyLines {
     /// Whether a row of open cells would be only white space.
     could_be_rows: bool,
     has_given_lines: bool,
+    first_line: u64,
     /// Whether some row ends in white space, which shows that no editor has stripped that.
     has_trailing_blanks: bool,
     /// The first empty line above the rows, and the first below the latest row.
@@ -41,6 +41,7 @@ impl EmptyLines {
         Self {
             could_be_rows: dialect.blanks_are_cells && blank_is_white,
             has_given_lines: dialect.reader.has_last_line(),
+            first_line: dialect.first_line,
             has_trailing_blanks: false,
             above: None,
             below: None,
@@ -51,6 +52,12 @@ impl EmptyLines {
     pub(super) fn add_empty(&mut self, line: u64) {
         let side = if self.blocks.is_empty() { &mut self.above } else { &mut self.below };
         side.get_or_insert(line);
+    }
+
+    /// Notes a title, or a row that has only blanks. No empty line above it is beside the other rows.
+    pub(super) fn add_other(&mut self, line: &Line) {
+        self.has_trailing_blanks |= line.number >= self.first_line;
+        self.above = self.above.filter(|_| !self.blocks.is_empty());
     }
 
     pub(super) fn add_row(&mut self, row: &Line) -> Result<(), ReadError> {
@@ -64,7 +71,7 @@ impl EmptyLines {
                 block.last_line = row.number;
                 block.rows += 1;
             }
-            _ => self.blocks.push(Block { first_line: row.number, last_line: row.number, rows: 1 }),
+            _ => self.blocks.push(Block { last_line: row.number, rows: 1 }),
         }
         Ok(())
     }
@@ -77,10 +84,12 @@ impl EmptyLines {
         if self.has_given_lines {
             return Ok(());
         }
-        let until = |block: &Block| format!("--lines {}-{}", first.first_line, block.last_line);
+        let until = |block: &Block| format!("--lines {}-{}", self.first_line, block.last_line);
         let are_alike = self.blocks.iter().all(|block| block.rows == first.rows);
-        let is_marked = !maze.starts.is_empty();
-        if self.blocks.len() > 1 && are_alike && first.rows >= MIN_HEIGHT && !is_marked {
+        let block_of = |point: &Point| u64::from(point.y) / first.rows;
+        let mut marked = maze.starts.iter().chain(&maze.goals).map(block_of);
+        let are_joined_by_marks = marked.next().is_some_and(|one| marked.any(|other| other != one));
+        if self.blocks.len() > 1 && are_alike && first.rows >= MIN_HEIGHT && !are_joined_by_marks {
             let readings = [("for the first", until(first)), ("as one map", until(last))];
             let question = "an empty line may separate two maps";
             return Err(Cause::unclear(question, &readings).at(first.last_line + 1));

@@ -29,12 +29,14 @@ impl Dialect<'_> {
                 empty_lines.add_empty(line.number);
                 continue;
             } else if line.number < self.first_line {
+                empty_lines.add_other(&line);
                 continue;
             }
             let extent = self.format.measure(&line.text);
             if line.is_blank() {
                 if footer.is_none() && self.is_blank_row(&extent) {
                     blank_rows += 1;
+                    empty_lines.add_other(&line);
                     last_blank_line = line.number;
                 } else {
                     empty_lines.add_empty(line.number);
