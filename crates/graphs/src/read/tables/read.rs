@@ -23,7 +23,7 @@ pub(in crate::read) fn read(
 ) -> Result<Network, ReadError> {
     let opening = Opening::sniff(sample, format, options)?;
     if format.is_none() && could_be_lgl(&opening) {
-        let problem = "this could be an LGL file, which is not read, or edges below a comment";
+        let problem = "this could be edges below a comment, or an LGL file, which is not read and must be exported as GraphML or CSV";
         return Err(Cause::unclear(problem.to_owned(), [Setting::Format(Format::Edges)]).into());
     }
     let rows = Rows::new(lines, opening.separator);
