@@ -73,7 +73,7 @@ impl Large {
     }
 
     /// Runs a search in short slices, and checks the bound of each stop.
-    pub(crate) fn run_in_slices<'a>(&self, search: &mut dyn Searcher<&'a Self>) -> Answer {
+    pub(crate) fn run_in_slices(&self, search: &mut dyn Searcher<&Self>) -> Answer {
         loop {
             match search.run_within(&Limits::new().nodes(37)).unwrap() {
                 Outcome::Stopped(stop) => assert!(stop.lower_bound() <= self.least_cost()),
