@@ -43,6 +43,8 @@ impl IdTable {
 macro_rules! rank_by_number {
     ($space:ty $(where $cost:ident: Cost)?, |$this:ident| $size:expr) => {
         impl$(<$cost: Cost>)? search_core::Ranked for $space {
+            const HAS_PLAIN_STATES: bool = true;
+
             fn size(&self) -> usize {
                 let $this = self;
                 $size

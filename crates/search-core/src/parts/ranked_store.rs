@@ -65,7 +65,11 @@ impl<S: Ranked, V: Values<S::State>> Store<S> for RankedStore<S::Cost, V> {
         if g < known_g {
             let first_open_stamp = self.closed_stamp + 1;
             let old_place = stamp.checked_sub(first_open_stamp);
-            let place = self.values.open(rank as NodeId, state, old_place, parent.is_none());
+            let place = if S::HAS_PLAIN_STATES {
+                0
+            } else {
+                self.values.open(rank as NodeId, state, old_place, parent.is_none())
+            };
             let too_many = || Error::TooManyStates { states: place as usize };
             let stamp = first_open_stamp.checked_add(place).ok_or_else(too_many)?;
             *slot = (g, parent.unwrap_or(NO_NODE), stamp);
@@ -79,7 +83,9 @@ impl<S: Ranked, V: Values<S::State>> Store<S> for RankedStore<S::Cost, V> {
         let (g, _, stamp) = &mut self.slots[node as usize];
         let place =
             std::mem::replace(stamp, self.closed_stamp).checked_sub(self.closed_stamp + 1)?;
-        self.values.close(node, place);
+        if !S::HAS_PLAIN_STATES {
+            self.values.close(node, place);
+        }
         Some(*g)
     }
 
@@ -92,6 +98,9 @@ impl<S: Ranked, V: Values<S::State>> Store<S> for RankedStore<S::Cost, V> {
 
     #[inline(always)]
     fn state(&self, space: &S, node: NodeId) -> S::State {
+        if S::HAS_PLAIN_STATES {
+            return space.unrank(node as usize);
+        }
         let open_or_start = || {
             let &(_, parent, stamp) = self.slots.get(node as usize)?;
             match stamp.checked_sub(self.closed_stamp + 1) {

@@ -130,6 +130,10 @@ pub trait Reversible: Space {
 )]
 #[doc(alias = "perfect hash")]
 pub trait Ranked: Space {
+    /// Promises that states have no [data outside `Eq`](Space::State), so that a ranked search need not
+    /// keep any state.
+    const HAS_PLAIN_STATES: bool = false;
+
     /// Returns the number of ranks.
     fn size(&self) -> usize;
     /// Returns the number of `state`: below [`size`](Self::size), and no other state's.

@@ -77,6 +77,8 @@ macro_rules! impl_space_for_pointers {
         }
 
         impl<S: Ranked> Ranked for $pointer {
+            const HAS_PLAIN_STATES: bool = S::HAS_PLAIN_STATES;
+
             #[inline(always)]
             fn size(&self) -> usize {
                 S::size(self)
@@ -169,6 +171,8 @@ impl<S: Reversible> Space for Reversed<S> {
 }
 
 impl<S: Reversible + Ranked> Ranked for Reversed<S> {
+    const HAS_PLAIN_STATES: bool = S::HAS_PLAIN_STATES;
+
     #[inline(always)]
     fn size(&self) -> usize {
         self.0.size()
