@@ -146,7 +146,12 @@ impl Row {
             let tuple = tuple_length(rest.as_bytes());
             let length = rest.bytes().skip(tuple).position(separates).map(|length| tuple + length);
             self.append(&rest[..length.unwrap_or(rest.len())])?;
+            let was_cut = self.is_cut;
             self.end_cell()?;
+            // The dropped cells matter only if quotes could carry the row on to the next line.
+            if self.is_cut && !was_cut && !rest.contains('"') {
+                return Ok(());
+            }
             let Some(length) = length else { return Ok(()) };
             rest = &rest[length + 1..];
         }
