@@ -10,23 +10,22 @@ use anyhow::{Context, Result, bail};
 use file_io::excerpt;
 
 pub(super) struct Tokens<'a> {
-    text: &'a str,
-    /// The end of `text` that is not read yet.
+    /// The text that is not read yet.
     rest: &'a str,
+    /// The line of the last word read, from 1.
+    line: usize,
     /// How many cases have begun. A format with a single case need not begin it.
     case: u64,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { text, rest: text, case: 0 }
+        Self { rest: text, line: 1, case: 0 }
     }
 
     /// Names the case and the line of the last word read.
     pub(super) fn position(&self) -> String {
-        let read = &self.text[..self.text.len() - self.rest.len()];
-        let line = 1 + read.matches('\n').count();
-        format!("standard input, case {}, line {line}", self.case.max(1))
+        format!("standard input, case {}, line {}", self.case.max(1), self.line)
     }
 
     pub(super) fn peek(&self) -> Option<&'a str> {
@@ -55,7 +54,9 @@ impl<'a> Tokens<'a> {
         parse: impl FnOnce(&'a str) -> Option<T>,
     ) -> Result<T> {
         let Some(word) = self.peek() else { bail!("expected {expected}, but the input ends") };
-        self.rest = &self.rest.trim_ascii_start()[word.len()..];
+        let (gap, rest) = self.rest.split_at(self.rest.len() - self.rest.trim_ascii_start().len());
+        self.line += gap.bytes().filter(|&byte| byte == b'\n').count();
+        self.rest = &rest[word.len()..];
         parse(word).with_context(|| format!("expected {expected}, but found {:?}", excerpt(word)))
     }
 
