@@ -49,9 +49,10 @@ impl EmptyLines {
         }
     }
 
-    pub(super) fn add_empty(&mut self, line: u64) {
+    pub(super) fn add_empty(&mut self, line: &Line) {
+        self.has_trailing_blanks |= line.text.ends_with([' ', '\t']);
         let side = if self.blocks.is_empty() { &mut self.above } else { &mut self.below };
-        side.get_or_insert(line);
+        side.get_or_insert(line.number);
     }
 
     /// Notes a title, or a row that has only blanks. No empty line above it is beside the other rows.

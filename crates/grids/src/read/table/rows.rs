@@ -26,7 +26,7 @@ impl Dialect<'_> {
         for line in lines {
             let line = line?;
             if line.text.is_empty() {
-                empty_lines.add_empty(line.number);
+                empty_lines.add_empty(&line);
                 continue;
             } else if line.number < self.first_line {
                 empty_lines.add_other(&line);
@@ -39,7 +39,7 @@ impl Dialect<'_> {
                     empty_lines.add_other(&line);
                     last_blank_line = line.number;
                 } else {
-                    empty_lines.add_empty(line.number);
+                    empty_lines.add_empty(&line);
                 }
             } else if last_row.is_some()
                 && !self.reader.has_last_line()
