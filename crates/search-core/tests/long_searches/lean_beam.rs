@@ -43,7 +43,16 @@ fn plain_beam(
                 }
             }
         }
-        candidates = children;
+        // A child that is a goal, and is estimated as one, needs no place.
+        let is_goal = |(_, path): &(u32, Vec<u32>)| path[depth + 1] == 0 && table.0[0] == 0;
+        let goals: Vec<_>;
+        (goals, candidates) = children.into_iter().partition(is_goal);
+        for (g, path) in goals {
+            if g < best_cost {
+                best_cost = g;
+                best_path = Some(path);
+            }
+        }
     }
     (expanded, best_path.filter(|_| candidates.is_empty()))
 }

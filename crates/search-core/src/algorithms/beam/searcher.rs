@@ -268,11 +268,12 @@ where
                 continue;
             }
             let f = g.plus(h)?;
-            let is_cheapest = || self.child_goal.as_ref().is_none_or(|&(_, least)| g < least);
-            if h == S::Cost::ZERO && is_cheapest() && self.problem.goal.is_goal(&state) {
-                let depth = self.trail.layers() - 1;
-                self.child_goal =
-                    Some((GoalNode { depth, index: link.parent, child: Some(state) }, g));
+            if h == S::Cost::ZERO && self.problem.goal.is_goal(&state) {
+                if self.child_goal.as_ref().is_none_or(|&(_, least)| g < least) {
+                    let depth = self.trail.layers() - 1;
+                    let goal = GoalNode { depth, index: link.parent, child: Some(state) };
+                    self.child_goal = Some((goal, g));
+                }
                 continue;
             }
             let is_visited = |visited: &HashedStore<_, _>| {
