@@ -12,6 +12,7 @@ use search_core::{
 use crate::model::error::Error;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
+use crate::model::pool::Lent;
 
 /// A vertex that the source reaches, and how far away it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ pub struct Distance<W> {
 /// An error or a stop comes as one `Err`, and then the iterator ends. So collect it into a `Result`
 /// rather than `count` it.
 pub struct Distances<'g, W: Cost> {
-    search: BestFirst<&'g Graph<W>, NoGoal, Blind<W>, RankedStore<W>>,
+    search: BestFirst<&'g Graph<W>, NoGoal, Blind<W>, Lent<RankedStore<W>>>,
     source: Vertex,
     /// `None` once the list has ended.
     budget: Option<Budget>,
@@ -62,7 +63,7 @@ impl<W: Cost> Graph<W> {
     #[doc(alias("single_source", "SSSP", "isochrone", "dijkstra_all", "shortest_path_tree"))]
     pub fn distances(&self, source: Vertex) -> Result<Distances<'_, W>, Error> {
         let problem = Problem::new(self.split(), self.check(source)?);
-        let search = problem.dijkstra().skipping_overflows().with_store(RankedStore::default());
+        let search = problem.dijkstra().skipping_overflows().with_store(self.split().pool.lend());
         Ok(Distances { search, source, budget: Some(Limits::new().start()) })
     }
 }

@@ -6,7 +6,7 @@
 pub use crate::algorithms::ida::parallel::parallel_from_the_start;
 pub use crate::algorithms::ida::searcher::ProvenBound;
 pub use crate::algorithms::{
-    BestFirstHooks, Paused, PausedBfs, PausedBidirectional, build_by_dijkstra,
+    BestFirstHooks, IndexHooks, Paused, PausedBfs, PausedBidirectional, build_by_dijkstra,
 };
 pub use crate::base::{max_cost, min_cost};
 pub use crate::parts::index::ByRank;

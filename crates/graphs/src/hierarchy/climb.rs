@@ -1,7 +1,5 @@
 //! Dijkstra's algorithm from one vertex to the higher ranks.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use search_core::internal::RankedStore;
 use search_core::internal::SkipOverflows;
 use search_core::parts::HeapQueue;
@@ -67,23 +65,5 @@ impl Scratch {
         let ascent = Ascent { links, direction, is_stalled: false };
         let search = Problem::new(ascent, start).dijkstra().skipping_overflows();
         search.with_store(&mut self.store).with_queue(&mut self.queue)
-    }
-}
-
-/// The memory of climbs that have ended: a pair for each thread that has climbed at the same time.
-#[derive(Default)]
-pub(super) struct ScratchPool(Mutex<Vec<[Scratch; 2]>>);
-
-impl ScratchPool {
-    pub(super) fn lend<T>(&self, work: impl FnOnce(&mut [Scratch; 2]) -> T) -> T {
-        let mut pair = self.lock().pop().unwrap_or_default();
-        let result = work(&mut pair);
-        self.lock().push(pair);
-        result
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<[Scratch; 2]>> {
-        // The lock is held only to push or pop, so a panic cannot leave the list broken.
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -17,12 +17,13 @@ use std::cmp::Reverse;
 use search_core::internal::memory::vec_bytes;
 use search_core::{Cost, Error, Limits};
 
+use super::climb::Scratch;
 use super::handle::Hierarchy;
 use super::links::{Direction, Links, Rank, Weight};
 use crate::model::ids::Vertex;
+use crate::model::pool::{Lent, Table};
 
-/// A distance as it is remembered: one more than it is, so that zero can mean "not known yet". The system
-/// supplies zeroed pages only when they are touched, so a short query pays for few of them.
+/// A distance as it is remembered: one more than it is, so that zero can mean "not known yet".
 type Memo = u64;
 const UNKNOWN: Memo = 0;
 /// Every distance is well below this, and saturating sums keep it.
@@ -33,7 +34,7 @@ pub(crate) struct LazyDistances<'h> {
     /// The direction of the links that the recurrence follows to higher ranks.
     direction: Direction,
     /// By rank.
-    memos: Vec<Memo>,
+    memos: Lent<Table<Memo>>,
     /// The vertices whose distances depend on higher ones not yet computed. A hierarchy may be too
     /// deep for recursion.
     stack: Vec<Frame>,
@@ -61,18 +62,16 @@ impl<'h> LazyDistances<'h> {
     fn new(hierarchy: &'h Hierarchy, end: Vertex, direction: Direction) -> Result<Self, Error> {
         let links = &hierarchy.links;
         let mut above_end = Vec::new();
-        hierarchy.scratch.lend(|[scratch, _]| {
-            let mut climb = scratch.climb(links, links.rank(end), direction.opposite());
-            let unlimited = &mut Limits::new().start();
-            while let Some(settled) = climb.settle_next(unlimited)? {
-                above_end.push(settled);
-            }
-            Ok::<(), Error>(())
-        })?;
+        let mut scratch = hierarchy.pool.lend::<Scratch>();
+        let mut climb = scratch.climb(links, links.rank(end), direction.opposite());
+        let unlimited = &mut Limits::new().start();
+        while let Some(settled) = climb.settle_next(unlimited)? {
+            above_end.push(settled);
+        }
         // Only these have a b(v). A distance depends only on higher vertices, so computing these
         // now, from the top down, avoids a table of b.
         above_end.sort_unstable_by_key(|settled| Reverse(settled.state));
-        let memos = vec![UNKNOWN; links.vertex_count()];
+        let memos = hierarchy.pool.zeros(links.vertex_count());
         let mut distances =
             Self { links, direction, memos, stack: Vec::new(), has_skipped_overflow: false };
         for settled in above_end {
@@ -127,14 +126,14 @@ impl<'h> LazyDistances<'h> {
                 frame = Frame { rank: higher, links_done: 0, best: NO_ROUTE };
                 continue;
             }
-            self.memos[frame.rank as usize] = frame.best;
+            self.memos.set(frame.rank, frame.best);
             let Some(waiting) = self.stack.pop() else { return };
             frame = waiting;
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        vec_bytes(&self.memos, 0) + vec_bytes(&self.stack, 0)
+        self.memos.bytes() + vec_bytes(&self.stack, 0)
     }
 }
 

@@ -6,11 +6,11 @@ use std::io::{self, Read, Write};
 use search_core::internal::BudgetHooks;
 use search_core::{Cost, Limits};
 
-use super::climb::ScratchPool;
 use super::error::{PrepareError, StoredHierarchyError};
 use super::links::{Links, Weight};
 use super::{build, file};
 use crate::model::graph::Graph;
+use crate::model::pool::Pool;
 
 /// A graph prepared for many queries: a contraction hierarchy.
 ///
@@ -37,7 +37,7 @@ pub struct Hierarchy {
     /// The fingerprint of the graph that it was made for.
     fingerprint: u64,
     pub(super) has_zero_weight: bool,
-    pub(super) scratch: ScratchPool,
+    pub(super) pool: Pool,
 }
 
 impl Hierarchy {
@@ -102,7 +102,7 @@ impl Hierarchy {
         W::WHOLE && graph.split().fingerprint() == self.fingerprint
     }
 
-    /// Returns the bytes of the hierarchy itself. Beside those, it keeps the memory of its queries for reuse: 32
+    /// Returns the bytes of the hierarchy itself. Beside those, it keeps the memory of its queries for reuse: up to 40
     /// bytes a vertex for each that has run at the same time.
     pub fn bytes(&self) -> usize {
         self.links.bytes()
@@ -110,12 +110,7 @@ impl Hierarchy {
 
     fn from_links<W: Cost>(links: Links, graph: &Graph<W>) -> Self {
         let has_zero_weight = links.has_zero_weight();
-        Self {
-            links,
-            fingerprint: graph.fingerprint(),
-            has_zero_weight,
-            scratch: ScratchPool::default(),
-        }
+        Self { links, fingerprint: graph.fingerprint(), has_zero_weight, pool: Pool::default() }
     }
 }
 

@@ -3,7 +3,7 @@
 use search_core::internal::{BestFirstHooks, BudgetHooks};
 use search_core::{Budget, Cost, Error, Stats};
 
-use super::climb::Climb;
+use super::climb::{Climb, Scratch};
 use super::handle::Hierarchy;
 use super::links::{Direction, LinkId, Links, Meaning, Rank, Weight};
 use crate::model::ids::{ArcId, Vertex};
@@ -27,19 +27,18 @@ impl Hierarchy {
     ) -> Result<Option<Crossing>, Error> {
         let links = &self.links;
         let budget = &mut budget.for_preparation().start();
-        self.scratch.lend(|[from_source, from_target]| {
-            let mut climbs = [
-                from_source.climb(links, links.rank(source), Direction::Up),
-                from_target.climb(links, links.rank(target), Direction::Down),
-            ];
-            let summit = find_summit(links, &mut climbs, budget);
-            for climb in &climbs {
-                *stats += climb.stats();
-            }
-            stats.peak_memory = climbs.iter().map(Climb::bytes).sum();
-            Ok(summit?
-                .map(|(rank, cost)| Crossing { cost, steps: steps_over(links, &climbs, rank) }))
-        })
+        let mut from_source = self.pool.lend::<Scratch>();
+        let mut from_target = self.pool.lend::<Scratch>();
+        let mut climbs = [
+            from_source.climb(links, links.rank(source), Direction::Up),
+            from_target.climb(links, links.rank(target), Direction::Down),
+        ];
+        let summit = find_summit(links, &mut climbs, budget);
+        for climb in &climbs {
+            *stats += climb.stats();
+        }
+        stats.peak_memory = climbs.iter().map(Climb::bytes).sum();
+        Ok(summit?.map(|(rank, cost)| Crossing { cost, steps: steps_over(links, &climbs, rank) }))
     }
 
     /// Returns the arcs of a crossing. Where weights are zero they may pass a vertex twice, and might in

@@ -8,12 +8,16 @@ use search_core::{Cost, Reversible, Space, Successors};
 use super::adjacency::{Adjacency, Arc};
 use super::error::Error;
 use super::ids::{ArcId, EdgeId, MAX_COUNT, Vertex, rank_by_number};
+use super::pool::Pool;
 use super::zones::Zones;
 
 /// An immutable multigraph with weights of type `W`. Parallel edges and loops are kept.
 ///
 /// It is a ranked, reversible [`Space`] whose actions are [`EdgeId`]s, so every algorithm of
 /// [`search_core`] runs on it, unless it has [zones](Self::with_zones).
+///
+/// It keeps the arrays of finished queries for later ones, so a short query is quick in any graph. That
+/// takes up to about 50 bytes a vertex for each query that has run at the same time.
 ///
 /// # Examples
 ///
@@ -40,6 +44,7 @@ pub struct Graph<W> {
     /// Computed on first use, since every prepared query compares it.
     fingerprint: OnceLock<u64>,
     pub(super) zones: Zones<W>,
+    pub(crate) pool: Pool,
 }
 
 impl<W: Cost> Graph<W> {
@@ -96,7 +101,14 @@ impl<W: Cost> Graph<W> {
     }
 
     fn new(forward: Adjacency<W>, backward: Option<Adjacency<W>>, edge_count: usize) -> Self {
-        Self { forward, backward, edge_count, fingerprint: OnceLock::new(), zones: Zones::None }
+        Self {
+            forward,
+            backward,
+            edge_count,
+            fingerprint: OnceLock::new(),
+            zones: Zones::None,
+            pool: Pool::default(),
+        }
     }
 
     /// Returns the number of vertices.

@@ -1,5 +1,7 @@
 //! How vertices, edges and arcs are numbered.
 
+use super::pool::{Lent, Pool, Table};
+
 /// A vertex, numbered from zero.
 #[doc(alias = "node")]
 pub type Vertex = u32;
@@ -14,13 +16,12 @@ pub(crate) type ArcId = u32;
 /// The most vertices, or arcs, that a graph may have. It leaves `u32::MAX` free to mean none.
 pub(crate) const MAX_COUNT: usize = u32::MAX as usize - 1;
 
-/// An optional id for each vertex, stored so that `None` is zero. The system supplies zeroed pages only
-/// when they are touched, so a short query pays for few of them. Any id but `u32::MAX - 1` fits.
-pub(crate) struct IdTable(Vec<u32>);
+/// An optional id for each vertex, stored so that `None` is zero. Any id but `u32::MAX - 1` fits.
+pub(crate) struct IdTable(Lent<Table<u32>>);
 
 impl IdTable {
-    pub(crate) fn new(vertices: usize) -> Self {
-        Self(vec![0; vertices])
+    pub(crate) fn new(pool: &Pool, vertices: usize) -> Self {
+        Self(pool.zeros(vertices))
     }
 
     #[inline(always)]
@@ -31,11 +32,11 @@ impl IdTable {
 
     #[inline(always)]
     pub(crate) fn set(&mut self, vertex: Vertex, id: Option<u32>) {
-        self.0[vertex as usize] = id.map_or(0, |id| id.wrapping_add(2));
+        self.0.set(vertex, id.map_or(0, |id| id.wrapping_add(2)));
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.0[..])
+        self.0.bytes()
     }
 }
 

@@ -6,5 +6,6 @@ pub(crate) mod error;
 pub(crate) mod graph;
 pub(crate) mod ids;
 pub(crate) mod numbered;
+pub(crate) mod pool;
 pub(crate) mod subgraph;
 mod zones;

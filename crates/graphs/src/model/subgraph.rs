@@ -5,7 +5,8 @@ use search_core::{Cost, Reversible, Space, Successors};
 use super::adjacency::{Arc, lightest};
 use super::avoided::Avoided;
 use super::graph::Graph;
-use super::ids::{ArcId, Vertex, rank_by_number};
+use super::ids::{ArcId, IdTable, Vertex, rank_by_number};
+use super::pool::{Lent, Table};
 
 /// Hides the arcs of avoided edges, and those that lead to an avoided vertex. So a search that
 /// starts at a vertex which is not avoided never meets one. Vertices and arcs keep their numbers.
@@ -23,6 +24,16 @@ impl<'g, W: Cost> Subgraph<'g, W> {
 
     pub(crate) fn vertex_count(self) -> usize {
         self.whole.vertex_count()
+    }
+
+    /// Returns a zero for each vertex.
+    pub(crate) fn zeros<T: Copy + Default + Send>(self) -> Lent<Table<T>> {
+        self.whole.pool.zeros(self.vertex_count())
+    }
+
+    /// Returns a `None` for each vertex.
+    pub(crate) fn id_table(self) -> IdTable {
+        IdTable::new(&self.whole.pool, self.vertex_count())
     }
 
     pub(crate) fn avoids(self, vertex: Vertex) -> bool {

@@ -337,7 +337,9 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
     fn check_memory(self) -> Result<(), search_core::Error> {
         let states = self.graph.vertex_count();
         let bytes = states.saturating_mul(BYTES_PER_VERTEX);
-        if bytes > UNASKED_BYTES && !memory::is_available(bytes) {
+        // After a first query, the arrays are there already.
+        let is_first = self.graph.whole.pool.is_empty();
+        if is_first && bytes > UNASKED_BYTES && !memory::is_available(bytes) {
             return Err(search_core::Error::TooManyStates { states });
         }
         Ok(())

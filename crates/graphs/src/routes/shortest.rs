@@ -2,7 +2,7 @@
 //! up a hierarchy if there is one, and otherwise by the engine's bidirectional Dijkstra.
 
 use foldhash::HashMap;
-use search_core::internal::{ByRank, SkipOverflows};
+use search_core::internal::{ByRank, IndexHooks, SkipOverflows};
 use search_core::{
     BidirectionalBestFirst, Blind, Budget, Cost, Error, Outcome, Problem, Searcher, Stats,
     StopReason,
@@ -94,11 +94,18 @@ impl<'g, W: Cost> Shortest<'g, W> {
 
     /// Sets the arcs by a bidirectional search, and returns their cost.
     fn search_from_both_ends(&mut self, budget: &mut Budget) -> Result<Option<W>, Error> {
+        let mut index = self.graph.whole.pool.lend::<ByRank>();
         let mut search = self.bidirectional.take().unwrap_or_else(|| {
             let problem = Problem::new(self.graph, self.source).goal_states([self.target]);
-            Box::new(problem.bidirectional_dijkstra().skipping_overflows().ranked())
+            let mut search = problem.bidirectional_dijkstra().skipping_overflows().ranked();
+            search.swap_index(&mut index);
+            Box::new(search)
         });
-        let outcome = match search.run_with(budget, &mut ()) {
+        let outcome = search.run_with(budget, &mut ());
+        if !matches!(outcome, Ok(Outcome::Stopped(_))) {
+            search.swap_index(&mut index);
+        }
+        let outcome = match outcome {
             // Whether a route was among what overflowed is for the overflow check to say.
             Err(Error::Overflow) => {
                 self.has_skipped_overflow = true;

@@ -356,6 +356,18 @@ impl<S: Space, H, B> BidirectionalBestFirst<S, H, B> {
     }
 }
 
+/// For a ranked bidirectional search whose array of ranks is reused.
+pub trait IndexHooks {
+    /// Exchanges the array with another. Call it before the first run, and after the last.
+    fn swap_index(&mut self, index: &mut ByRank);
+}
+
+impl<S: Space, H, B> IndexHooks for BidirectionalBestFirst<S, H, B, ByRank> {
+    fn swap_index(&mut self, index: &mut ByRank) {
+        self.table.nodes.swap_index(index);
+    }
+}
+
 impl<S: Space, H, B, I> BidirectionalBestFirst<S, H, B, I> {
     fn new(problem: Problem<S, GoalSet<S::State>, H>, from_start: B, is_informed: bool) -> Self
     where

@@ -28,7 +28,7 @@ pub use best_first::ParallelBestFirst;
 pub use best_first::{BestFirst, BestFirstHooks, Paused, Settled};
 pub use bfhs::Bfhs;
 pub use bfs::{Bfs, PausedBfs};
-pub use bidirectional_best_first::BidirectionalBestFirst;
+pub use bidirectional_best_first::{BidirectionalBestFirst, IndexHooks};
 pub use bidirectional_bfs::{Bidirectional, PausedBidirectional};
 pub use dfs::Dfs;
 pub use distance_table::{DistanceTable, build_by_dijkstra};

@@ -71,6 +71,10 @@ impl<State, Item, I: Default> Default for Numbering<State, Item, I> {
 }
 
 impl<State: PartialEq, Item: Borrow<State>, I> Numbering<State, Item, I> {
+    pub(crate) fn swap_index(&mut self, index: &mut I) {
+        std::mem::swap(&mut self.index, index);
+    }
+
     /// Forgets every state, and keeps the memory. An index by rank must be reset before its first use.
     pub(crate) fn reset<S: Space<State = State>>(&mut self, space: &S) -> Result<(), Error>
     where

@@ -1,5 +1,7 @@
 //! The trait by which a best-first search remembers states.
 
+use std::ops::DerefMut;
+
 use crate::base::{Cost, Error};
 use crate::space::Space;
 
@@ -126,9 +128,10 @@ pub trait Store<S: Space> {
     fn bytes(&self, space: &S, extra: usize) -> usize;
 }
 
-impl<S: Space, T: Store<S>> Store<S> for &mut T {
+/// A `&mut` or another pointer to a store lets its memory outlive the search.
+impl<S: Space, P: DerefMut<Target: Store<S> + Sized>> Store<S> for P {
     fn reset(&mut self, space: &S) -> Result<(), Error> {
-        T::reset(self, space)
+        P::Target::reset(self, space)
     }
 
     #[inline(always)]
@@ -139,12 +142,12 @@ impl<S: Space, T: Store<S>> Store<S> for &mut T {
         g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
-        T::relax(self, space, state, g, parent)
+        P::Target::relax(self, space, state, g, parent)
     }
 
     #[inline(always)]
     fn postponed(&self) -> (usize, S::Cost) {
-        T::postponed(self)
+        P::Target::postponed(self)
     }
 
     #[inline(always)]
@@ -153,48 +156,48 @@ impl<S: Space, T: Store<S>> Store<S> for &mut T {
         space: &S,
         opened: impl FnMut(NodeId, &S::State, S::Cost) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        T::flush(self, space, opened)
+        P::Target::flush(self, space, opened)
     }
 
     #[inline(always)]
     fn prefetch(&self, node: NodeId) {
-        T::prefetch(self, node);
+        P::Target::prefetch(self, node);
     }
 
     fn may_have_reopened(&self) -> bool {
-        T::may_have_reopened(self)
+        P::Target::may_have_reopened(self)
     }
 
     #[inline(always)]
     fn stored_state(&self, node: NodeId) -> Option<&S::State> {
-        T::stored_state(self, node)
+        P::Target::stored_state(self, node)
     }
 
     #[inline(always)]
     fn close(&mut self, node: NodeId) -> Option<S::Cost> {
-        T::close(self, node)
+        P::Target::close(self, node)
     }
 
     #[inline(always)]
     fn closed(&self, space: &S, state: &S::State) -> Option<(NodeId, S::Cost)> {
-        T::closed(self, space, state)
+        P::Target::closed(self, space, state)
     }
 
     #[inline(always)]
     fn state(&self, space: &S, node: NodeId) -> S::State {
-        T::state(self, space, node)
+        P::Target::state(self, space, node)
     }
 
     #[inline(always)]
     fn parent(&self, node: NodeId) -> Option<NodeId> {
-        T::parent(self, node)
+        P::Target::parent(self, node)
     }
 
     fn arrival(&self, node: NodeId) -> Option<Arrival<S::Cost>> {
-        T::arrival(self, node)
+        P::Target::arrival(self, node)
     }
 
     fn bytes(&self, space: &S, extra: usize) -> usize {
-        T::bytes(self, space, extra)
+        P::Target::bytes(self, space, extra)
     }
 }

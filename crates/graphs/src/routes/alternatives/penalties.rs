@@ -7,13 +7,13 @@
 use std::cell::RefCell;
 
 use search_core::internal::RankedStore;
-use search_core::internal::memory::vec_bytes;
 use search_core::internal::{BudgetHooks, SkipOverflows};
 use search_core::parts::HeapQueue;
 use search_core::{Budget, Cost, Error, Heuristic, Problem, Space, Successors};
 
 use super::selection::Candidate;
 use crate::model::ids::{ArcId, Vertex, rank_by_number};
+use crate::model::pool::{Lent, Table};
 use crate::model::subgraph::Subgraph;
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
@@ -24,7 +24,7 @@ const PENALTY_FACTOR: f64 = 1.1;
 struct PenalisedGraph<'g, W> {
     graph: Subgraph<'g, W>,
     /// For each edge, how many rounds have taken it or one parallel to it. It saturates.
-    uses: Vec<u8>,
+    uses: Lent<Table<u8>>,
     /// What an edge of zero weight is penalised as, since no factor would ever make it more
     /// expensive.
     typical_weight: f64,
@@ -79,7 +79,7 @@ pub(super) struct PenalisedSearch<'g, W: Cost> {
     source: Vertex,
     heuristic: TrueDistance<'g, W>,
     /// The store and the queue serve one round after another.
-    store: RankedStore<f64>,
+    store: Lent<RankedStore<f64>>,
     queue: HeapQueue<f64>,
 }
 
@@ -96,12 +96,12 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
         if shortest.cost > W::ZERO {
             typical_weight = shortest.cost.to_f64() / shortest.arcs.len() as f64;
         }
-        let uses = vec![0; graph.whole.edge_count()];
+        let uses = graph.whole.pool.zeros(graph.whole.edge_count());
         Self {
             space: PenalisedGraph { graph, uses, typical_weight, max_cost },
             source,
             heuristic: TrueDistance { tree: RefCell::new(tree), max_cost },
-            store: RankedStore::default(),
+            store: graph.whole.pool.lend(),
             queue: HeapQueue::default(),
         }
     }
@@ -115,8 +115,8 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
             let head = graph.arc(arc).to;
             for (_, twin) in graph.arcs(tail) {
                 if twin.to == head {
-                    let uses = &mut uses[twin.edge as usize];
-                    *uses = uses.saturating_add(1);
+                    let before = uses[twin.edge as usize];
+                    uses.set(twin.edge, before.saturating_add(1));
                 }
             }
             tail = head;
@@ -126,7 +126,7 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
     /// Returns the arcs of the route that is shortest under the penalties.
     pub(super) fn shortest(&mut self, budget: &mut Budget) -> Result<Option<Vec<ArcId>>, Error> {
         let tree = self.heuristic.tree.get_mut();
-        let held = tree.bytes() + vec_bytes(&self.space.uses, 0);
+        let held = tree.bytes() + self.space.uses.bytes();
         let problem = Problem::new(&self.space, self.source).goal_states([tree.target()]);
         let search = problem.with_heuristic(&self.heuristic).astar().skipping_overflows();
         let mut search = search.with_store(&mut self.store).with_queue(&mut self.queue);

@@ -136,7 +136,7 @@ pub(super) struct Deviations<'g, W> {
 
 impl<'g, W: Cost> Deviations<'g, W> {
     pub(super) fn new(graph: Subgraph<'g, W>, source: Vertex) -> Self {
-        let mut positions = Positions::new(graph.vertex_count());
+        let mut positions = Positions::new(graph);
         positions.set(source, 0);
         Self {
             graph,

@@ -78,7 +78,7 @@ impl<'g, W: Cost> Postponed<'g, W> {
             sweeps: Vec::new(),
             hubs: Hubs::new(),
             paths_by_bound: BinaryHeap::new(),
-            repair_memory: RepairMemory::new(graph.vertex_count()),
+            repair_memory: RepairMemory::new(graph),
             stopped: None,
             repair_stats: Stats::default(),
             overflows: Overflows::default(),

@@ -9,13 +9,14 @@
 //! The result is simple: every vertex on a clear vertex's way is clear too, and no earlier vertex of
 //! the spur path was, so the two cannot meet.
 
-use search_core::internal::memory::vec_bytes;
 use search_core::internal::{BestFirstHooks, BudgetHooks, Pause as _, Paused, SkipOverflows};
 use search_core::parts::{AdaptiveQueue, HashedStore, NodeId};
 use search_core::{BestFirst, Budget, Cost, Error, Heuristic, NoGoal, Problem, Stats, StopReason};
 
 use super::spur_graph::{RootPath, SpurGraph};
 use crate::model::ids::{ArcId, Vertex};
+use crate::model::pool::{Lent, Table};
+use crate::model::subgraph::Subgraph;
 use crate::routes::search::Overflows;
 use crate::routes::tree::shortest_path_tree::ShortestPathTree;
 
@@ -31,32 +32,31 @@ pub(super) enum Verdict<W> {
 
 /// The memory that successive repairs reuse, so that each costs only what it touches.
 pub(super) struct RepairMemory<W> {
-    /// Most repairs see a few vertices. Zeroing a slot for every vertex would take longer than a
-    /// whole query with a hierarchy.
+    /// Most repairs see a few vertices. A small hash table stays in the cache.
     store: HashedStore<Vertex, W>,
     queue: AdaptiveQueue<W>,
     classifier: NodeClassifier,
 }
 
 impl<W: Cost> RepairMemory<W> {
-    pub(super) fn new(vertices: usize) -> Self {
+    pub(super) fn new(graph: Subgraph<'_, W>) -> Self {
         Self {
             store: HashedStore::default(),
             queue: AdaptiveQueue::default(),
-            classifier: NodeClassifier { passed_by: vec![0; vertices], repair: 0 },
+            classifier: NodeClassifier { passed_by: graph.zeros(), repair: 0 },
         }
     }
 
     /// Returns the memory beside the store's and the queue's, which a search counts itself.
     pub(super) fn own_bytes(&self) -> usize {
-        vec_bytes(&self.classifier.passed_by, 0)
+        self.classifier.passed_by.bytes()
     }
 }
 
 /// Decides which vertices are clear, visiting each at most once in a repair.
 struct NodeClassifier {
     /// The last repair that followed the tree through each vertex.
-    passed_by: Vec<u32>,
+    passed_by: Lent<Table<u32>>,
     /// The current repair, from 1. Incrementing it resets all of `passed_by` at once.
     repair: u32,
 }
@@ -64,7 +64,8 @@ struct NodeClassifier {
 impl NodeClassifier {
     fn begin_repair(&mut self) {
         if self.repair == u32::MAX {
-            self.passed_by.fill(0);
+            let vertices = self.passed_by.len();
+            self.passed_by.reset(vertices);
             self.repair = 0;
         }
         self.repair += 1;
@@ -82,11 +83,10 @@ impl NodeClassifier {
         loop {
             // The first clear vertex ends a repair. So a vertex that this repair has visited before
             // is not clear.
-            let passed_by = &mut self.passed_by[vertex as usize];
-            if *passed_by == self.repair || root_path.contains(vertex) {
+            if self.passed_by[vertex as usize] == self.repair || root_path.contains(vertex) {
                 return false;
             }
-            *passed_by = self.repair;
+            self.passed_by.set(vertex, self.repair);
             *steps += 1;
             match tree.parent(vertex) {
                 Some(parent) => vertex = parent,

@@ -7,27 +7,28 @@ use search_core::{Cost, Space, Successors};
 
 use crate::model::adjacency::{Arc, lightest};
 use crate::model::ids::{ArcId, Vertex, rank_by_number};
+use crate::model::pool::{Lent, Table};
 use crate::model::subgraph::Subgraph;
 
 /// Where each vertex lies on one path. That answers, for every spur on the path at once and in
 /// constant time, whether a vertex is on the root path.
 pub(super) struct Positions {
     /// One more than each vertex's position, or zero if it is not on the path.
-    stored: Vec<u32>,
+    stored: Lent<Table<u32>>,
 }
 
 impl Positions {
-    pub(super) fn new(vertices: usize) -> Self {
-        Self { stored: vec![0; vertices] }
+    pub(super) fn new<W: Cost>(graph: Subgraph<'_, W>) -> Self {
+        Self { stored: graph.zeros() }
     }
 
     pub(super) fn set(&mut self, vertex: Vertex, position: usize) {
         debug_assert_eq!(self.stored[vertex as usize], 0, "a simple path repeats no vertex");
-        self.stored[vertex as usize] = position as u32 + 1;
+        self.stored.set(vertex, position as u32 + 1);
     }
 
     pub(super) fn clear(&mut self, vertex: Vertex) {
-        self.stored[vertex as usize] = 0;
+        self.stored.set(vertex, 0);
     }
 
     /// Returns the vertices of the path as far as position `spur`.
@@ -37,7 +38,7 @@ impl Positions {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.stored[..])
+        self.stored.bytes()
     }
 }
 

@@ -11,16 +11,17 @@ use search_core::{Budget, Cost, Error, Outcome, Problem, Stats, StopReason};
 
 use super::deviation::{Deviations, RestAtSpur};
 use crate::model::ids::{ArcId, Vertex};
+use crate::model::pool::Lent;
 use crate::model::subgraph::Subgraph;
 use crate::routes::search::{FoundRoute, Overflows, RouteId, RouteSearch, work_since};
 
-pub(crate) struct Yen<'g, W> {
+pub(crate) struct Yen<'g, W: Cost> {
     deviations: Deviations<'g, W>,
     target: Vertex,
     /// The spurs of the newest path that are still to be searched.
     unsearched: Range<usize>,
     /// The store and the queue serve one search after another.
-    store: RankedStore<W>,
+    store: Lent<RankedStore<W>>,
     queue: AdaptiveQueue<W>,
     /// The search of the first unsearched spur, if a limit has stopped it.
     paused: Option<Paused<W>>,
@@ -35,7 +36,7 @@ impl<'g, W: Cost> Yen<'g, W> {
             target,
             // The seed's one deviation, at the source.
             unsearched: 0..1,
-            store: RankedStore::default(),
+            store: graph.whole.pool.lend(),
             queue: AdaptiveQueue::default(),
             paused: None,
             overflows: Overflows::default(),

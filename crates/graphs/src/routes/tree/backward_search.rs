@@ -15,6 +15,7 @@ use search_core::{
 
 use crate::hierarchy::distances::LazyDistances;
 use crate::model::ids::Vertex;
+use crate::model::pool::Lent;
 use crate::model::subgraph::Subgraph;
 
 /// The vertex at which the search is next to pause.
@@ -48,7 +49,8 @@ impl<W: Cost> Heuristic<Vertex, ()> for SourceDistances<'_, W> {
 
 pub(crate) struct BackwardSearch<'g, W: Cost> {
     /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
-    search: BestFirst<Reversed<Subgraph<'g, W>>, Wanted, SourceDistances<'g, W>, RankedStore<W>>,
+    search:
+        BestFirst<Reversed<Subgraph<'g, W>>, Wanted, SourceDistances<'g, W>, Lent<RankedStore<W>>>,
     /// The largest f so far, or infinity once the search is complete. For a vertex that is not settled, the
     /// distance plus the estimate is at least this.
     radius: W,
@@ -65,7 +67,7 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
         let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
         let problem =
             problem.with_heuristic(SourceDistances(from_source.map(RefCell::new), PhantomData));
-        let search = problem.astar().skipping_overflows().with_store(RankedStore::default());
+        let search = problem.astar().skipping_overflows().with_store(graph.whole.pool.lend());
         Self { search, radius: W::ZERO, horizon: W::INFINITE }
     }
 

@@ -66,7 +66,7 @@ impl<'g, W: Cost> ShortestPathTree<'g, W> {
     }
 
     fn new(graph: Subgraph<'g, W>, target: Vertex, distances: DistanceSource<'g, W>) -> Self {
-        Self { graph, target, distances, tree_arcs: IdTable::new(graph.vertex_count()) }
+        Self { graph, target, distances, tree_arcs: graph.id_table() }
     }
 
     #[inline(always)]

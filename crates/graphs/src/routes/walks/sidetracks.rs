@@ -46,7 +46,7 @@ pub(super) struct SidetrackHeaps<'g, W: Cost> {
 
 impl<'g, W: Cost> SidetrackHeaps<'g, W> {
     pub(super) fn new(tree: ShortestPathTree<'g, W>) -> Self {
-        let heap_of = IdTable::new(tree.graph().vertex_count());
+        let heap_of = tree.graph().id_table();
         Self {
             tree,
             sidetracks: Vec::new(),
