@@ -15,21 +15,21 @@
 use std::cmp::Reverse;
 
 use search_core::internal::memory::vec_bytes;
+use search_core::internal::min_cost;
 use search_core::{Cost, Error, Limits};
 
 use super::climb::Scratch;
 use super::handle::Hierarchy;
-use super::links::{Direction, Links, Rank, Weight};
+use super::length::Length;
+use super::links::{Direction, Links, Rank};
 use crate::model::ids::Vertex;
 use crate::model::pool::{Lent, Table};
 
-/// A distance as it is remembered: one more than it is, so that zero can mean "not known yet".
+/// A distance as it is remembered: its key with every bit flipped, so that zero can mean "not known yet".
 type Memo = u64;
 const UNKNOWN: Memo = 0;
-/// Every distance is well below this, and saturating sums keep it.
-const NO_ROUTE: Memo = Memo::MAX;
 
-pub(crate) struct LazyDistances<'h> {
+pub(crate) struct LazyDistances<'h, W> {
     links: &'h Links,
     /// The direction of the links that the recurrence follows to higher ranks.
     direction: Direction,
@@ -37,20 +37,20 @@ pub(crate) struct LazyDistances<'h> {
     memos: Lent<Table<Memo>>,
     /// The vertices whose distances depend on higher ones not yet computed. A hierarchy may be too
     /// deep for recursion.
-    stack: Vec<Frame>,
+    stack: Vec<Frame<W>>,
     /// Whether a distance was asked for that the graph's type of cost cannot hold.
     pub(crate) has_skipped_overflow: bool,
 }
 
 /// A vertex whose distance is being computed.
-struct Frame {
+struct Frame<W> {
     rank: Rank,
     /// How many of its links have been looked at, and the best that they and b(v) give.
     links_done: u32,
-    best: Memo,
+    best: Length<W>,
 }
 
-impl<'h> LazyDistances<'h> {
+impl<'h, W: Cost> LazyDistances<'h, W> {
     pub(crate) fn to_target(hierarchy: &'h Hierarchy, target: Vertex) -> Result<Self, Error> {
         Self::new(hierarchy, target, Direction::Up)
     }
@@ -62,7 +62,7 @@ impl<'h> LazyDistances<'h> {
     fn new(hierarchy: &'h Hierarchy, end: Vertex, direction: Direction) -> Result<Self, Error> {
         let links = &hierarchy.links;
         let mut above_end = Vec::new();
-        let mut scratch = hierarchy.pool.lend::<Scratch>();
+        let mut scratch = hierarchy.pool.lend::<Scratch<W>>();
         let mut climb = scratch.climb(links, links.rank(end), direction.opposite());
         let unlimited = &mut Limits::new().start();
         while let Some(settled) = climb.settle_next(unlimited)? {
@@ -75,39 +75,44 @@ impl<'h> LazyDistances<'h> {
         let mut distances =
             Self { links, direction, memos, stack: Vec::new(), has_skipped_overflow: false };
         for settled in above_end {
-            distances.work_out(settled.state, encode(settled.cost));
+            distances.work_out(settled.state, settled.cost);
         }
         Ok(distances)
     }
 
-    /// Returns the distance of `vertex`, or `None` if there is no route or its cost does not fit a `W`.
+    /// Returns the distance of `vertex`, which is infinite if there is no route.
     #[inline(always)]
-    pub(crate) fn distance<W: Cost>(&mut self, vertex: Vertex) -> Option<W> {
+    pub(crate) fn length(&mut self, vertex: Vertex) -> Length<W> {
         let rank = self.links.rank(vertex);
         if self.memos[rank as usize] == UNKNOWN {
-            self.work_out(rank, NO_ROUTE);
+            self.work_out(rank, Length::INFINITE);
         }
-        let memo = self.memos[rank as usize];
-        let distance: W = decode(memo);
-        if distance == W::INFINITE {
-            self.has_skipped_overflow |= memo != NO_ROUTE;
+        Length::new(!self.memos[rank as usize])
+    }
+
+    /// Returns the distance of `vertex`, or `None` if there is no route or its cost does not fit a `W`.
+    #[inline(always)]
+    pub(crate) fn distance(&mut self, vertex: Vertex) -> Option<W> {
+        let length = self.length(vertex);
+        if length.cost() == W::INFINITE {
+            self.has_skipped_overflow |= length < Length::INFINITE;
             return None;
         }
-        Some(distance)
+        Some(length.cost())
     }
 
     /// Returns the distance of `vertex` if it has been computed. It is infinite if there is none.
     #[inline(always)]
-    pub(crate) fn known<W: Cost>(&self, vertex: Vertex) -> Option<W> {
+    pub(crate) fn known(&self, vertex: Vertex) -> Option<W> {
         match self.memos[self.links.rank(vertex) as usize] {
             UNKNOWN => None,
-            memo => Some(decode(memo)),
+            memo => Some(Length::<W>::new(!memo).cost()),
         }
     }
 
     /// Applies the recurrence to `rank`, whose b(v) is `descending`, and first to the ranks that it needs.
     #[inline(never)]
-    fn work_out(&mut self, rank: Rank, descending: Memo) {
+    fn work_out(&mut self, rank: Rank, descending: Length<W>) {
         let mut frame = Frame { rank, links_done: 0, best: descending };
         loop {
             let links = self.links.leading(frame.rank, self.direction);
@@ -118,15 +123,15 @@ impl<'h> LazyDistances<'h> {
                     needed = Some(link.higher);
                     break;
                 }
-                frame.best = frame.best.min(memo.saturating_add(link.weight));
+                frame.best = min_cost(frame.best, Length::new(!memo).and(link.weight));
                 frame.links_done += 1;
             }
             if let Some(higher) = needed {
                 self.stack.push(frame);
-                frame = Frame { rank: higher, links_done: 0, best: NO_ROUTE };
+                frame = Frame { rank: higher, links_done: 0, best: Length::INFINITE };
                 continue;
             }
-            self.memos.set(frame.rank, frame.best);
+            self.memos.set(frame.rank, !frame.best.0);
             let Some(waiting) = self.stack.pop() else { return };
             frame = waiting;
         }
@@ -135,13 +140,4 @@ impl<'h> LazyDistances<'h> {
     pub(crate) fn bytes(&self) -> usize {
         self.memos.bytes() + vec_bytes(&self.stack, 0)
     }
-}
-
-fn encode(distance: Weight) -> Memo {
-    distance + 1
-}
-
-#[inline(always)]
-fn decode<W: Cost>(memo: Memo) -> W {
-    if memo == NO_ROUTE { W::INFINITE } else { W::saturate(memo - 1) }
 }

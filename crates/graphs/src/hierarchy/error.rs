@@ -8,9 +8,9 @@ use search_core::StopReason;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PrepareError {
-    /// The weights are floats or a custom cost. Whole numbers in fixed point can be prepared.
-    #[error("a hierarchy needs weights that are whole numbers")]
-    WeightsNotWhole,
+    /// The weights are neither floats nor whole numbers of up to 64 bits.
+    #[error("a hierarchy needs weights that are floats, or whole numbers of up to 64 bits")]
+    UnsuitableWeights,
     /// The cost of a path might not fit in 64 bits.
     #[error("the weights are so large that their sum might not fit in 64 bits")]
     WeightsTooLarge,

@@ -10,7 +10,8 @@ use search_core::{Budget, Cost, StopReason};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::error::StoredHierarchyError;
-use super::links::{Link, Links, MAX_LINKS, PackedMeaning, Row, Weight};
+use super::length::Weight;
+use super::links::{Link, Links, MAX_LINKS, PackedMeaning, Row};
 use crate::model::graph::Graph;
 
 const MAGIC: [u8; 8] = *b"FGHHCH\r\n";
@@ -101,7 +102,7 @@ pub(super) fn read<W: Cost>(
     budget: &Budget,
 ) -> Result<Links, StoredHierarchyError> {
     let header = Header::read(&mut from)?;
-    if !W::WHOLE || u64::from_le_bytes(header.fingerprint) != graph.fingerprint() {
+    if !W::PRIMITIVE || u64::from_le_bytes(header.fingerprint) != graph.fingerprint() {
         return Err(StoredHierarchyError::OtherGraph);
     }
     let vertices = u32::from_le_bytes(header.vertices) as usize;

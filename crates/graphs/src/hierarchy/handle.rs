@@ -7,7 +7,8 @@ use search_core::internal::BudgetHooks;
 use search_core::{Cost, Limits};
 
 use super::error::{PrepareError, StoredHierarchyError};
-use super::links::{Links, Weight};
+use super::length::Length;
+use super::links::Links;
 use super::{build, file};
 use crate::model::graph::Graph;
 use crate::model::pool::Pool;
@@ -17,6 +18,8 @@ use crate::model::pool::Pool;
 /// Give it to [`RouteQuery::with_hierarchy`](crate::RouteQuery::with_hierarchy), and routes of the same
 /// costs come sooner. It pays on roads and networks like them, from some hundreds of queries on, or at
 /// once if it is [stored](Self::write). It borrows nothing, and threads can share it.
+///
+/// With float weights, the costs are the same up to rounding, and a query that avoids something gains nothing.
 ///
 /// # Examples
 ///
@@ -45,7 +48,7 @@ impl Hierarchy {
     ///
     /// # Errors
     ///
-    /// The weights are not whole numbers or are too large, the graph has no hierarchy worth the work, or
+    /// The weights are of a custom type or are too large, the graph has no hierarchy worth the work, or
     /// a limit is reached. The work before giving up is linear in the size of the graph.
     pub fn new<W: Cost>(graph: &Graph<W>, limits: &Limits) -> Result<Self, PrepareError> {
         let graph = graph.split();
@@ -99,7 +102,7 @@ impl Hierarchy {
 
     /// Returns whether it was made for a graph with the same edges and weights as this one.
     pub(crate) fn is_for<W: Cost>(&self, graph: &Graph<W>) -> bool {
-        W::WHOLE && graph.split().fingerprint() == self.fingerprint
+        W::PRIMITIVE && graph.split().fingerprint() == self.fingerprint
     }
 
     /// Returns the bytes of the hierarchy itself. Beside those, it keeps the memory of its queries for reuse: up to 40
@@ -120,21 +123,19 @@ impl fmt::Debug for Hierarchy {
     }
 }
 
-/// Makes sure that the cost of every simple path is exact in a [`Weight`], with two values to spare, for
-/// "not known yet" and "no route". So a
-/// sum that overflows is never a distance, and can be dropped.
+/// Makes sure that the cost of every simple path fits a [`Length`]. So a sum that overflows is never a
+/// distance, and can be dropped.
 fn check_weights<W: Cost>(graph: &Graph<W>) -> Result<(), PrepareError> {
-    // A sum of floats depends on its order, and a route is found by the equality of two sums.
-    if !W::WHOLE {
-        return Err(PrepareError::WeightsNotWhole);
+    if !W::PRIMITIVE {
+        return Err(PrepareError::UnsuitableWeights);
     }
     // A simple path leaves each vertex once at most.
-    let mut costliest_path: Weight = 0;
+    let mut costliest_path = Length::<W>::ZERO;
     for vertex in 0..graph.vertex_count() as u32 {
         let heaviest = graph.arcs(vertex).map(|(_, arc)| arc.weight.key()).max();
-        costliest_path = costliest_path.saturating_add(heaviest.unwrap_or(0));
+        costliest_path = costliest_path.and(heaviest.unwrap_or(0));
     }
-    if costliest_path >= Weight::MAX - 1 {
+    if costliest_path >= Length::INFINITE {
         return Err(PrepareError::WeightsTooLarge);
     }
     Ok(())

@@ -5,12 +5,9 @@ use std::ops::Range;
 
 use search_core::{Cost, prefetch};
 
+use super::length::Weight;
 use crate::model::graph::Graph;
 use crate::model::ids::{ArcId, Vertex};
-
-/// The weight of a link, whatever the type of the graph's. A shortcut may outweigh every route that a
-/// narrower type can hold.
-pub(super) type Weight = u64;
 
 /// A vertex's place in the order, from 0 for the least important.
 pub(super) type Rank = u32;

@@ -16,6 +16,7 @@
 //!
 //! Each module uses only those above it:
 //!
+//! - `length`: sums of weights.
 //! - `links`: the result, laid out for searching. `build` makes it, and `file` stores it.
 //! - `climb`: Dijkstra's algorithm up the links.
 //! - `handle`: the public type, which holds those.
@@ -27,5 +28,6 @@ pub(crate) mod distances;
 pub(crate) mod error;
 mod file;
 pub(crate) mod handle;
+pub(crate) mod length;
 mod links;
 pub(crate) mod path;

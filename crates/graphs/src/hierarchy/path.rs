@@ -1,16 +1,17 @@
 //! One shortest path: a climb from each end, which meet at the path's highest vertex.
 
-use search_core::internal::{BestFirstHooks, BudgetHooks};
+use search_core::internal::BudgetHooks;
 use search_core::{Budget, Cost, Error, Stats};
 
-use super::climb::{Climb, Scratch};
+use super::climb::{Climb, Scratch, stall_if_beaten};
 use super::handle::Hierarchy;
-use super::links::{Direction, LinkId, Links, Meaning, Rank, Weight};
+use super::length::Length;
+use super::links::{Direction, LinkId, Links, Meaning, Rank};
 use crate::model::ids::{ArcId, Vertex};
 
 /// The cheapest path that the two climbs have found, before its shortcuts are unpacked.
-pub(crate) struct Crossing {
-    pub(crate) cost: Weight,
+pub(crate) struct Crossing<W> {
+    pub(crate) cost: Length<W>,
     /// The links from the source to the target, each with the way in which it is taken.
     steps: Vec<(LinkId, Direction)>,
 }
@@ -18,17 +19,17 @@ pub(crate) struct Crossing {
 impl Hierarchy {
     /// Finds a shortest way from `source` to `target`, if there is any, and adds its work to `stats`.
     /// It takes microseconds, so it is not resumed after a stop, and spends none of the budget's nodes.
-    pub(crate) fn cross(
+    pub(crate) fn cross<W: Cost>(
         &self,
         source: Vertex,
         target: Vertex,
         budget: &Budget,
         stats: &mut Stats,
-    ) -> Result<Option<Crossing>, Error> {
+    ) -> Result<Option<Crossing<W>>, Error> {
         let links = &self.links;
         let budget = &mut budget.for_preparation().start();
-        let mut from_source = self.pool.lend::<Scratch>();
-        let mut from_target = self.pool.lend::<Scratch>();
+        let mut from_source = self.pool.lend::<Scratch<W>>();
+        let mut from_target = self.pool.lend::<Scratch<W>>();
         let mut climbs = [
             from_source.climb(links, links.rank(source), Direction::Up),
             from_target.climb(links, links.rank(target), Direction::Down),
@@ -43,7 +44,7 @@ impl Hierarchy {
 
     /// Returns the arcs of a crossing. Where weights are zero they may pass a vertex twice, and might in
     /// principle be exponentially many; so it gives `None` once they outnumber the vertices.
-    pub(crate) fn unpack(&self, crossing: Crossing) -> Option<Vec<ArcId>> {
+    pub(crate) fn unpack<W>(&self, crossing: Crossing<W>) -> Option<Vec<ArcId>> {
         let mut arcs = Vec::new();
         // A stack, with the next step on top.
         let mut pending = crossing.steps;
@@ -77,12 +78,12 @@ impl Hierarchy {
 }
 
 /// Climbs from both ends in turns, and returns the highest rank of a shortest path, with its cost.
-fn find_summit(
+fn find_summit<W: Cost>(
     links: &Links,
-    [forward, backward]: &mut [Climb<'_>; 2],
+    [forward, backward]: &mut [Climb<'_, W>; 2],
     budget: &mut Budget,
-) -> Result<Option<(Rank, Weight)>, Error> {
-    let mut best = Summit { rank: None, cost: Weight::INFINITE };
+) -> Result<Option<(Rank, Length<W>)>, Error> {
+    let mut best = Summit { rank: None, cost: Length::INFINITE };
     // Unlike in a plain bidirectional search, the path may be nearly all on one side. So each side goes
     // on until it has passed the best cost by itself.
     let mut forward_is_open = true;
@@ -98,18 +99,18 @@ fn find_summit(
     Ok(best.rank.map(|rank| (rank, best.cost)))
 }
 
-struct Summit {
+struct Summit<W> {
     rank: Option<Rank>,
-    cost: Weight,
+    cost: Length<W>,
 }
 
 /// Settles one more vertex of `climb`, and returns whether a further one could improve on `best`.
 #[inline(always)]
-fn step(
+fn step<W: Cost>(
     links: &Links,
-    climb: &mut Climb<'_>,
-    other: &Climb<'_>,
-    best: &mut Summit,
+    climb: &mut Climb<'_, W>,
+    other: &Climb<'_, W>,
+    best: &mut Summit<W>,
     budget: &mut Budget,
 ) -> Result<bool, Error> {
     let Some(settled) = climb.settle_next(budget)? else { return Ok(false) };
@@ -117,27 +118,21 @@ fn step(
         return Ok(false);
     }
     if let Some((_, rest)) = other.settled(&settled.state)
-        && settled.cost.saturating_add(rest) < best.cost
+        && settled.cost.and(rest.0) < best.cost
     {
-        *best = Summit { rank: Some(settled.state), cost: settled.cost + rest };
+        *best = Summit { rank: Some(settled.state), cost: settled.cost.and(rest.0) };
     }
-    // Stall-on-demand: if coming down from a higher vertex is cheaper than the way found to this one,
-    // no shortest path climbs through it.
-    let from_above = links.leading(settled.state, climb.space().direction.opposite());
-    climb.space_mut().is_stalled = from_above.iter().any(|link| {
-        let higher = climb.settled(&{ link.higher });
-        higher.is_some_and(|(_, cost)| cost.saturating_add(link.weight) < settled.cost)
-    });
+    stall_if_beaten(links, climb, settled.state, settled.cost);
     Ok(true)
 }
 
 /// Returns the links by which the climbs reached `summit`, from the source to the target.
-fn steps_over(
+fn steps_over<W: Cost>(
     links: &Links,
-    [forward, backward]: &[Climb<'_>; 2],
+    [forward, backward]: &[Climb<'_, W>; 2],
     summit: Rank,
 ) -> Vec<(LinkId, Direction)> {
-    let down_from_summit = |climb: &Climb<'_>| {
+    let down_from_summit = |climb: &Climb<'_, W>| {
         let direction = climb.space().direction;
         let mut steps = Vec::new();
         for (higher, lower) in climb.trail(summit).zip(climb.trail(summit).skip(1)) {

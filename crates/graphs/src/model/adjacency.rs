@@ -99,8 +99,12 @@ impl<W: Cost> Adjacency<W> {
         /// The hasher is slow on a few bytes at a time.
         const PIECE: usize = 1024;
 
-        debug_assert!(W::WHOLE, "only a whole number is its own key");
+        debug_assert!(W::PRIMITIVE, "no other cost has an exact key");
         let mut hasher = Xxh3Default::new();
+        if !W::WHOLE {
+            // A float and a whole number may have the same key.
+            hasher.update(b"float");
+        }
         let mut bytes = Vec::new();
         for starts in self.starts.chunks(PIECE) {
             bytes.clear();

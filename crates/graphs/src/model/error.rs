@@ -15,7 +15,7 @@ pub enum Error {
         vertices: usize,
     },
     /// A weight is not a valid [`Cost`](search_core::Cost).
-    #[error("the weight of edge {edge} is negative, infinite or not a number")]
+    #[error("the weight of edge {edge} is negative, not a number, or the largest of its type")]
     BadWeight {
         /// The first such edge.
         edge: EdgeId,

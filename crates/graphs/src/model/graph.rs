@@ -50,7 +50,8 @@ pub struct Graph<W> {
 impl<W: Cost> Graph<W> {
     /// Builds a graph on the vertices `0..vertices` from `(tail, head, weight)`, in linear time.
     ///
-    /// Weights may be zero but not negative; for those there is [`spfa`](crate::spfa).
+    /// Weights may be zero but not negative; for those there is [`spfa`](crate::spfa). An infinite float
+    /// closes its edge, which keeps its id but leaves no vertex.
     ///
     /// # Errors
     ///
@@ -186,7 +187,7 @@ impl<W: Cost> Graph<W> {
         self.forward.arc_count()
     }
 
-    /// Returns a hash of the ends and the weight of every arc, in order. The weights must be whole.
+    /// Returns a hash of the ends and the weight of every arc, in order.
     pub(crate) fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| self.forward.fingerprint())
     }
@@ -201,7 +202,14 @@ impl<W: Cost> Graph<W> {
 fn arcs_by_tail<W: Cost>(
     edges: &[(Vertex, Vertex, W)],
 ) -> impl Iterator<Item = (Vertex, Arc<W>)> + Clone {
-    edges.iter().zip(0..).map(|(&(tail, to, weight), edge)| (tail, Arc { to, edge, weight }))
+    let arcs = edges.iter().zip(0..);
+    let arcs = arcs.map(|(&(tail, to, weight), edge)| (tail, Arc { to, edge, weight }));
+    arcs.filter(|(_, arc)| !is_closed(arc.weight))
+}
+
+#[inline(always)]
+fn is_closed<W: Cost>(weight: W) -> bool {
+    W::PRIMITIVE && !W::WHOLE && weight == W::INFINITE
 }
 
 /// Returns the same edge as seen from its other end.
@@ -228,7 +236,7 @@ fn check_edges<W: Cost>(
     }
     let check = |(edge, (tail, head, weight)): (usize, (Vertex, Vertex, W))| {
         // The engine's addition refuses exactly the weights that no search could use.
-        if W::ZERO.plus(weight).is_err() {
+        if W::ZERO.plus(weight).is_err() && !is_closed(weight) {
             return Err(Error::BadWeight { edge: edge as EdgeId });
         }
         check_vertex(tail, vertices)?;

@@ -266,12 +266,13 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
     /// Returns whether the query wants one route, and is best answered from both ends. A climb of the hierarchy
     /// cannot avoid anything, so with both of those a tree that the hierarchy guides is the fastest.
     fn needs_no_tree(self) -> bool {
-        self.cutoff.max_routes == 1 && (self.hierarchy.is_none() || self.graph.avoided.is_none())
+        let is_guided = W::WHOLE && self.hierarchy.is_some() && self.graph.avoided.is_some();
+        self.cutoff.max_routes == 1 && !is_guided
     }
 
     fn list_shortest(self) -> Result<Routes<'g, W>, Error> {
         self.list(RouteKind::SimplePath, |Self { graph, source, target, hierarchy, .. }| {
-            Ok(Shortest::new(graph, source, target, hierarchy))
+            Ok(Shortest::new(graph, source, target, hierarchy.filter(|_| graph.avoided.is_none())))
         })
     }
 
@@ -280,11 +281,12 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
         self.check_memory()?;
         let Self { graph, source, target, .. } = self;
         let mut tree = match (self.hierarchy, graph.avoided) {
-            (None, _) => ShortestPathTree::searched(graph, target),
             (Some(hierarchy), None) => ShortestPathTree::prepared(graph, target, hierarchy)?,
-            (Some(hierarchy), Some(_)) => {
+            // Rounding would make the guide inconsistent, and a tree cannot take a distance back.
+            (Some(hierarchy), Some(_)) if W::WHOLE => {
                 ShortestPathTree::guided(graph, source, target, hierarchy)?
             }
+            _ => ShortestPathTree::searched(graph, target),
         };
         tree.ignore_beyond(self.cutoff.max_cost);
         Ok(tree)

@@ -55,7 +55,7 @@ impl<'g, W: Cost> Shortest<'g, W> {
         else {
             return Ok(None);
         };
-        let cost = W::saturate(crossing.cost);
+        let cost: W = crossing.cost.cost();
         if cost == W::INFINITE {
             self.has_skipped_overflow = true;
             return Ok(None);
@@ -68,7 +68,9 @@ impl<'g, W: Cost> Shortest<'g, W> {
             self.hierarchy = None;
             return self.search_from_both_ends(budget);
         };
-        self.arcs = if hierarchy.has_zero_weight() { self.without_cycles(&arcs) } else { arcs };
+        // A cycle of floats may be too light to change a sum.
+        let may_cycle = hierarchy.has_zero_weight() || !W::WHOLE;
+        self.arcs = if may_cycle { self.without_cycles(&arcs) } else { arcs };
         Ok(Some(cost))
     }
 

@@ -126,8 +126,8 @@ fn threads_share_a_hierarchy_of_a_grid_with_one_way_streets() {
 #[test]
 fn it_gives_up_on_what_it_cannot_serve() {
     let refusal = |graph: &Graph<u64>, limits: Limits| Hierarchy::new(graph, &limits).unwrap_err();
-    let floats = Graph::directed(2, [(0, 1, 0.5)]).unwrap();
-    assert_eq!(Hierarchy::new(&floats, &Limits::new()).unwrap_err(), PrepareError::WeightsNotWhole);
+    let wide = Graph::directed(2, [(0, 1, 5u128)]).unwrap();
+    assert_eq!(Hierarchy::new(&wide, &Limits::new()).unwrap_err(), PrepareError::UnsuitableWeights);
     let huge = Graph::directed(3, [(0, 1, 1 << 63), (1, 2, 1 << 63)]).unwrap();
     assert_eq!(refusal(&huge, Limits::new()), PrepareError::WeightsTooLarge);
 

@@ -3,9 +3,8 @@
 use search_core::Cost;
 
 use super::skeleton::{NO_VIA, Skeleton, SkeletonLink, SkeletonRow};
-use crate::hierarchy::links::{
-    Direction, Link, LinkId, Links, Meaning, PackedMeaning, Row, Weight,
-};
+use crate::hierarchy::length::{Length, Weight};
+use crate::hierarchy::links::{Direction, Link, LinkId, Links, Meaning, PackedMeaning, Row};
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 use crate::model::subgraph::Subgraph;
@@ -57,7 +56,7 @@ fn push_row<W: Cost>(links: &mut Links, vertex: Vertex, skeleton: &Skeleton, gra
         let weighed = if link.via == NO_VIA {
             weigh_arcs(graph, vertex, link.higher, direction, is_two_way)
         } else {
-            weigh_shortcut(links, vertex, link, direction)
+            weigh_shortcut::<W>(links, vertex, link, direction)
         };
         let (meaning, weight) =
             weighed.expect("a link's arcs or halves were there when it was made");
@@ -84,7 +83,7 @@ fn weigh_arcs<W: Cost>(
     Some((Meaning::Arcs { up, down }, graph.arc(up).weight.key()))
 }
 
-fn weigh_shortcut(
+fn weigh_shortcut<W: Cost>(
     links: &Links,
     lower: Vertex,
     link: SkeletonLink,
@@ -94,6 +93,7 @@ fn weigh_shortcut(
     // Taken from its lower end, a shortcut first goes down to the via vertex.
     let to_lower = links.between(via, links.rank(lower), direction.opposite())?;
     let to_higher = links.between(via, links.rank(link.higher), direction)?;
-    let weight = links.links[to_lower as usize].weight + links.links[to_higher as usize].weight;
+    let first = Length::<W>::new(links.links[to_lower as usize].weight);
+    let weight = first.and(links.links[to_higher as usize].weight).0;
     Some((Meaning::Shortcut { to_lower, to_higher }, weight))
 }

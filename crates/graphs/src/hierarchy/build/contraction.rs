@@ -15,7 +15,7 @@ use super::allowance::{Allowance, MAX_CONTRACTED_LINKS};
 use super::assemble;
 use super::overlay::{Overlay, OverlayLink, Ways};
 use super::skeleton::{Skeleton, SkeletonLink, SkeletonRow};
-use super::witness::{Shortcut, WitnessSearch};
+use super::witness::{BYTES_PER_VERTEX, Shortcut, WitnessSearch};
 use crate::hierarchy::error::PrepareError;
 use crate::hierarchy::links::{Links, MAX_LINKS};
 use crate::model::graph::Graph;
@@ -58,7 +58,7 @@ fn contract_all<W: Cost>(graph: &Graph<W>, budget: &Budget) -> Result<Skeleton, 
     }
     let allowance = Allowance::for_graph(graph)?;
     check_room(Contraction::initial_bytes(graph), budget)?;
-    let mut contraction = Contraction {
+    let mut contraction = Contraction::<W> {
         overlay: Overlay::new(graph),
         witnesses: WitnessSearch::new(),
         shortcuts: Vec::new(),
@@ -85,9 +85,9 @@ fn check_room(bytes: usize, budget: &Budget) -> Result<(), StopReason> {
     Ok(())
 }
 
-struct Contraction {
+struct Contraction<W> {
     overlay: Overlay,
-    witnesses: WitnessSearch,
+    witnesses: WitnessSearch<W>,
     /// The shortcuts needed by the vertex whose priority was computed last.
     shortcuts: Vec<Shortcut>,
     /// The vertices that are left, each under its priority as it last was.
@@ -98,16 +98,15 @@ struct Contraction {
     priorities: u64,
 }
 
-impl Contraction {
-    fn initial_bytes<W: Cost>(graph: &Graph<W>) -> usize {
+impl<W: Cost> Contraction<W> {
+    fn initial_bytes(graph: &Graph<W>) -> usize {
         let for_each_vertex = size_of::<(u32, Vertex)>() + size_of::<SkeletonRow>();
-        Overlay::initial_bytes(graph)
-            + graph.vertex_count() * (for_each_vertex + WitnessSearch::BYTES_PER_VERTEX)
+        Overlay::initial_bytes(graph) + graph.vertex_count() * (for_each_vertex + BYTES_PER_VERTEX)
     }
 
     fn bytes(&self) -> usize {
         self.overlay.bytes()
-            + self.overlay.vertex_count() * WitnessSearch::BYTES_PER_VERTEX
+            + self.overlay.vertex_count() * BYTES_PER_VERTEX
             + binary_heap_bytes(&self.queue, 0)
             + self.skeleton.bytes()
     }

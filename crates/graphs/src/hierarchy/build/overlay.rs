@@ -8,7 +8,7 @@ use search_core::internal::memory::vec_bytes;
 use search_core::{Cost, prefetch};
 
 use super::skeleton::NO_VIA;
-use crate::hierarchy::links::Weight;
+use crate::hierarchy::length::Weight;
 use crate::model::graph::Graph;
 use crate::model::ids::Vertex;
 

@@ -10,7 +10,7 @@ use search_core::parts::HeapQueue;
 use search_core::{Budget, Cost, Limits, Problem, Space, StopReason, Successors};
 
 use super::overlay::{Overlay, OverlayLink, Ways};
-use crate::hierarchy::links::Weight;
+use crate::hierarchy::length::Length;
 use crate::model::ids::{Vertex, rank_by_number};
 
 /// A search may settle this many vertices for each link of the one to be contracted. Low in the
@@ -25,39 +25,39 @@ pub(super) struct Shortcut {
 }
 
 /// The overlay without the vertex that is to be contracted.
-struct Detours<'a> {
+struct Detours<'a, W> {
     overlay: &'a Overlay,
     hidden: Vertex,
     /// A heavier move cannot be part of a witness. It is set for each vertex between the call
     /// of `settle_next` that returns it and the one that expands it.
-    max_step: Weight,
+    max_step: Length<W>,
 }
 
-impl Space for Detours<'_> {
+impl<W: Cost> Space for Detours<'_, W> {
     type State = Vertex;
     type Action = ();
-    type Cost = Weight;
+    type Cost = Length<W>;
 
     #[inline(always)]
     fn successors(&self, &vertex: &Vertex, next: &mut impl Successors<Self>) {
         for link in self.overlay.links(vertex) {
-            if link.weight > self.max_step {
+            if link.weight > self.max_step.0 {
                 break;
             }
             if link.ways.leads_out() && link.to != self.hidden {
                 self.overlay.prefetch_links(link.to);
-                next.push((), link.to, link.weight);
+                next.push((), link.to, Length::new(link.weight));
             }
         }
     }
 }
 
-rank_by_number!(Detours<'_>, |space| space.overlay.vertex_count());
+rank_by_number!(Detours<'_, W> where W: Cost, |space| space.overlay.vertex_count());
 
 /// What one search after another uses.
-pub(super) struct WitnessSearch {
-    store: RankedStore<Weight>,
-    queue: HeapQueue<Weight>,
+pub(super) struct WitnessSearch<W> {
+    store: RankedStore<Length<W>>,
+    queue: HeapQueue<Length<W>>,
     /// The shortcuts from one neighbour that have no witness yet, lightest first.
     unwitnessed: Vec<OverlayLink>,
     /// Witness searches are short, so the caller checks its own limits between them.
@@ -65,10 +65,10 @@ pub(super) struct WitnessSearch {
     scans: u64,
 }
 
-impl WitnessSearch {
-    /// A slot of the store.
-    pub(super) const BYTES_PER_VERTEX: usize = 16;
+/// A slot of the store.
+pub(super) const BYTES_PER_VERTEX: usize = 16;
 
+impl<W: Cost> WitnessSearch<W> {
     pub(super) fn new() -> Self {
         Self {
             store: RankedStore::default(),
@@ -109,11 +109,13 @@ impl WitnessSearch {
                 // A sum that overflows is no distance, and needs no shortcut.
                 if second.ways.leads_out()
                     && second.to != first.to
-                    && let Ok(weight) = { first.weight }.plus(second.weight)
+                    && let Some(sum) =
+                        Length::<W>::new(first.weight).try_add(Length::new(second.weight))
                 {
                     let hops = { first.hops }.saturating_add(second.hops);
                     let can_mirror = first.ways == Ways::Both && second.ways == Ways::Both;
                     let to = second.to;
+                    let weight = sum.0;
                     self.unwitnessed.push(OverlayLink { weight, to, via, hops, ways, can_mirror });
                 }
             }
@@ -139,7 +141,7 @@ impl WitnessSearch {
         for wanted in &self.unwitnessed {
             wanted_bits |= filter_bit(wanted.to);
         }
-        let detours = Detours { overlay, hidden: via, max_step: Weight::INFINITE };
+        let detours = Detours { overlay, hidden: via, max_step: Length::<W>::INFINITE };
         let search = Problem::new(detours, start).dijkstra().skipping_overflows();
         let mut search = search.with_store(&mut self.store).with_queue(&mut self.queue);
         for _ in 0..SETTLED_PER_LINK * overlay.links(via).len() {
@@ -152,12 +154,13 @@ impl WitnessSearch {
             // ever replaces a link that is as light.
             for link in overlay.links(settled.state) {
                 self.scans += 1;
-                if link.weight > max_step {
+                if link.weight > max_step.0 {
                     break;
                 }
                 if wanted_bits & filter_bit(link.to) != 0 && link.ways.leads_out() {
-                    let cost = settled.cost + link.weight;
-                    self.unwitnessed.retain(|wanted| wanted.to != link.to || wanted.weight < cost);
+                    let cost = settled.cost.and(link.weight);
+                    self.unwitnessed
+                        .retain(|wanted| wanted.to != link.to || heaviest_witness(wanted) < cost);
                 }
             }
             // The heaviest shortcut may just have been dropped, which tightens the limit.
@@ -177,7 +180,12 @@ fn filter_bit(vertex: Vertex) -> u64 {
 
 /// Returns the most that a way of this `cost` can add and still be a witness for one of the `unwitnessed`.
 #[inline(always)]
-fn heaviest_step(unwitnessed: &[OverlayLink], cost: Weight) -> Option<Weight> {
-    let heaviest = unwitnessed.last()?.weight;
-    heaviest.checked_sub(cost)
+fn heaviest_step<W: Cost>(unwitnessed: &[OverlayLink], cost: Length<W>) -> Option<Length<W>> {
+    let heaviest = heaviest_witness(unwitnessed.last()?);
+    if cost <= heaviest { Some(heaviest.minus(cost)) } else { None }
+}
+
+#[inline(always)]
+fn heaviest_witness<W: Cost>(shortcut: &OverlayLink) -> Length<W> {
+    Length::new(shortcut.weight).with_tolerance()
 }

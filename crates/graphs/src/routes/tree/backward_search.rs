@@ -5,7 +5,6 @@
 //! the routes (Silver's reverse resumable A*: "Cooperative Pathfinding", AIIDE 2005).
 
 use std::cell::RefCell;
-use std::marker::PhantomData;
 
 use search_core::internal::RankedStore;
 use search_core::internal::{BestFirstHooks, BudgetHooks, SkipOverflows};
@@ -30,7 +29,7 @@ impl Goal<Vertex> for Wanted {
 
 /// The distances from the source, or without a hierarchy no estimate at all. The `RefCell` is
 /// needed because `evaluate` takes `&self`, but may compute a distance.
-struct SourceDistances<'g, W>(Option<RefCell<LazyDistances<'g>>>, PhantomData<W>);
+struct SourceDistances<'g, W>(Option<RefCell<LazyDistances<'g, W>>>);
 
 impl<W: Cost> Heuristic<Vertex, ()> for SourceDistances<'_, W> {
     type Cost = W;
@@ -47,10 +46,12 @@ impl<W: Cost> Heuristic<Vertex, ()> for SourceDistances<'_, W> {
     }
 }
 
+type Search<'g, W> =
+    BestFirst<Reversed<Subgraph<'g, W>>, Wanted, SourceDistances<'g, W>, Lent<RankedStore<W>>>;
+
 pub(crate) struct BackwardSearch<'g, W: Cost> {
     /// Its store is indexed by rank, so a vertex's node in the search is the vertex's own number.
-    search:
-        BestFirst<Reversed<Subgraph<'g, W>>, Wanted, SourceDistances<'g, W>, Lent<RankedStore<W>>>,
+    search: Search<'g, W>,
     /// The largest f so far, or infinity once the search is complete. For a vertex that is not settled, the
     /// distance plus the estimate is at least this.
     radius: W,
@@ -62,11 +63,10 @@ impl<'g, W: Cost> BackwardSearch<'g, W> {
     pub(crate) fn new(
         graph: Subgraph<'g, W>,
         target: Vertex,
-        from_source: Option<LazyDistances<'g>>,
+        from_source: Option<LazyDistances<'g, W>>,
     ) -> Self {
         let problem = Problem::new(Reversed(graph), target).with_goal(Wanted(target));
-        let problem =
-            problem.with_heuristic(SourceDistances(from_source.map(RefCell::new), PhantomData));
+        let problem = problem.with_heuristic(SourceDistances(from_source.map(RefCell::new)));
         let search = problem.astar().skipping_overflows().with_store(graph.whole.pool.lend());
         Self { search, radius: W::ZERO, horizon: W::INFINITE }
     }

@@ -22,7 +22,7 @@ use crate::model::subgraph::Subgraph;
 #[allow(clippy::large_enum_variant)]
 enum DistanceSource<'g, W: Cost> {
     Searched(BackwardSearch<'g, W>),
-    Prepared(LazyDistances<'g>),
+    Prepared(LazyDistances<'g, W>),
 }
 
 /// The shortest-path tree towards one target. A vertex is *in* it once its distance is known.
