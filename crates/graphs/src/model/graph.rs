@@ -8,6 +8,7 @@ use search_core::{Cost, Reversible, Space, Successors};
 use super::adjacency::{Adjacency, Arc};
 use super::error::Error;
 use super::ids::{ArcId, EdgeId, MAX_COUNT, Vertex, rank_by_number};
+use super::parallels::Parallels;
 use super::pool::Pool;
 use super::zones::Zones;
 
@@ -43,6 +44,8 @@ pub struct Graph<W> {
     edge_count: usize,
     /// Computed on first use, since every prepared query compares it.
     fingerprint: OnceLock<u64>,
+    /// Computed for the first query that merges parallel edges.
+    pub(super) parallels: OnceLock<Parallels>,
     pub(super) zones: Zones<W>,
     pub(crate) pool: Pool,
 }
@@ -107,6 +110,7 @@ impl<W: Cost> Graph<W> {
             backward,
             edge_count,
             fingerprint: OnceLock::new(),
+            parallels: OnceLock::new(),
             zones: Zones::None,
             pool: Pool::default(),
         }

@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub(crate) mod graph;
 pub(crate) mod ids;
 pub(crate) mod numbered;
+mod parallels;
 pub(crate) mod pool;
 pub(crate) mod subgraph;
 mod zones;

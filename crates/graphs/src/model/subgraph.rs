@@ -6,6 +6,7 @@ use super::adjacency::{Arc, lightest};
 use super::avoided::Avoided;
 use super::graph::Graph;
 use super::ids::{ArcId, IdTable, Vertex, rank_by_number};
+use super::parallels::Parallels;
 use super::pool::{Lent, Table};
 
 /// Hides the arcs of avoided edges, and those that lead to an avoided vertex. So a search that
@@ -15,11 +16,19 @@ pub(crate) struct Subgraph<'g, W> {
     pub(crate) whole: &'g Graph<W>,
     /// `None` rather than empty, so that most queries pay one predictable branch for it.
     pub(crate) avoided: Option<&'g Avoided>,
+    /// Given if parallel edges are merged, and the graph has any.
+    pub(crate) parallels: Option<&'g Parallels>,
 }
 
 impl<'g, W: Cost> Subgraph<'g, W> {
     pub(crate) fn all_of(whole: &'g Graph<W>) -> Self {
-        Self { whole, avoided: None }
+        Self { whole, avoided: None, parallels: None }
+    }
+
+    /// Hides each arc that has a lighter one beside it.
+    pub(crate) fn merging_parallels(self) -> Self {
+        let parallels = self.whole.parallels.get_or_init(|| Parallels::new(self.whole));
+        Self { parallels: Some(parallels).filter(|parallels| !parallels.is_empty()), ..self }
     }
 
     pub(crate) fn vertex_count(self) -> usize {
@@ -40,25 +49,32 @@ impl<'g, W: Cost> Subgraph<'g, W> {
         self.avoided.is_some_and(|avoided| avoided.has_vertex(self.whole.unsplit(vertex)))
     }
 
-    /// Returns whether a route may take `arc`, which may be seen from either of its ends.
+    /// Returns whether a route may take `arc` from the first of its `ends` to the second. The arc may be seen
+    /// from either end.
     #[inline(always)]
-    pub(crate) fn allows(self, arc: Arc<W>) -> bool {
-        match self.avoided {
-            Some(avoided) => !avoided.has_vertex(arc.to) && !avoided.has_edge(arc.edge),
-            None => true,
-        }
+    pub(crate) fn allows(self, ends: [Vertex; 2], arc: Arc<W>) -> bool {
+        let is_avoided =
+            |avoided: &Avoided| avoided.has_vertex(arc.to) || avoided.has_edge(arc.edge);
+        let is_merged =
+            |parallels: &Parallels| parallels.has_lighter(self.whole, ends, arc.edge, self.avoided);
+        !self.avoided.is_some_and(is_avoided) && !self.parallels.is_some_and(is_merged)
     }
 
     /// Returns the allowed arcs that leave `vertex`.
     #[inline(always)]
     pub(crate) fn arcs(self, vertex: Vertex) -> impl Iterator<Item = (ArcId, Arc<W>)> + 'g {
-        self.whole.arcs(vertex).filter(move |&(_, arc)| self.allows(arc))
+        self.whole.arcs(vertex).filter(move |&(_, arc)| self.allows([vertex, arc.to], arc))
     }
 
     /// Returns the allowed arcs that enter `vertex`. Each leads `to` its tail.
     #[inline(always)]
     pub(crate) fn arcs_into(self, vertex: Vertex) -> impl Iterator<Item = Arc<W>> + 'g {
-        self.whole.backward().row(vertex).iter().copied().filter(move |&arc| self.allows(arc))
+        self.whole
+            .backward()
+            .row(vertex)
+            .iter()
+            .copied()
+            .filter(move |&arc| self.allows([arc.to, vertex], arc))
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use crate::model::error::Error;
 
 /// The routes between two vertices, cheapest first, each found when it is asked for.
 ///
-/// Routes that differ only in a parallel edge are distinct. From a vertex to itself, the first is
+/// Routes that differ only in a parallel edge are distinct, unless those are [merged](crate::RouteQuery::merge_parallel). From a vertex to itself, the first is
 /// the empty one. Ties come in the same order on every run. An error or a stop comes as one `Err`,
 /// and then the iterator ends.
 #[doc(alias("k_shortest_paths", "KSP"))]

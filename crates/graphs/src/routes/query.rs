@@ -40,6 +40,7 @@ pub struct RouteQuery<'g, 'l, W> {
     pub(super) target: Vertex,
     pub(super) cutoff: Cutoff<W>,
     pub(super) hierarchy: Option<&'g Hierarchy>,
+    merges_parallels: bool,
     /// Borrowed, so that the query is `Copy`, but not for as long as the routes borrow the graph.
     limits: Option<&'l Limits>,
 }
@@ -71,7 +72,15 @@ impl<W: Cost> Graph<W> {
     #[doc(alias("query", "route"))]
     pub fn between(&self, source: Vertex, target: Vertex) -> RouteQuery<'_, '_, W> {
         let graph = Subgraph::all_of(self);
-        RouteQuery { graph, source, target, cutoff: Cutoff::NONE, hierarchy: None, limits: None }
+        RouteQuery {
+            graph,
+            source,
+            target,
+            cutoff: Cutoff::NONE,
+            hierarchy: None,
+            merges_parallels: false,
+            limits: None,
+        }
     }
 
     /// Returns the walks from `source` to `target`, cheapest first, by a lazy form of Eppstein's
@@ -136,6 +145,22 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
         self
     }
 
+    /// Keeps only the lightest of parallel edges that is not avoided, so that no list of vertices comes twice.
+    /// The first such query on a graph takes a pass over its edges.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let graph = graphs::Graph::directed(2, [(0, 1, 5), (0, 1, 3)])?;
+    /// assert_eq!(graph.between(0, 1).paths()?.count(), 2);
+    /// assert_eq!(graph.between(0, 1).merge_parallel().paths()?.count(), 1);
+    /// # Ok::<(), graphs::Error>(())
+    /// ```
+    #[doc(alias("simplify", "multigraph"))]
+    pub fn merge_parallel(self) -> Self {
+        Self { merges_parallels: true, ..self }
+    }
+
     /// Ends the list after the last route that costs at most this. That is a complete answer, where
     /// [`Limits::cost`](search_core::Limits::cost) gives a stop; and nothing further away is searched.
     pub fn max_cost(mut self, cost: W) -> Self {
@@ -188,8 +213,16 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
     /// # Ok::<(), graphs::Error>(())
     /// ```
     pub fn within<'l>(self, limits: &'l Limits) -> RouteQuery<'g, 'l, W> {
-        let Self { graph, source, target, cutoff, hierarchy, .. } = self;
-        RouteQuery { graph, source, target, cutoff, hierarchy, limits: Some(limits) }
+        let Self { graph, source, target, cutoff, hierarchy, merges_parallels, .. } = self;
+        RouteQuery {
+            graph,
+            source,
+            target,
+            cutoff,
+            hierarchy,
+            merges_parallels,
+            limits: Some(limits),
+        }
     }
 
     /// Returns a shortest route, which repeats no vertex, or `None` if there is none.
@@ -333,6 +366,9 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
             self.target = self.graph.whole.arrival(self.target);
         }
         self.graph.whole = self.graph.whole.split();
+        if self.merges_parallels {
+            self.graph = self.graph.merging_parallels();
+        }
         Ok(self)
     }
 

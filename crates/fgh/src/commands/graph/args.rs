@@ -48,6 +48,9 @@ pub(crate) struct RouteArgs {
     pub(super) max_stretch: Option<f64>,
     #[command(flatten)]
     pub(super) avoiding: Avoiding,
+    /// Keep only the cheapest of parallel edges, so that no list of vertices comes twice
+    #[arg(long)]
+    pub(super) merge_parallel: bool,
     #[command(flatten)]
     pub(super) preparation: Preparation,
     /// Leave out the vertices and edges

@@ -87,6 +87,9 @@ impl Router<'_> {
         if let Some(stretch) = self.request.args.max_stretch {
             query = query.max_stretch(stretch);
         }
+        if self.request.args.merge_parallel {
+            query = query.merge_parallel();
+        }
         query
     }
 

@@ -88,7 +88,7 @@ impl<W: Cost> SpurGraph<'_, W> {
     pub(super) fn allows(&self, vertex: Vertex, id: ArcId, arc: Arc<W>) -> bool {
         let is_banned = vertex == self.spur_vertex
             && (self.own_arc == Some(id) || self.banned_arcs.binary_search(&id).is_ok());
-        !is_banned && !self.root_path.contains(arc.to) && self.graph.allows(arc)
+        !is_banned && !self.root_path.contains(arc.to) && self.graph.allows([vertex, arc.to], arc)
     }
 
     /// Returns the arcs along a search's `trail`, which runs back to the spur vertex.
