@@ -21,6 +21,8 @@
 //! | Routes up to a cost, around closed roads, or that differ | The methods of [`RouteQuery`] |
 //! | Routes for many queries on one road network | [`Hierarchy`] |
 //! | Distances from one source, nearest first | [`Graph::distances`] |
+//! | The nearest of several sources or targets, for every vertex | [`Graph::distances_from`], [`Graph::distances_to`] |
+//! | A table of costs from origins to destinations | [`Graph::matrix`] |
 //! | Distances to one target, as a heuristic for [`search_core`] | [`ReverseDijkstra`] |
 //! | Distances under negative weights | [`spfa`], [`difference_constraints`] |
 //! | An order in which all edges lead forwards | [`topological_order`] |
@@ -30,7 +32,8 @@
 //! A query or a list takes limits through `within`, and reports reaching one as [`Error::Stopped`].
 //!
 //! The module `read` makes a graph from an edge list, a matrix, or a DIMACS, GraphML, Matrix Market or
-//! TNTP file. It needs the feature `read`, which is on by default.
+//! TNTP file. It needs the feature `read`, which is on by default. The feature `rayon` spreads a matrix over all
+//! threads.
 
 // Each module uses only those before it: `model`, `hierarchy`, and then any of `classic`, `distances`,
 // `routes` and `read`.
@@ -48,7 +51,8 @@ pub use classic::cycle::OrCycle;
 pub use classic::marriage::stable_marriage;
 pub use classic::spfa::{difference_constraints, spfa};
 pub use classic::topological::topological_order;
-pub use distances::{Distance, Distances};
+pub use distances::matrix::CostMatrix;
+pub use distances::nearest_first::{Distance, Distances};
 pub use hierarchy::error::{PrepareError, StoredHierarchyError};
 pub use hierarchy::handle::Hierarchy;
 pub use model::avoided::Avoided;

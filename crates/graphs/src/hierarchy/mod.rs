@@ -20,7 +20,8 @@
 //! - `links`: the result, laid out for searching. `build` makes it, and `file` stores it.
 //! - `climb`: Dijkstra's algorithm up the links.
 //! - `handle`: the public type, which holds those.
-//! - `path` answers for one pair of vertices, and `distances` for any vertex and one end.
+//! - `path` answers for one pair of vertices, `distances` for any vertex and one end, and `sweep` for
+//!   many of both.
 
 mod build;
 mod climb;
@@ -31,3 +32,4 @@ pub(crate) mod handle;
 pub(crate) mod length;
 mod links;
 pub(crate) mod path;
+pub(crate) mod sweep;

@@ -32,7 +32,7 @@ pub(crate) fn lightest<W: Cost>(mut arcs: impl Iterator<Item = (ArcId, Arc<W>)>)
 
 /// A row of arcs for each vertex.
 #[derive(Clone, Debug)]
-pub(super) struct Adjacency<W> {
+pub(crate) struct Adjacency<W> {
     /// The row of `v` is `arcs[starts[v]..starts[v + 1]]`.
     starts: Vec<ArcId>,
     arcs: Vec<Arc<W>>,
@@ -85,7 +85,7 @@ impl<W: Cost> Adjacency<W> {
         }
     }
 
-    pub(super) fn vertex_count(&self) -> usize {
+    pub(crate) fn vertex_count(&self) -> usize {
         self.starts.len() - 1
     }
 
@@ -132,7 +132,7 @@ impl<W: Cost> Adjacency<W> {
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, vertex: Vertex) -> &[Arc<W>] {
+    pub(crate) fn row(&self, vertex: Vertex) -> &[Arc<W>] {
         self.arcs_in(self.arc_ids(vertex))
     }
 
@@ -148,7 +148,7 @@ impl<W: Cost> Adjacency<W> {
 
     /// Starts to load the row of `vertex` into the cache.
     #[inline(always)]
-    pub(super) fn prefetch_row(&self, vertex: Vertex) {
+    pub(crate) fn prefetch_row(&self, vertex: Vertex) {
         if let Some(first) = self.arcs.get(self.starts[vertex as usize] as usize) {
             prefetch(first);
         }

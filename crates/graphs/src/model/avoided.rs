@@ -2,6 +2,7 @@
 
 use search_core::Cost;
 
+use super::adjacency::Arc;
 use super::error::Error;
 use super::graph::Graph;
 use super::ids::{EdgeId, Vertex};
@@ -57,6 +58,12 @@ impl Avoided {
     #[inline(always)]
     pub fn has_edge(&self, edge: EdgeId) -> bool {
         self.edges.contains(edge)
+    }
+
+    /// Returns whether an arc is of an avoided edge, or leads to an avoided vertex.
+    #[inline(always)]
+    pub(crate) fn bars<W>(&self, arc: &Arc<W>) -> bool {
+        self.has_vertex(arc.to) || self.has_edge(arc.edge)
     }
 
     /// Returns whether nothing is avoided.

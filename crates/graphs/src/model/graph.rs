@@ -7,7 +7,7 @@ use search_core::{Cost, Reversible, Space, Successors};
 
 use super::adjacency::{Adjacency, Arc};
 use super::error::Error;
-use super::ids::{ArcId, EdgeId, MAX_COUNT, Vertex, rank_by_number};
+use super::ids::{ArcId, Direction, EdgeId, MAX_COUNT, Vertex, rank_by_number};
 use super::parallels::Parallels;
 use super::pool::Pool;
 use super::zones::Zones;
@@ -146,6 +146,10 @@ impl<W: Cost> Graph<W> {
     #[inline(always)]
     pub(super) fn backward(&self) -> &Adjacency<W> {
         self.backward.as_ref().unwrap_or(&self.forward)
+    }
+
+    pub(crate) fn rows(&self, direction: Direction) -> &Adjacency<W> {
+        if direction == Direction::Forward { self.forward() } else { self.backward() }
     }
 
     /// Returns the arcs that leave `vertex`.

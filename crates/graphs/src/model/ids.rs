@@ -13,6 +13,19 @@ pub type EdgeId = u32;
 /// of an undirected edge, it identifies the direction in which the edge is taken.
 pub(crate) type ArcId = u32;
 
+/// Whether a search follows edges from their tails to their heads, or the other way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Forward,
+    Backward,
+}
+
+impl Direction {
+    pub(crate) fn opposite(self) -> Self {
+        if self == Self::Forward { Self::Backward } else { Self::Forward }
+    }
+}
+
 /// The most vertices, or arcs, that a graph may have. It leaves `u32::MAX` free to mean none.
 pub(crate) const MAX_COUNT: usize = u32::MAX as usize - 1;
 

@@ -53,8 +53,7 @@ impl<'g, W: Cost> Subgraph<'g, W> {
     /// from either end.
     #[inline(always)]
     pub(crate) fn allows(self, ends: [Vertex; 2], arc: Arc<W>) -> bool {
-        let is_avoided =
-            |avoided: &Avoided| avoided.has_vertex(arc.to) || avoided.has_edge(arc.edge);
+        let is_avoided = |avoided: &Avoided| avoided.bars(&arc);
         let is_merged =
             |parallels: &Parallels| parallels.has_lighter(self.whole, ends, arc.edge, self.avoided);
         !self.avoided.is_some_and(is_avoided) && !self.parallels.is_some_and(is_merged)

@@ -9,7 +9,7 @@ use search_core::Cost;
 use super::adjacency::Arc;
 use super::error::Error;
 use super::graph::Graph;
-use super::ids::{EdgeId, MAX_COUNT, Vertex};
+use super::ids::{Direction, EdgeId, MAX_COUNT, Vertex};
 
 /// How a graph relates to zones.
 #[derive(Clone, Debug)]
@@ -84,6 +84,11 @@ impl<W: Cost> Graph<W> {
     /// Returns the vertex of the split graph at which routes to `target` end.
     pub(crate) fn arrival(&self, target: Vertex) -> Vertex {
         if target < self.zone_count() { self.vertex_count() as Vertex + target } else { target }
+    }
+
+    /// Returns the vertex of the split graph at which a search from `end` begins.
+    pub(crate) fn start_of(&self, end: Vertex, direction: Direction) -> Vertex {
+        if direction == Direction::Forward { end } else { self.arrival(end) }
     }
 
     /// Returns the vertex that a vertex of this split graph stands for.
