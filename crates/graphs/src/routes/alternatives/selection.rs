@@ -30,10 +30,8 @@ impl<W: Cost> Candidate<W> {
 
 struct Kept<W> {
     route: Candidate<W>,
-    /// By edge rather than by arc, so that a road is shared even if it is taken the other way.
-    weights: HashMap<EdgeId, W>,
-    /// With each route that was kept before it.
-    overlaps: Vec<f64>,
+    /// With any route that is listed before it.
+    greatest_overlap: f64,
 }
 
 pub(super) struct Selection<'g, W> {
@@ -41,13 +39,16 @@ pub(super) struct Selection<'g, W> {
     max_overlap: f64,
     /// In the order in which they were found. The first is a shortest route.
     kept: Vec<Kept<W>>,
-    /// The bytes that the kept routes own, as a running total.
-    bytes: usize,
+    /// The kept routes that take each edge, with its weight their way. It is by edge rather than by arc, so that
+    /// a road is shared even if it is taken the other way.
+    takers: HashMap<EdgeId, Vec<(u32, W)>>,
+    /// How many arcs all kept routes have.
+    arcs: usize,
 }
 
 impl<'g, W: Cost> Selection<'g, W> {
     pub(super) fn new(graph: Subgraph<'g, W>, max_overlap: f64) -> Self {
-        Self { graph, max_overlap, kept: Vec::new(), bytes: 0 }
+        Self { graph, max_overlap, kept: Vec::new(), takers: HashMap::default(), arcs: 0 }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -55,7 +56,10 @@ impl<'g, W: Cost> Selection<'g, W> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.bytes + vec_bytes(&self.kept, 0)
+        // Lists that grow by doubling are half full at worst.
+        let for_each_arc = 2 * (size_of::<ArcId>() + size_of::<(u32, W)>());
+        let table = self.takers.capacity() * size_of::<(EdgeId, Vec<(u32, W)>)>();
+        self.arcs * for_each_arc + table + vec_bytes(&self.kept, 0)
     }
 
     /// Keeps `route` if it differs enough from all that are kept, and returns whether it does.
@@ -64,52 +68,53 @@ impl<'g, W: Cost> Selection<'g, W> {
             // Floats summed in another order may fall a little short of the shortest.
             route.cost = max_cost(route.cost, shortest.route.cost);
         }
-        let mut overlaps = Vec::new();
-        for other in &self.kept {
-            let overlap = self.overlap(&route, other);
-            if overlap > self.max_overlap || route.arcs == other.route.arcs {
-                return false;
-            }
-            overlaps.push(overlap);
+        let overlaps = self.overlaps(&route);
+        let is_too_alike = |(kept, &overlap): (&Kept<W>, &f64)| {
+            overlap > self.max_overlap || kept.route.arcs == route.arcs
+        };
+        if self.kept.iter().zip(&overlaps).any(is_too_alike) {
+            return false;
         }
-        let arcs = route.arcs.iter().map(|&arc| self.graph.arc(arc));
-        let weights: HashMap<_, _> = arcs.map(|arc| (arc.edge, arc.weight)).collect();
-        self.bytes += vec_bytes(&route.arcs, 0)
-            + weights.capacity() * size_of::<(EdgeId, W)>()
-            + vec_bytes(&overlaps, 0);
-        self.kept.push(Kept { route, weights, overlaps });
+        let mut greatest_overlap = 0.0;
+        for (kept, overlap) in self.kept.iter_mut().zip(overlaps) {
+            // Of two routes that tie, the one found later is listed later.
+            let is_cheaper = route.cost < kept.route.cost;
+            let of_later =
+                if is_cheaper { &mut kept.greatest_overlap } else { &mut greatest_overlap };
+            *of_later = overlap.max(*of_later);
+        }
+        for &arc in &route.arcs {
+            let arc = self.graph.arc(arc);
+            self.takers.entry(arc.edge).or_default().push((self.kept.len() as u32, arc.weight));
+        }
+        self.arcs += route.arcs.len();
+        self.kept.push(Kept { route, greatest_overlap });
         true
     }
 
-    /// Returns the cost that two routes share, over that of the cheaper; 0 if that one is free.
-    fn overlap(&self, route: &Candidate<W>, other: &Kept<W>) -> f64 {
-        let mut shared = 0.0;
+    /// Returns the cost that `route` shares with each kept one, over that of the cheaper; 0 if that is free.
+    fn overlaps(&self, route: &Candidate<W>) -> Vec<f64> {
+        let mut shared = vec![0.0; self.kept.len()];
         for &arc in &route.arcs {
             let arc = self.graph.arc(arc);
-            if let Some(&other_weight) = other.weights.get(&arc.edge) {
+            for &(other, other_weight) in self.takers.get(&arc.edge).into_iter().flatten() {
                 // An edge may have another weight the other way.
-                shared += min_cost(arc.weight, other_weight).to_f64();
+                shared[other as usize] += min_cost(arc.weight, other_weight).to_f64();
             }
         }
-        let cheaper = min_cost(route.cost, other.route.cost);
-        if cheaper == W::ZERO { 0.0 } else { f64::min(shared / cheaper.to_f64(), 1.0) }
+        for (shared, other) in shared.iter_mut().zip(&self.kept) {
+            let cheaper = min_cost(route.cost, other.route.cost);
+            *shared =
+                if cheaper == W::ZERO { 0.0 } else { f64::min(*shared / cheaper.to_f64(), 1.0) };
+        }
+        shared
     }
 
     /// Returns the routes in order of cost, each with its greatest overlap with one before it.
     pub(super) fn into_cheapest_first(self) -> Vec<(Candidate<W>, f64)> {
-        let mut greatest_overlaps = vec![0.0; self.kept.len()];
-        for (later, kept) in self.kept.iter().enumerate() {
-            for (earlier, &overlap) in kept.overlaps.iter().enumerate() {
-                // The sort below is stable, so of two that tie, the one found later is listed later.
-                let is_cheaper = kept.route.cost < self.kept[earlier].route.cost;
-                let listed_later = if is_cheaper { earlier } else { later };
-                greatest_overlaps[listed_later] =
-                    f64::max(greatest_overlaps[listed_later], overlap);
-            }
-        }
-        let routes = self.kept.into_iter().map(|kept| kept.route);
-        let mut routes = Vec::from_iter(routes.zip(greatest_overlaps));
-        // No valid cost is NaN.
+        let mut routes =
+            Vec::from_iter(self.kept.into_iter().map(|kept| (kept.route, kept.greatest_overlap)));
+        // The sort is stable, and no valid cost is NaN.
         routes.sort_by(|(a, _), (b, _)| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
         routes
     }
