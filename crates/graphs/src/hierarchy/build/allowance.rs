@@ -14,9 +14,14 @@ const SCANS_PER_ARC: u64 = 1000;
 /// A fraction of a second's work, which a small graph may take however dense it is.
 const MIN_SCANS: u64 = 20_000_000;
 
-/// On roads, the first priorities take a twentieth of the allowance or less. A graph whose degrees suggest that
-/// they would take more than a tenth is not begun.
-const FIRST_PRIORITIES_DIVISOR: u64 = 10;
+/// On roads, the first priorities take a twentieth of the allowance or less. A graph is not begun if its degrees, or
+/// a sample of its vertices, suggest that they would take more than an eighth.
+const FIRST_PRIORITIES_DIVISOR: u64 = 8;
+
+/// One vertex in so many is in the sample. It is a prime, so as not to pick one column of a lattice.
+pub(super) const SAMPLE_STRIDE: usize = 101;
+/// A sample that took less work than this proves little, and a small graph is soon given up anyway.
+const MIN_SAMPLE_SCANS: u64 = 100_000;
 
 /// A vertex with more links is a *hub*. It is not even tried, since it might need a shortcut for each pair of them.
 pub(super) const MAX_CONTRACTED_LINKS: usize = 500;
@@ -56,14 +61,20 @@ impl Allowance {
         if scans > self.max_scans { Err(PrepareError::TooDense) } else { Ok(()) }
     }
 
+    pub(super) fn check_sample(&self, scans: u64) -> Result<(), PrepareError> {
+        if scans < MIN_SAMPLE_SCANS {
+            return Ok(());
+        }
+        self.check(scans * SAMPLE_STRIDE as u64 * FIRST_PRIORITIES_DIVISOR)
+    }
+
     /// Leaves the work so far out of the first forecast.
     pub(super) fn begin_contracting(&mut self, scans: u64) {
         self.scans_at_last_forecast = scans;
     }
 
-    /// Gives up early if the vertices that are left would pass the allowance at the rate of the
-    /// latest ones. The rate rises as the graph grows denser, so that errs on the side of
-    /// continuing.
+    /// Gives up early if the vertices that are left would pass the allowance at twice the rate of the
+    /// latest ones. The rate rises several times over as the graph grows denser.
     pub(super) fn check_forecast(
         &mut self,
         scans: u64,
@@ -74,6 +85,6 @@ impl Allowance {
         }
         let latest = scans - self.scans_at_last_forecast;
         self.scans_at_last_forecast = scans;
-        self.check(scans + latest * (vertices_left / self.vertices_per_forecast) as u64)
+        self.check(scans + 2 * latest * (vertices_left / self.vertices_per_forecast) as u64)
     }
 }

@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use search_core::internal::memory::{self, binary_heap_bytes};
 use search_core::{Budget, Cost, StopReason};
 
-use super::allowance::{Allowance, MAX_CONTRACTED_LINKS};
+use super::allowance::{Allowance, MAX_CONTRACTED_LINKS, SAMPLE_STRIDE};
 use super::assemble;
 use super::overlay::{Overlay, OverlayLink, Ways};
 use super::skeleton::{Skeleton, SkeletonLink, SkeletonRow};
@@ -23,8 +23,9 @@ use crate::model::ids::Vertex;
 
 /// Priorities are whole numbers, in thousandths.
 const PRIORITY_UNIT: u64 = 1000;
-/// What each level beneath a vertex adds. It spreads the contraction evenly, which keeps climbs short.
-const PRIORITY_PER_LEVEL: u64 = 200;
+/// What each level beneath a vertex adds. It spreads the contraction evenly, which keeps climbs short. At 200, a
+/// lattice takes twice the work.
+const PRIORITY_PER_LEVEL: u64 = 300;
 /// What each of a vertex's arcs adds. A vertex with many arcs is expensive to evaluate, so it
 /// should be taken from the queue seldom.
 const PRIORITY_PER_ARC: u64 = 20;
@@ -112,7 +113,12 @@ impl<W: Cost> Contraction<W> {
     }
 
     fn run(&mut self, budget: &Budget) -> Result<(), PrepareError> {
-        for vertex in 0..self.overlay.vertex_count() as Vertex {
+        let vertices = 0..self.overlay.vertex_count() as Vertex;
+        for vertex in vertices.clone().step_by(SAMPLE_STRIDE) {
+            self.priority(vertex, budget)?;
+        }
+        self.allowance.check_sample(self.scans())?;
+        for vertex in vertices {
             let priority = self.priority(vertex, budget)?;
             self.queue.push(Reverse((priority, vertex)));
         }
