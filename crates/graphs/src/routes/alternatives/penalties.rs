@@ -25,6 +25,8 @@ struct PenalisedGraph<'g, W> {
     graph: Subgraph<'g, W>,
     /// For each edge, how many rounds have taken it or one parallel to it. It saturates.
     uses: Lent<Table<u8>>,
+    /// What an edge's weight is raised by, as a multiple of itself, for each number of uses.
+    surcharges: Box<[f64; 256]>,
     /// What an edge of zero weight is penalised as, since no factor would ever make it more
     /// expensive.
     typical_weight: f64,
@@ -44,7 +46,7 @@ impl<W: Cost> Space for PenalisedGraph<'_, W> {
             let uses = self.uses[arc.edge as usize];
             if uses > 0 {
                 let base = if arc.weight == W::ZERO { self.typical_weight } else { weight };
-                weight += base * (PENALTY_FACTOR.powi(uses.into()) - 1.0);
+                weight += base * self.surcharges[usize::from(uses)];
             }
             if arc.weight <= self.max_cost {
                 next.push((), arc.to, weight);
@@ -97,8 +99,9 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
             typical_weight = shortest.cost.to_f64() / shortest.arcs.len() as f64;
         }
         let uses = graph.whole.pool.zeros(graph.whole.edge_count());
+        let surcharges = Box::new(std::array::from_fn(|uses| PENALTY_FACTOR.powi(uses as i32) - 1.0));
         Self {
-            space: PenalisedGraph { graph, uses, typical_weight, max_cost },
+            space: PenalisedGraph { graph, uses, surcharges, typical_weight, max_cost },
             source,
             heuristic: TrueDistance { tree: RefCell::new(tree), max_cost },
             store: graph.whole.pool.lend(),

@@ -22,6 +22,10 @@ const DEFAULT_STRETCH: f64 = 1.25;
 /// candidate takes cost nearly seven times their weight.
 const MAX_FRUITLESS_ROUNDS: usize = 20;
 
+/// A search ends once it has kept this many routes. On a lattice, ever more qualify, and each must be compared
+/// with all before it.
+const MAX_ROUTES: usize = 1000;
+
 /// The result of [`RouteQuery::alternatives`].
 #[derive(Clone, Debug)]
 pub struct Alternatives<'g, W> {
@@ -54,7 +58,7 @@ pub struct Alternative<'g, W> {
 }
 
 impl<'g, W: Cost> RouteQuery<'g, '_, W> {
-    /// Finds up to `k` simple paths that differ from each other, of which the first is a shortest.
+    /// Finds up to `k` simple paths that differ from each other, but never more than 1,000. The first is a shortest.
     ///
     /// The *overlap* of two routes is the cost of the edges that they share, over the cost of the
     /// cheaper. No two overlap by more than `max_overlap`, and none passes the query's greatest
@@ -102,7 +106,7 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
             );
         }
         self.cutoff.max_stretch.get_or_insert(DEFAULT_STRETCH);
-        self.cutoff.max_routes = self.cutoff.max_routes.min(k);
+        self.cutoff.max_routes = self.cutoff.max_routes.min(k).min(MAX_ROUTES);
         let query = self.checked(RouteKind::SimplePath)?;
 
         let mut rounds = Rounds {
