@@ -34,10 +34,11 @@ impl Moves {
     #[inline(always)]
     pub(crate) fn tables(self) -> &'static StepTables {
         /// In the order of the variants.
-        static TABLES: [StepTables; 3] = [
+        static TABLES: [StepTables; 4] = [
             Moves::Four.tabulate(),
             Moves::Eight.tabulate(),
             Moves::EightCuttingCorners.tabulate(),
+            Moves::EightCuttingBetween.tabulate(),
         ];
         &TABLES[self as usize]
     }
@@ -101,7 +102,7 @@ impl Moves {
         }
         // Only a diagonal that has cut a corner has a wall beside it, which it may now turn around.
         let mut turns = 0;
-        if matches!(self, Self::EightCuttingCorners) {
+        if self.cuts_corners() {
             if !is_open(around, -dx, 0) {
                 turns |= step_towards(-dx, dy);
             }
@@ -123,7 +124,7 @@ impl Moves {
         let slanting = step_towards(dx + side_x, dy + side_y);
         match self {
             // The wall is alongside, and the path can cut across its end.
-            Self::EightCuttingCorners if !is_open(around, side_x, side_y) => slanting,
+            _ if self.cuts_corners() && !is_open(around, side_x, side_y) => slanting,
             // The wall was alongside the cell before, and the path has only now cleared it.
             Self::Four | Self::Eight if !is_open(around, side_x - dx, side_y - dy) => {
                 sideways | slanting

@@ -17,6 +17,8 @@ pub enum Moves {
     Eight,
     /// Also diagonally, where at least one cell beside the step is open.
     EightCuttingCorners,
+    /// Also diagonally, even between two walls, as in scikit-image and tcod.
+    EightCuttingBetween,
 }
 
 /// Returns whether the cell at an offset from the middle is open.
@@ -38,7 +40,14 @@ impl Moves {
             Self::Four => false,
             Self::Eight => is_open(around, dx, 0) && is_open(around, 0, dy),
             Self::EightCuttingCorners => is_open(around, dx, 0) || is_open(around, 0, dy),
+            Self::EightCuttingBetween => true,
         }
+    }
+
+    /// Returns whether a diagonal step may pass a wall.
+    #[inline(always)]
+    pub(crate) const fn cuts_corners(self) -> bool {
+        matches!(self, Self::EightCuttingCorners | Self::EightCuttingBetween)
     }
 
     /// Returns how many cells lie on some shortest path over an offset without walls. They fill a

@@ -1,7 +1,8 @@
 //! Connected regions, by union-find over *runs*: the stretches of open cells in each row.
 //!
-//! Every rule of moves connects the same cells, since a diagonal step has an open cell beside it.
-//! So it is enough to join each run to those above it with which it shares a column.
+//! A diagonal step with an open cell beside it connects nothing that straight steps do not. So it is enough
+//! to join each run to those above it with which it shares a column, or, where steps may cut between two
+//! walls, a corner.
 
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ use super::allocation::{try_push, try_with_capacity};
 use super::cell::{Cell, Point};
 use super::error::Error;
 use super::grid::Grid;
+use super::moves::Moves;
 
 /// Which open cells of a grid can reach each other, as of when this was made.
 ///
@@ -75,15 +77,16 @@ fn push_runs(grid: &Grid, y: usize, runs: &mut Vec<Run>) {
     }
 }
 
-/// Joins each run of a row to those that it touches in the row above, in one pass along both.
-fn join_rows(runs: &mut [Run], mut above: Range<usize>, row: Range<usize>) {
+/// Joins each run of a row to those that it touches in the row above, in one pass along both. A run reaches
+/// so many cells beyond its ends.
+fn join_rows(runs: &mut [Run], mut above: Range<usize>, row: Range<usize>, reach: u16) {
     for run in row {
         let Run { start, end, .. } = runs[run];
-        while !above.is_empty() && runs[above.start].end <= start {
+        while !above.is_empty() && runs[above.start].end + reach <= start {
             above.start += 1;
         }
         for other in above.clone() {
-            if runs[other].start >= end {
+            if runs[other].start >= end + reach {
                 break;
             }
             union(runs, run, other);
@@ -138,11 +141,12 @@ impl Regions {
         let mut runs = try_with_capacity(run_count)?;
         let mut row_starts = try_with_capacity(grid.height() as usize + 1)?;
         row_starts.push(0);
+        let reach = u16::from(grid.moves() == Moves::EightCuttingBetween);
         let mut above = 0..0;
         for y in 0..grid.height() as usize {
             push_runs(grid, y, &mut runs);
             let row = above.end..runs.len();
-            join_rows(&mut runs, above, row.clone());
+            join_rows(&mut runs, above, row.clone(), reach);
             row_starts.push(row.end as u32);
             above = row;
         }

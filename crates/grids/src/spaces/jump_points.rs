@@ -13,7 +13,7 @@
 //! goal wait. Sturtevant and Rabin bound jumps likewise, by their length.
 //!
 //! The rule of moves is passed to every function, though the grid knows it. That makes it a
-//! constant in each of three inlined copies of an expansion.
+//! constant in each of four inlined copies of an expansion.
 
 use search_core::Space;
 
@@ -76,7 +76,7 @@ pub(super) fn is_major_jump_point(
     major: Heading,
     around: impl FnOnce() -> Neighbourhood,
 ) -> bool {
-    moves == Moves::EightCuttingCorners && is_jump_point(moves, major, around())
+    moves.cuts_corners() && is_jump_point(moves, major, around())
 }
 
 /// Returns whether a major line ends at `cell`, which follows `previous`, because it is long and

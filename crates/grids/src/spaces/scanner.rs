@@ -30,7 +30,7 @@ impl<'a> ScannedJumps<'a> {
         // The two cells beside a diagonal step are the first of the minor lines just scanned.
         let [first, second] = minor_steps;
         let has_room = match moves {
-            Moves::Four => true,
+            Moves::Four | Moves::EightCuttingBetween => true,
             Moves::Eight => first.min(second) > 0,
             Moves::EightCuttingCorners => (first | second) > 0,
         };
@@ -61,7 +61,7 @@ impl<'a> ScannedJumps<'a> {
         cost: u64,
         next: &mut impl Successors<Self>,
     ) -> u32 {
-        let jump = self.grid.planes.scan(cell, heading, moves == Moves::EightCuttingCorners);
+        let jump = self.grid.planes.scan(cell, heading, moves.cuts_corners());
         let steps = match self.goals.ahead(cell, heading, jump.steps) {
             Some(steps_to_goal) => steps_to_goal,
             None if jump.is_to_jump_point => jump.steps,
@@ -123,6 +123,7 @@ impl Space for ScannedJumps<'_> {
             Moves::Four => self.expand(Moves::Four, cell, next),
             Moves::Eight => self.expand(Moves::Eight, cell, next),
             Moves::EightCuttingCorners => self.expand(Moves::EightCuttingCorners, cell, next),
+            Moves::EightCuttingBetween => self.expand(Moves::EightCuttingBetween, cell, next),
         }
     }
 }

@@ -186,6 +186,7 @@ impl<P: Fn(usize)> Space for StoredJumps<'_, P> {
             Moves::Four => self.expand(Moves::Four, cell, next),
             Moves::Eight => self.expand(Moves::Eight, cell, next),
             Moves::EightCuttingCorners => self.expand(Moves::EightCuttingCorners, cell, next),
+            Moves::EightCuttingBetween => self.expand(Moves::EightCuttingBetween, cell, next),
         }
     }
 }

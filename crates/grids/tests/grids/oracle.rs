@@ -6,7 +6,8 @@ use std::collections::{BinaryHeap, HashMap};
 use fastrand::Rng;
 use grids::{Algorithm, Grid, Moves, Outcome, Point};
 
-pub(crate) const RULES: [Moves; 3] = [Moves::Four, Moves::Eight, Moves::EightCuttingCorners];
+pub(crate) const RULES: [Moves; 4] =
+    [Moves::Four, Moves::Eight, Moves::EightCuttingCorners, Moves::EightCuttingBetween];
 
 /// The first three suit every rule.
 pub(crate) const ALGORITHMS: [Algorithm; 5] = [
@@ -28,7 +29,7 @@ pub(crate) fn assert_close(found: f64, expected: f64) {
 pub(crate) fn models(count: u64) -> impl Iterator<Item = (Model, Rng)> {
     (0..count).map(|seed| {
         let mut rng = Rng::with_seed(seed);
-        (Model::random(&mut rng, RULES[seed as usize % 3]), rng)
+        (Model::random(&mut rng, RULES[seed as usize % RULES.len()]), rng)
     })
 }
 
@@ -105,6 +106,7 @@ impl Model {
             (0, 1, _) | (1, 0, _) => 1.0,
             (1, 1, Moves::Eight) if beside == [true; 2] => 2f64.sqrt(),
             (1, 1, Moves::EightCuttingCorners) if beside != [false; 2] => 2f64.sqrt(),
+            (1, 1, Moves::EightCuttingBetween) => 2f64.sqrt(),
             _ => return None,
         };
         (self.cost(to) > 0).then(|| length * f64::from(self.cost(to)))

@@ -61,7 +61,7 @@ fn paths_among_pillars_are_shortest_however_often_the_search_is_stopped() {
         let spacing = rng.u32(5..40);
         let cost = |x, y| u16::from(is_open_among_pillars(Point { x, y }, SIDE, spacing));
         let rows = (0..SIDE).map(|y| (0..SIDE).map(|x| cost(x, y)).collect()).collect();
-        let model = Model { rows, moves: RULES[seed as usize % 3] };
+        let model = Model { rows, moves: RULES[seed as usize % RULES.len()] };
         let grid = model.grid();
         let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         let start = model.open_points(rng, 1)[0];
@@ -90,9 +90,9 @@ fn stored_jumps_cross_wide_open_maps() {
     const SIDE: u32 = 300;
     for seed in 0..12 {
         let rng = &mut Rng::with_seed(seed);
-        let walls = [0.0001, 0.001, 0.003, 0.01][seed as usize % 4];
+        let walls = [0.0001, 0.001, 0.003, 0.01][seed as usize / 3];
         let rows = (0..SIDE).map(|_| (0..SIDE).map(|_| u16::from(rng.f64() >= walls)).collect());
-        let model = Model { rows: rows.collect(), moves: RULES[seed as usize % 3] };
+        let model = Model { rows: rows.collect(), moves: RULES[seed as usize % RULES.len()] };
         let grid = model.grid();
         let prepared = Prepared::build_shared(grid.clone(), &Limits::new()).unwrap();
         let start = model.points().find(|&point| model.cost(point) > 0).unwrap();

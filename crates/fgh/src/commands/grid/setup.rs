@@ -54,6 +54,9 @@ pub(super) struct Setup {
     /// A diagonal step needs only one open cell beside it
     #[arg(long)]
     cut_corners: bool,
+    /// A diagonal step may pass even between two walls
+    #[arg(long)]
+    cut_between: bool,
     /// How to search; each gives a shortest path. bfs and bidirectional need --moves 4
     #[arg(long, default_value = "auto", ignore_case = true)]
     algorithm: Algorithm,
@@ -125,7 +128,9 @@ impl Setup {
     fn moves(&self) -> Result<Moves> {
         match self.moves {
             Connectivity::Four if self.cut_corners => bail!("--cut-corners needs --moves 8"),
+            Connectivity::Four if self.cut_between => bail!("--cut-between needs --moves 8"),
             Connectivity::Four => Ok(Moves::Four),
+            Connectivity::Eight if self.cut_between => Ok(Moves::EightCuttingBetween),
             Connectivity::Eight if self.cut_corners => Ok(Moves::EightCuttingCorners),
             Connectivity::Eight => Ok(Moves::Eight),
         }

@@ -99,7 +99,8 @@ impl<'g, W: Cost> PenalisedSearch<'g, W> {
             typical_weight = shortest.cost.to_f64() / shortest.arcs.len() as f64;
         }
         let uses = graph.whole.pool.zeros(graph.whole.edge_count());
-        let surcharges = Box::new(std::array::from_fn(|uses| PENALTY_FACTOR.powi(uses as i32) - 1.0));
+        let surcharges =
+            Box::new(std::array::from_fn(|uses| PENALTY_FACTOR.powi(uses as i32) - 1.0));
         Self {
             space: PenalisedGraph { graph, uses, surcharges, typical_weight, max_cost },
             source,
