@@ -38,23 +38,23 @@ impl<C: Cost> Ord for WideEntry<C> {
 /// From the top: 64 bits of f, 32 of h and 32 of the node. One comparison orders all three, where a
 /// struct would take a branch for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(u128);
+pub(super) struct Entry(u128);
 
 impl Entry {
     #[inline(always)]
-    fn new<C: Cost>(f: C, h: C, node: NodeId) -> Self {
+    pub(super) fn new<C: Cost>(f: C, h: C, node: NodeId) -> Self {
         // h only breaks ties, so an `f32` is exact enough. Without a sign, it sorts as its bits do.
         let h_bits = (h.to_f64() as f32).abs().to_bits();
         Self(u128::from(f.key()) << 64 | u128::from(h_bits) << 32 | u128::from(node))
     }
 
     #[inline(always)]
-    fn f_key(self) -> u64 {
+    pub(super) fn f_key(self) -> u64 {
         (self.0 >> 64) as u64
     }
 
     #[inline(always)]
-    fn node(self) -> NodeId {
+    pub(super) fn node(self) -> NodeId {
         self.0 as NodeId
     }
 }
@@ -76,7 +76,22 @@ impl<C: Cost> HeapQueue<C> {
 
     #[inline(always)]
     pub(super) fn least_key(&self) -> Option<u64> {
-        self.heap.peek().map(|Reverse(entry)| entry.f_key())
+        self.least_entry().map(Entry::f_key)
+    }
+
+    #[inline(always)]
+    pub(super) fn least_entry(&self) -> Option<Entry> {
+        self.heap.peek().map(|&Reverse(entry)| entry)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_entry(&mut self, entry: Entry) {
+        self.heap.push(Reverse(entry));
+    }
+
+    #[inline(always)]
+    pub(super) fn pop_entry(&mut self) -> Option<Entry> {
+        self.heap.pop().map(|Reverse(entry)| entry)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -95,7 +110,7 @@ impl<C: Cost> Queue<C> for HeapQueue<C> {
     #[inline(always)]
     fn push(&mut self, f: C, h: C, node: NodeId) {
         if C::PRIMITIVE {
-            self.heap.push(Reverse(Entry::new(f, h, node)));
+            self.push_entry(Entry::new(f, h, node));
         } else {
             self.wide_heap.get_or_insert_default().push(Reverse(WideEntry { f, h, node }));
         }
@@ -107,7 +122,7 @@ impl<C: Cost> Queue<C> for HeapQueue<C> {
             let Reverse(entry) = self.wide_heap.as_mut()?.pop()?;
             return Some((entry.f, entry.node));
         }
-        let Reverse(entry) = self.heap.pop()?;
+        let entry = self.pop_entry()?;
         Some((C::from_key(entry.f_key()), entry.node()))
     }
 

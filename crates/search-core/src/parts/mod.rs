@@ -6,7 +6,7 @@
 //!
 //! | Trait | In the literature | Default | Others |
 //! | --- | --- | --- | --- |
-//! | [`Queue`] | the open list | [`AdaptiveQueue`] | [`HeapQueue`] |
+//! | [`Queue`] | the open list | [`AdaptiveQueue`] | [`HeapQueue`], [`CalendarQueue`] |
 //! | [`Store`] | the closed list, with g-values and parents | [`HashedStore`] | [`TreeStore`] |
 //! | [`StateSet`] | the visited set | [`HashedSet`] | [`RankedSet`] |
 //!
@@ -15,6 +15,7 @@
 
 mod arena;
 mod bucket_queue;
+mod calendar_queue;
 mod hash_table;
 mod hashed_set;
 mod hashed_store;
@@ -34,6 +35,7 @@ mod tree_store;
 
 pub(crate) use arena::Arena;
 pub use bucket_queue::AdaptiveQueue;
+pub use calendar_queue::CalendarQueue;
 pub use hashed_set::HashedSet;
 pub use hashed_store::HashedStore;
 pub use heap_queue::HeapQueue;

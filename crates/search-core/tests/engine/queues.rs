@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use search_core::parts::{AdaptiveQueue, HeapQueue, Queue};
+use search_core::parts::{AdaptiveQueue, CalendarQueue, HeapQueue, Queue};
 
 #[test]
 fn pops_come_in_order_of_f() {
@@ -27,6 +27,38 @@ fn pops_come_in_order_of_f() {
             }
         }
         assert!(model.is_empty());
+    }
+}
+
+#[test]
+fn a_calendar_pops_as_a_heap_does_while_its_keys_speed_up_and_slow_down() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut calendar = CalendarQueue::<f64>::default();
+    let mut heap = HeapQueue::<f64>::default();
+    for push_percent in [51, 55, 90] {
+        calendar.clear();
+        heap.clear();
+        let mut last_f: f64 = 0.0;
+        let mut spread = 1.0;
+        for node in 0..200_000 {
+            if node % 20_000 == 0 {
+                spread = [0.0, 1e-9, 1.0, 1e9][rng.usize(..4)];
+            }
+            // The end of each round drains the queues.
+            if node < 120_000 && rng.u8(..100) < push_percent {
+                let f = (last_f + spread * (rng.f64() - 0.01)).max(0.0);
+                let h = f64::from(rng.u8(..3));
+                let forecast = calendar.bytes(1);
+                calendar.push(f, h, node);
+                heap.push(f, h, node);
+                assert!(calendar.bytes(0) <= forecast);
+            } else {
+                let max_f = if rng.bool() { last_f } else { f64::INFINITY };
+                let popped = heap.pop_within(max_f);
+                assert_eq!(calendar.pop_within(max_f), popped);
+                last_f = popped.map_or(last_f, |(f, _)| f);
+            }
+        }
     }
 }
 
