@@ -27,13 +27,14 @@ mod spaces;
 
 pub use distances::field::DistanceField;
 pub use model::cell::Point;
+pub use model::costs::Step;
 pub use model::error::Error;
 pub use model::grid::Grid;
 pub use model::moves::Moves;
 pub use model::path::Path;
 pub use model::regions::Regions;
 pub use query::algorithm::Algorithm;
+pub use query::engine::Outcome;
 pub use query::finder::Finder;
 pub use query::map::{AsMap, LazyRegions, Map, Prepared};
 pub use query::search::{OwnedSearch, Search};
-pub use query::state::Outcome;

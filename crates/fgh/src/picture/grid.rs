@@ -1,11 +1,11 @@
-//! A grid with the cells that a search expanded, under its path.
+//! A grid with the cells that a search expanded, under its path; or with a cost surface.
 //!
 //! The figure is drawn in cells and then scaled. So a mark that should keep its size on the screen
 //! is divided by the scale.
 
 use anyhow::Result;
 use base64::Engine;
-use grids::{Grid, Path, Point};
+use grids::{DistanceField, Grid, Path, Point};
 use itertools::Itertools;
 use svg::node::element::{self, Circle, Group, Image, Polyline};
 
@@ -60,6 +60,15 @@ pub(crate) struct Canvas<'g> {
 
 impl<'g> Canvas<'g> {
     pub(crate) fn new(grid: &'g Grid) -> Self {
+        Self::shaded(grid, OPEN, |cell| grid.cost(cell).filter(|_| grid.is_open(cell)))
+    }
+
+    pub(crate) fn of_surface(grid: &'g Grid, field: &DistanceField) -> Self {
+        Self::shaded(grid, EXPANDED, |cell| field.distance(cell))
+    }
+
+    /// Paints the cells that have a `cost` in the shades of one `colour`.
+    fn shaded(grid: &'g Grid, colour: u8, cost: impl Fn(Point) -> Option<f64>) -> Self {
         let cells_per_pixel = grid.width().max(grid.height()).div_ceil(MAX_IMAGE_SIDE);
         let columns = grid.width().div_ceil(cells_per_pixel);
         let rows = grid.height().div_ceil(cells_per_pixel);
@@ -67,11 +76,15 @@ impl<'g> Canvas<'g> {
         let top_lefts = (0..rows)
             .cartesian_product(0..columns)
             .map(|(row, column)| Point::new(column * cells_per_pixel, row * cells_per_pixel));
-        let cost = |cell| grid.cost(cell).unwrap_or(1);
-        let shades = shades_by_cost(top_lefts.clone().filter(|&cell| grid.is_open(cell)).map(cost));
+        let limits = shade_limits(top_lefts.clone().filter_map(&cost).dedup().collect());
         for cell in top_lefts {
-            let shade = shades[usize::from(cost(cell))];
-            pixels.push(if grid.is_open(cell) { shade * COLOURS + OPEN } else { WALL });
+            pixels.push(match cost(cell) {
+                Some(cost) => {
+                    limits.partition_point(|&limit| limit < cost) as u8 * COLOURS + colour
+                }
+                None if grid.is_open(cell) => OPEN,
+                None => WALL,
+            });
         }
         Self { grid, cells_per_pixel, columns, rows, pixels, dots: Vec::new() }
     }
@@ -112,8 +125,6 @@ impl<'g> Canvas<'g> {
         }
         marks = marks.add(end_mark(start, WHITE, scale));
 
-        let content =
-            Group::new().set("transform", format!("scale({scale})")).add(self.image()?).add(marks);
         let mut notes = vec![format!("blue: {} expanded", counted(expanded, "cell"))];
         if !self.grid.is_uniform() {
             notes.push("darker cells cost more".to_owned());
@@ -124,6 +135,22 @@ impl<'g> Canvas<'g> {
         if nearest.is_some() {
             notes.push("amber: the nearest cell that can be reached".to_owned());
         }
+        self.with_marks(marks, notes)
+    }
+
+    /// Returns the figure of a cost surface.
+    pub(crate) fn surface(&self, sources: &[Point]) -> Result<Figure> {
+        let mut marks = Group::new().set("transform", "translate(0.5 0.5)");
+        for &source in sources.iter().take(MAX_GOAL_MARKS) {
+            marks = marks.add(end_mark(source, WHITE, self.scale()));
+        }
+        self.with_marks(marks, vec!["blue: the cells reached; darker ones cost more".to_owned()])
+    }
+
+    fn with_marks(&self, marks: Group, notes: Vec<String>) -> Result<Figure> {
+        let scale = self.scale();
+        let content =
+            Group::new().set("transform", format!("scale({scale})")).add(self.image()?).add(marks);
         Ok(Figure {
             content: content.into(),
             width: f64::from(self.grid.width()) * scale,
@@ -145,7 +172,8 @@ impl<'g> Canvas<'g> {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, self.columns, self.rows);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette(if self.grid.is_uniform() { 1 } else { SHADES }));
+        let is_shaded = self.pixels.iter().any(|&pixel| pixel >= COLOURS);
+        encoder.set_palette(palette(if is_shaded { SHADES } else { 1 }));
         // Filters subtract neighbouring values, which means nothing for indices into a palette.
         encoder.set_filter(png::Filter::NoFilter);
         encoder.write_header()?.write_image_data(&self.pixels)?;
@@ -158,22 +186,14 @@ impl<'g> Canvas<'g> {
     }
 }
 
-/// Returns the shade of every cost, by its rank among those that occur. By its size, a few very
-/// expensive cells would leave all the others one shade.
-fn shades_by_cost(costs: impl Iterator<Item = u16>) -> Vec<u8> {
-    let mut occurs = vec![false; usize::from(u16::MAX) + 1];
-    // A cost of 1 is always the lightest, as on a map without costs.
-    occurs[1] = true;
-    for cost in costs {
-        occurs[usize::from(cost)] = true;
-    }
-    let ranked: Vec<_> = occurs.iter().positions(|&occurs| occurs).collect();
-    let highest_rank = (ranked.len() - 1).max(1);
-    let mut shades = vec![0; occurs.len()];
-    for (rank, &cost) in ranked.iter().enumerate() {
-        shades[cost] = (rank * usize::from(SHADES - 1)).div_ceil(highest_rank) as u8;
-    }
-    shades
+/// Returns the greatest cost of each shade but the darkest. Shades go by a cost's rank among those that occur. By
+/// its size, a few very expensive cells would leave all the others one shade.
+fn shade_limits(mut costs: Vec<f64>) -> Vec<f64> {
+    costs.sort_unstable_by(f64::total_cmp);
+    costs.dedup();
+    let Some(highest_rank) = costs.len().checked_sub(1) else { return costs };
+    let steps = usize::from(SHADES - 1);
+    (0..steps).map(|shade| costs[shade * highest_rank / steps]).collect()
 }
 
 fn palette(shades: u8) -> Vec<u8> {

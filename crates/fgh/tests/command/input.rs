@@ -97,8 +97,6 @@ fn files_as_people_have_them_are_answered_or_refused() {
     for folder in ["files", "misread"] {
         for line in read_data(&format!("{folder}/expected.jsonl")).lines() {
             let case: Value = line.parse().unwrap();
-            // Cells have whole costs only.
-            let has_fractions = case["file"] == "fractional-costs-a.csv";
             let file = quoted(&format!("{folder}/{}", case["file"].as_str().unwrap()));
             let words = case["args"].as_array().unwrap().iter();
             let words = Vec::from_iter(words.map(|word| format!("'{}'", word.as_str().unwrap())));
@@ -106,9 +104,9 @@ fn files_as_people_have_them_are_answered_or_refused() {
             let expected = case["costs"].as_array().unwrap().iter().map(Value::as_f64);
             let is_right = run.column("cost").iter().map(Value::as_f64).eq(expected)
                 && !run.stderr.contains("warning");
-            let remedies = [" --", "export", "row by row", "give the picture", "whole cost"];
+            let remedies = [" --", "export", "row by row", "give the picture"];
             let names_remedy = remedies.iter().any(|remedy| run.stderr.contains(remedy));
-            let may_refuse = case["accept"] != "answer" || has_fractions;
+            let may_refuse = case["accept"] != "answer";
             let is_accepted = is_right || (may_refuse && run.code == 2 && names_remedy);
             assert!(is_accepted, "{}\n{}{}", run.line, run.stdout, run.stderr);
             checked += 1;

@@ -1,7 +1,7 @@
 //! Landmarks for cells with costs: ALT in its directed form (Goldberg and Harrelson, "Computing the
 //! shortest path: A* search meets graph theory", SODA 2005).
 //!
-//! A step costs what the cell that it enters does, so the cost of a path depends on its direction,
+//! A step may cost what the cell that it enters does, so the cost of a path depends on its direction,
 //! and the absolute difference of the [plain landmarks](super::landmarks) could overestimate. The
 //! triangle inequality still gives two bounds for each landmark L:
 //!
@@ -12,10 +12,10 @@
 //!
 //! With the distances *to* L negated, both read "a *potential* at the goal, less that at the cell".
 
-use search_core::internal::BudgetHooks;
 use search_core::internal::memory::HugeArray;
+use search_core::internal::{BudgetHooks, max_cost};
 use search_core::parts::AdaptiveQueue;
-use search_core::{Budget, Heuristic, Problem, StopReason};
+use search_core::{Budget, Heuristic, Problem, StopReason, prefetch};
 
 use super::lines::{CacheLine, LINE_LEN, MAX_ENTRY, bits_beyond_entry, largest_of};
 use crate::model::cell::Cell;
@@ -26,6 +26,7 @@ use crate::model::strips::Strips;
 use crate::parts::distance_store::DistanceStore;
 use crate::parts::goals::Goals;
 use crate::spaces::coarse_steps::{CoarseSteps, Direction, Scale};
+use crate::spaces::terrain::CheapestWay;
 
 /// Each landmark has two potentials in a cell's cache line.
 const LANDMARKS: usize = LINE_LEN / 2;
@@ -33,18 +34,18 @@ const LANDMARKS: usize = LINE_LEN / 2;
 /// No landmark after the first is placed on a cell that costs more than this many times the mean.
 /// The cells of an expensive patch are far from everything, even each other, and would attract
 /// every landmark.
-const MAX_COST_OVER_MEAN: u64 = 4;
+const MAX_COST_OVER_MEAN: f64 = 4.0;
 
-/// No estimate is above this, so that the engine never mistakes one for infinity.
-const MAX_ESTIMATE: u64 = u64::MAX / 2;
+/// A typical cell costs from 1 to 2^this in the unit that the scale is made for. Beyond that, the scale is changed.
+const MAX_TYPICAL_BITS: i32 = 4;
 
 #[derive(Debug)]
 pub(crate) struct DirectedLandmarks {
     /// By [`Strips::index`]: the distance from each landmark, and then minus that to each. Outside
     /// the largest region they are zero, which gives a bound of zero.
     potentials: HugeArray<CacheLine>,
-    /// The exact cost that a potential of 1 stands for.
-    unit: u64,
+    /// The exact length that a potential of 1 stands for.
+    unit: f64,
 }
 
 impl DirectedLandmarks {
@@ -60,20 +61,21 @@ impl DirectedLandmarks {
         let largest = regions.largest();
         let region_cells = || largest.clone();
         let Some(mut landmark) = region_cells().next() else {
-            return Ok(Self { potentials, unit: 0 });
+            return Ok(Self { potentials, unit: 0.0 });
         };
 
+        let cost = |cell| grid.cost_of(cell);
         let mut flood = CoarseFlood::new(grid, budget)?;
+        let typical_bits = mean_exponent(region_cells().map(|cell| cost(cell) / grid.cost_unit()));
+        flood.scale = flood.scale.coarser(typical_bits - typical_bits.clamp(0, MAX_TYPICAL_BITS));
         flood.run(landmark, Direction::FromSource, budget)?;
         let radius = region_cells().map(|cell| flood.distance(cell)).max().unwrap_or(0);
         // Hardly any two cells are more than twice as far apart as the farthest is from this one.
-        let max_dropped_bits = (MAX_ESTIMATE / MAX_ENTRY / flood.scale.unit()).ilog2();
-        let dropped_bits = bits_beyond_entry(2 * radius).min(max_dropped_bits);
-        flood.scale = flood.scale.coarser(dropped_bits);
+        let dropped_bits = bits_beyond_entry(2 * radius);
+        flood.scale = flood.scale.coarser(dropped_bits as i32);
 
-        let cost = |cell| u64::from(grid.entry_cost(cell));
-        let total_cost: u64 = region_cells().map(cost).sum();
-        let max_landmark_cost = MAX_COST_OVER_MEAN * total_cost / region_cells().count() as u64;
+        let total_cost: f64 = region_cells().map(cost).sum();
+        let max_landmark_cost = MAX_COST_OVER_MEAN * total_cost / region_cells().count() as f64;
 
         let table = &mut *potentials;
         let strips = Strips::of(grid);
@@ -98,7 +100,7 @@ impl DirectedLandmarks {
                 }
             }
         }
-        Ok(Self { potentials, unit: flood.scale.unit() })
+        Ok(Self { potentials, unit: flood.scale.unit })
     }
 
     /// Returns the heuristic for a query whose start is in the region of its `goals`.
@@ -111,8 +113,28 @@ impl DirectedLandmarks {
                 *least = least.min(potential);
             }
         }
-        DirectedHeuristic { potentials: &self.potentials, unit: self.unit, strips, goals, at_goals }
+        let without_walls = CheapestWay::new(grid, goals);
+        DirectedHeuristic {
+            potentials: &self.potentials,
+            unit: self.unit,
+            strips,
+            without_walls,
+            at_goals,
+        }
     }
+}
+
+/// Returns the mean binary exponent of the costs that are not zero. Unlike their mean, it is not ruled by a few
+/// huge ones.
+fn mean_exponent(costs: impl Iterator<Item = f64>) -> i32 {
+    let mut sum = 0.0;
+    let mut count = 0.0;
+    for cost in costs.filter(|&cost| cost > 0.0) {
+        sum += cost.log2();
+        count += 1.0;
+    }
+    // With no such cost this is NaN, which converts to 0.
+    (sum / count).floor() as i32
 }
 
 /// Dijkstra's algorithm over coarse steps. It keeps its memory from one run to the next.
@@ -129,7 +151,7 @@ impl<'g> CoarseFlood<'g> {
             return Err(StopReason::Memory);
         }
         let store = DistanceStore::new(grid)?;
-        Ok(Self { grid, scale: Scale::finest(grid.moves()), store, open: AdaptiveQueue::default() })
+        Ok(Self { grid, scale: Scale::of(grid), store, open: AdaptiveQueue::default() })
     }
 
     fn run(
@@ -163,24 +185,29 @@ impl<'g> CoarseFlood<'g> {
     }
 }
 
-/// The best of the landmarks' bounds and the distance without walls or costs. It is consistent.
+/// The best of the landmarks' bounds and the cheapest way without walls. It is consistent.
 pub(crate) struct DirectedHeuristic<'a> {
     potentials: &'a [CacheLine],
-    unit: u64,
+    unit: f64,
     strips: Strips,
-    goals: &'a Goals,
+    without_walls: CheapestWay<'a>,
     at_goals: CacheLine,
 }
 
 impl Heuristic<Cell, ()> for DirectedHeuristic<'_> {
-    type Cost = u64;
+    type Cost = f64;
     type Memo = ();
 
     #[inline(always)]
-    fn evaluate(&self, cell: &Cell) -> (u64, ()) {
-        let at_cell = &self.potentials[self.strips.index(*cell)];
+    fn evaluate(&self, cell: &Cell) -> (f64, ()) {
+        let index = self.strips.index(*cell);
+        // The neighbours are estimated when this cell is expanded, and their lines have arrived by then.
+        for neighbour in Strips::beside(index) {
+            self.potentials.get(neighbour).map(prefetch);
+        }
+        let at_cell = &self.potentials[index];
         let units = largest_of(at_cell, &self.at_goals, |here, there| there - here);
-        let (without_walls, ()) = self.goals.evaluate(cell);
-        ((u64::from(units) * self.unit).max(without_walls), ())
+        let (without_walls, ()) = self.without_walls.evaluate(cell);
+        (max_cost(f64::from(units) * self.unit, without_walls), ())
     }
 }

@@ -5,11 +5,12 @@ use search_core::{Budget, Limits, Problem, Space};
 use crate::model::cell::{Cell, Point};
 use crate::model::error::Error;
 use crate::model::grid::Grid;
-use crate::model::length::with_fixed_point_limit;
+use crate::model::length::{Length, with_length_limit};
 use crate::parts::goals::Goals;
 use crate::parts::open_list::{OpenList, Rises};
 use crate::parts::tiled_store::TiledStore;
-use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
+use crate::spaces::steps::CanonicalSteps;
+use crate::spaces::terrain::{CheapestWay, TerrainSteps};
 
 impl Grid {
     /// Returns the start that has the shortest path to any goal, or `None` if no start has a path.
@@ -34,11 +35,16 @@ impl Grid {
         }
         let mut store = TiledStore::default();
         store.fit(self)?;
-        let problem = Problem::with_starts(Steps { grid: self }, locate(starts)?);
-        let mut search =
-            problem.with_goal(&targets).with_heuristic(&targets).astar().with_store(&mut store);
+        let problem = Problem::with_starts(TerrainSteps::all(self), locate(starts)?);
+        let mut search = problem
+            .with_goal(&targets)
+            .with_heuristic(CheapestWay::new(self, &targets))
+            .astar()
+            .with_store(&mut store);
         let budget = &mut limits.start();
-        let outcome = with_fixed_point_limit(budget, |budget| search.next_goal(budget, &mut ()))?;
+        let outcome = with_length_limit::<f64, _>(budget, self.cost_unit(), |budget| {
+            search.next_goal(budget, &mut ())
+        })?;
         let Some(found) = outcome.into_result()? else { return Ok(None) };
         Ok(search.trail(found.into_path()).last().map(Cell::point))
     }
@@ -47,7 +53,7 @@ impl Grid {
 /// Dijkstra's algorithm over a whole grid. It keeps its memory from one run to the next.
 #[derive(Default)]
 pub(super) struct Flood {
-    store: TiledStore,
+    pub(super) store: TiledStore,
     open: OpenList,
 }
 
@@ -62,29 +68,32 @@ impl Flood {
         self.store.fit(grid)?;
         if grid.is_uniform() {
             self.open.set_rises(Rises::Few);
-            self.exhaust(CanonicalSteps { grid }, sources, budget)
+            self.exhaust(CanonicalSteps { grid }, grid, sources, budget)
         } else {
             self.open.set_rises(Rises::Any);
-            self.exhaust(TerrainSteps { grid }, sources, budget)
+            self.exhaust(TerrainSteps::pruned(grid), grid, sources, budget)
         }
     }
 
-    fn exhaust(
+    fn exhaust<L: Length>(
         &mut self,
-        space: impl Space<State = Cell, Cost = u64>,
+        space: impl Space<State = Cell, Cost = L>,
+        grid: &Grid,
         sources: &[Cell],
         budget: &mut Budget,
     ) -> Result<(), Error> {
         let problem = Problem::with_starts(space, sources.iter().copied());
         let mut search = problem.dijkstra().with_store(&mut self.store).with_queue(&mut self.open);
-        with_fixed_point_limit(budget, |budget| search.next_goal(budget, &mut ()))?
-            .into_result()?;
+        with_length_limit::<L, _>(budget, grid.cost_unit(), |budget| {
+            search.next_goal(budget, &mut ())
+        })?
+        .into_result()?;
         Ok(())
     }
 
-    /// Returns the cost of the cheapest way to `cell` from a source of the last run.
+    /// Returns the length of the shortest way to `cell` from a source of the last run, over cells of equal cost.
     #[inline(always)]
     pub(super) fn cost(&self, cell: Cell) -> Option<u64> {
-        self.store.cost(cell)
+        self.store.key_of(cell)
     }
 }

@@ -43,11 +43,21 @@ pub enum Error {
         /// The other point.
         dry: Point,
     },
-    /// A cell was given a cost of zero, under which the heuristics would overestimate.
-    #[error("the cost of entering {point} must be at least 1")]
-    FreeCell {
+    /// A cell's cost is negative, not a number, or too large or small to be added.
+    #[error(
+        "the cost of {point} is {cost:?}, but must be 0, from 1e-100 to 1e100, or infinite for a wall"
+    )]
+    BadCost {
         /// The cell.
         point: Point,
+        /// The cost as given.
+        cost: f64,
+    },
+    /// A [clearance](crate::Grid::with_clearance) is negative or not a number.
+    #[error("a clearance is a number of at least 0, not {radius}")]
+    BadClearance {
+        /// The radius as given.
+        radius: f64,
     },
     /// A breadth-first search was asked for where the fewest steps need not be the shortest path.
     #[error("breadth-first search counts steps, so it needs 4-way moves and cells of equal cost")]
@@ -58,7 +68,7 @@ pub enum Error {
     /// A limit stopped a preparation or a distance field, or the system had no more memory.
     #[error(transparent)]
     Stopped(#[from] search_core::StopReason),
-    /// The engine failed, as it does when a cost overflows. A stop is never reported here.
+    /// The engine failed. A stop is never reported here.
     #[error(transparent)]
     Search(search_core::Error),
     /// A [`Search`](crate::Search) was run before a query began, or after its map was edited.

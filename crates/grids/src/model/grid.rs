@@ -1,12 +1,15 @@
 //! A grid of open and blocked cells.
 
+use std::sync::OnceLock;
+
 use search_core::StopReason;
 
-use super::allocation::try_filled;
 use super::bit_planes::{BitPlanes, line_bytes};
 use super::cell::{Cell, Point};
+use super::costs::{CostRange, Costs, Step, is_valid_cost};
 use super::error::Error;
 use super::moves::Moves;
+use super::path::Path;
 
 /// The longest side of a grid. A jump of this length fits the 14 bits that the jump table has for
 /// it.
@@ -17,7 +20,8 @@ const MIN_OPEN_CELLS_PER_CORNER: usize = 6;
 
 /// Open and blocked cells, up to 16,384 by 16,384, with the rule for moving over them.
 ///
-/// It takes half a byte a cell, and two more once any cell has a cost.
+/// It takes half a byte a cell, and two more once any cell has a cost, or eight once a cost is not a whole
+/// number up to 65,535.
 ///
 /// # Examples
 ///
@@ -30,15 +34,15 @@ const MIN_OPEN_CELLS_PER_CORNER: usize = 6;
 /// assert!(!grid.is_open(Point::new(2, 0)));
 /// # Ok::<(), grids::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[doc(alias("GridMap", "OccupancyGrid", "TileMap"))]
+#[derive(Clone, Debug)]
+#[doc(alias("Raster", "GridMap", "OccupancyGrid", "TileMap"))]
 pub struct Grid {
     width: u32,
     height: u32,
     moves: Moves,
     pub(crate) planes: BitPlanes,
-    /// The cost of entering each cell, less one; empty until one is set.
-    surcharges: Vec<u16>,
+    step: Step,
+    costs: Costs,
     /// The [water](Self::is_water), as the open cells of a second grid. No returned path has both
     /// water and land, so a search needs only one of the two grids.
     water: Option<Box<Grid>>,
@@ -46,22 +50,38 @@ pub struct Grid {
     open_cells: usize,
     /// The squares of 2 by 2 cells of which exactly one is blocked. Jump points lie beside them.
     corners: usize,
-    surcharged_cells: usize,
+    /// Found again only after an edit has taken the last of the cheapest cells.
+    range: OnceLock<CostRange>,
 }
+
+/// Grids are equal if they have the same rules, walls and water, and their open cells the same costs.
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        let outline = |grid: &Self| (grid.width, grid.height, grid.moves, grid.step);
+        let agree = |cell| !self.planes.is_open(cell) || self.cost_of(cell) == other.cost_of(cell);
+        outline(self) == outline(other)
+            && self.planes == other.planes
+            && self.water == other.water
+            && self.cells().all(agree)
+    }
+}
+
+impl Eq for Grid {}
 
 /// Packs a grid's rows as they come, so that a reader need not keep its file.
 pub(crate) struct GridBuilder {
     bytes: Vec<u8>,
-    /// The cost of each cell less one, up to the last row that has a cost above 1.
-    surcharges: Vec<u16>,
+    costs: Costs,
     width: u32,
     height: u32,
+    /// The most rows that there will be, so that the costs do not grow beyond them.
+    max_height: u32,
 }
 
 impl GridBuilder {
     pub(crate) fn new(width: u32) -> Self {
         let top_border = vec![0; line_bytes(width as usize)];
-        Self { bytes: top_border, surcharges: Vec::new(), width, height: 0 }
+        Self { bytes: top_border, costs: Costs::default(), width, height: 0, max_height: MAX_SIDE }
     }
 
     /// Adds a row, calling `is_open` for each x in turn.
@@ -86,30 +106,22 @@ impl GridBuilder {
         Ok(())
     }
 
-    /// Adds a row by the cost of entering each cell, where 0 is a wall.
-    pub(crate) fn push_costs(&mut self, costs: &[u16]) -> Result<(), StopReason> {
+    /// Adds a row by the valid cost of each cell, where infinity is a wall.
+    pub(crate) fn push_costs(&mut self, costs: &[f64]) -> Result<(), StopReason> {
         debug_assert_eq!(costs.len(), self.width as usize);
-        if costs.iter().max().is_some_and(|&highest| highest > 1) {
-            let cells_above = self.height as usize * costs.len();
-            let missing = cells_above + costs.len() - self.surcharges.len();
-            self.surcharges.try_reserve(missing).map_err(|_| StopReason::Memory)?;
-            self.surcharges.resize(cells_above, 0);
-            self.surcharges.extend(costs.iter().map(|cost| cost.saturating_sub(1)));
+        let cells_above = self.height as usize * costs.len();
+        let most_cells = self.max_height as usize * costs.len();
+        for (index, &cost) in (cells_above..).zip(costs) {
+            if cost != 1.0 && cost.is_finite() {
+                self.costs.set(index, cost, most_cells)?;
+            }
         }
-        self.push_row(|x| costs[x as usize] > 0)
+        self.push_row(|x| costs[x as usize].is_finite())
     }
 
     pub(crate) fn finish(self) -> Result<Grid, StopReason> {
-        let Self { bytes, mut surcharges, width, height } = self;
-        if !surcharges.is_empty() {
-            let cells = width as usize * height as usize;
-            surcharges
-                .try_reserve_exact(cells - surcharges.len())
-                .map_err(|_| StopReason::Memory)?;
-            surcharges.resize(cells, 0);
-            surcharges.shrink_to_fit();
-        }
-        let surcharged_cells = surcharges.iter().filter(|&&surcharge| surcharge > 0).count();
+        let Self { bytes, mut costs, width, height, .. } = self;
+        costs.shrink_to_fit();
         debug_assert!(is_valid_side(width));
         debug_assert!(is_valid_side(height));
         let open_cells = bytes.iter().map(|byte| byte.count_ones() as usize).sum();
@@ -121,12 +133,22 @@ impl GridBuilder {
             height,
             moves: Moves::default(),
             planes,
-            surcharges,
+            step: Step::default(),
+            costs,
             water: None,
             open_cells,
             corners,
-            surcharged_cells,
+            range: OnceLock::new(),
         })
+    }
+}
+
+#[inline]
+fn check_cost(point: Point, cost: f64) -> Result<f64, Error> {
+    if is_valid_cost(cost) || cost == f64::INFINITY {
+        Ok(cost)
+    } else {
+        Err(Error::BadCost { point, cost })
     }
 }
 
@@ -179,6 +201,67 @@ impl Grid {
             builder.push_row(|x| is_open(Point { x, y }))?;
         }
         Ok(builder.finish()?)
+    }
+
+    /// Returns a grid with the [cost](Self::set_cost) of each cell, asked row by row. An infinite cost is a wall.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadSize`], [`Error::BadCost`], or [`Error::Stopped`] if the system has no memory for it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use grids::{Finder, Grid, Point, Step};
+    ///
+    /// let friction = [0.5, 2.5, 1.0];
+    /// let grid = Grid::from_costs(3, 1, |point| friction[point.x as usize])?;
+    /// let cost = |grid| Finder::new().find(grid, Point::new(0, 0), Point::new(2, 0)).unwrap().cost();
+    /// assert_eq!(cost(grid.clone()), Some(3.5));
+    /// assert_eq!(cost(grid.with_step(Step::Mean)), Some(3.25));
+    /// # Ok::<(), grids::Error>(())
+    /// ```
+    pub fn from_costs(
+        width: u32,
+        height: u32,
+        mut cost: impl FnMut(Point) -> f64,
+    ) -> Result<Self, Error> {
+        if !is_valid_side(width) || !is_valid_side(height) {
+            return Err(Error::BadSize { width, height });
+        }
+        let mut builder = GridBuilder { max_height: height, ..GridBuilder::new(width) };
+        let mut row = vec![0.0; width as usize];
+        for y in 0..height {
+            for (slot, x) in row.iter_mut().zip(0..) {
+                let point = Point { x, y };
+                *slot = check_cost(point, cost(point))?;
+            }
+            builder.push_costs(&row)?;
+        }
+        Ok(builder.finish()?)
+    }
+
+    /// Sets which cells a step is charged for.
+    #[must_use]
+    pub fn with_step(self, step: Step) -> Self {
+        let water = self.water.map(|water| Box::new(water.with_step(step)));
+        Self { step, water, ..self }
+    }
+
+    /// Returns which cells a step is charged for.
+    #[inline]
+    pub fn step(&self) -> Step {
+        self.step
+    }
+
+    /// Replaces the open cells by those of another grid of this size.
+    pub(super) fn with_walls_of(self, other: Self) -> Self {
+        let Self { planes, open_cells, corners, range, .. } = other;
+        Self { planes, open_cells, corners, range, ..self }
+    }
+
+    pub(super) fn take_water(&mut self) -> Option<Self> {
+        self.water.take().map(|water| *water)
     }
 
     /// Sets the rule for moving.
@@ -255,6 +338,8 @@ impl Grid {
         if let Some(water) = &mut self.water {
             water.set_open(point, false)?;
         }
+        let cost = self.cost_of(cell);
+        self.exchange_cost(self.planes.is_open(cell).then_some(cost), open.then_some(cost));
         self.open_cells -= usize::from(self.planes.is_open(cell));
         self.corners -= self.corners_touching(cell);
         self.planes.set_open(cell, open);
@@ -272,35 +357,87 @@ impl Grid {
         SQUARES.iter().filter(|&square| (around & square).count_ones() == 3).count()
     }
 
-    /// Returns what a straight step into `point` costs, or `None` off the grid. A diagonal step
-    /// costs √2 times that.
-    pub fn cost(&self, point: Point) -> Option<u16> {
-        self.locate(point).ok().map(|cell| self.entry_cost(cell))
+    /// Returns the cost of the cell at `point`, or `None` off the grid.
+    pub fn cost(&self, point: Point) -> Option<f64> {
+        self.locate(point).ok().map(|cell| self.cost_of(cell))
     }
 
-    /// Sets the [cost](Self::cost) of a cell. While any is above 1, paths are found by A* over
-    /// single steps, which a [`Prepared`](crate::Prepared) grid guides by landmarks.
+    /// Sets the cost of a cell, which is 1 at first. A straight [step](Step) into it costs that much, and a
+    /// diagonal one √2 times that. It may be 0. An infinite cost blocks the cell instead.
+    ///
+    /// While the open cells differ in cost, paths are found by A* over single steps, which a
+    /// [`Prepared`](crate::Prepared) grid guides by landmarks. Once the last of the cheapest cells has been
+    /// changed, the next query reads the whole grid.
     ///
     /// # Errors
     ///
-    /// [`Error::OffMap`], [`Error::FreeCell`] for a cost of 0, or [`Error::Stopped`] if the system
-    /// has no memory for the costs.
+    /// [`Error::OffMap`], [`Error::BadCost`], or [`Error::Stopped`] if the system has no memory for the costs.
     #[doc(alias("terrain", "weight"))]
-    pub fn set_cost(&mut self, point: Point, cost: u16) -> Result<(), Error> {
-        let index = self.index(self.locate(point)?);
+    pub fn set_cost(&mut self, point: Point, cost: impl Into<f64>) -> Result<(), Error> {
+        let cell = self.locate(point)?;
+        let cost = check_cost(point, cost.into())?;
+        if cost == f64::INFINITY {
+            return self.set_open(point, false);
+        }
         if let Some(water) = self.water.as_mut().filter(|water| water.is_open(point)) {
             water.set_cost(point, cost)?;
         }
-        if cost == 0 {
-            return Err(Error::FreeCell { point });
+        let old = self.cost_of(cell);
+        let range = self.cost_range_if_known();
+        self.costs.set(self.index(cell), cost, self.cell_count())?;
+        self.range = range.map(OnceLock::from).unwrap_or_default();
+        if self.planes.is_open(cell) {
+            self.exchange_cost(Some(old), Some(cost));
         }
-        if self.surcharges.is_empty() {
-            self.surcharges = try_filled(0, self.cell_count())?;
-        }
-        self.surcharged_cells -= usize::from(self.surcharges[index] > 0);
-        self.surcharges[index] = cost - 1;
-        self.surcharged_cells += usize::from(cost > 1);
         Ok(())
+    }
+
+    /// Keeps the range right when an open cell of the cost `old` gives way to one of the cost `new`.
+    fn exchange_cost(&mut self, old: Option<f64>, new: Option<f64>) {
+        let Some(range) = self.range.get_mut() else { return };
+        new.into_iter().for_each(|new| range.add(new));
+        if old.is_some_and(|old| !range.remove(old)) {
+            self.range.take();
+        }
+    }
+
+    #[inline]
+    fn cost_range_if_known(&self) -> Option<CostRange> {
+        if self.costs.is_empty() {
+            return Some(CostRange { least: 1.0, cheapest_cells: self.open_cells, greatest: 1.0 });
+        }
+        self.range.get().copied()
+    }
+
+    #[inline]
+    pub(crate) fn cost_range(&self) -> CostRange {
+        let find = || {
+            let mut range = CostRange::EMPTY;
+            let open = self.cells().filter(|&cell| self.planes.is_open(cell));
+            open.for_each(|cell| range.add(self.cost_of(cell)));
+            range
+        };
+        self.cost_range_if_known().unwrap_or_else(|| *self.range.get_or_init(find))
+    }
+
+    /// Returns the cost that searches count as 1: the least, or 1 if the cells differ and the least is whole.
+    #[inline]
+    pub(crate) fn cost_unit(&self) -> f64 {
+        let least = self.cost_range().least;
+        if self.is_uniform() || least.fract() != 0.0 { least } else { 1.0 }
+    }
+
+    /// Returns the cost of a path. Straight and diagonal steps are summed apart, so that paths which tie under
+    /// whole costs come out equal.
+    pub(crate) fn cost_along(&self, path: &Path) -> f64 {
+        let mut sums = [0.0; 2];
+        for (from, to) in path.cells().zip(path.cells().skip(1)) {
+            let is_diagonal = from.x != to.x && from.y != to.y;
+            sums[usize::from(is_diagonal)] +=
+                self.step.charge(self.cost_of(Cell::at(from)), self.cost_of(Cell::at(to)));
+        }
+        let [straight, diagonal] = sums;
+        straight + diagonal * std::f64::consts::SQRT_2
     }
 
     /// Returns the cell at `point`, if that is on the grid.
@@ -335,38 +472,27 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub(crate) fn entry_cost(&self, cell: Cell) -> u16 {
-        let surcharge = self.surcharges.get(self.index(cell)).copied().unwrap_or(0);
-        surcharge + 1
+    pub(crate) fn cost_of(&self, cell: Cell) -> f64 {
+        self.costs.get(self.index(cell))
     }
 
-    /// Returns whether the 3 by 3 cells around one all cost the same. It is false for a cell on the
-    /// edge of the grid.
+    /// Returns the costs of the 3 by 3 cells around one, in the order of a neighbourhood. Those off the grid
+    /// have any value.
     #[inline(always)]
-    pub(crate) fn is_level_around(&self, cell: Cell) -> bool {
-        let width = self.width as usize;
-        let is_inside =
-            (2..width).contains(&cell.x()) && (2..self.height as usize).contains(&cell.y());
-        if !is_inside {
-            return false;
-        }
-        let middle = self.index(cell);
-        let Some(rows) = self.surcharges.get(middle - width - 1..middle + width + 2) else {
-            return true;
-        };
-        let own = rows[width + 1];
-        let mut differences = 0;
-        for first in [0, width, 2 * width] {
-            for surcharge in &rows[first..first + 3] {
-                differences |= surcharge ^ own;
-            }
-        }
-        differences == 0
+    pub(crate) fn costs_around(&self, cell: Cell) -> [f64; 9] {
+        self.costs.around(self.index(cell), self.width as usize)
     }
 
-    /// Returns whether every cell costs 1.
+    /// Returns whether all open cells have the same cost, and that is not 0.
+    #[inline]
     pub fn is_uniform(&self) -> bool {
-        self.surcharged_cells == 0
+        let range = self.cost_range();
+        range.cheapest_cells == self.open_cells && range.least > 0.0
+    }
+
+    /// Returns the least cost of an open cell, on which the estimates of a search rest.
+    pub fn least_cost(&self) -> f64 {
+        self.cost_range().least
     }
 
     /// Returns the number of wall corners, which is roughly the number of jump points.

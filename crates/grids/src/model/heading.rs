@@ -75,6 +75,13 @@ impl Heading {
         OFFSETS[self.index()]
     }
 
+    /// Returns the position in a [`Neighbourhood`] of the cell that a step leads to.
+    #[inline(always)]
+    pub(crate) fn neighbour(self) -> usize {
+        const NEIGHBOURS: [u8; Heading::COUNT] = [5, 7, 3, 1, 8, 6, 0, 2];
+        NEIGHBOURS[self.index()].into()
+    }
+
     /// Returns the heading with the signs of an offset that is not zero.
     #[inline(always)]
     pub(crate) const fn towards(dx: i32, dy: i32) -> Self {

@@ -2,9 +2,13 @@
 //!
 //! In floats, two orders of the same steps can sum to different lengths. Ties would then be missed,
 //! and the canonical paths and the open list both rest on ties being exact.
+//!
+//! Over cells with costs, sums are floats, which hold any range of costs. But a step is still so many of these
+//! whole numbers, in a [unit](super::grid::Grid::cost_unit) that makes the cheapest cell's cost whole too. So
+//! ties are exact where they matter most, and all sums of whole costs are, up to 16 million.
 
-use search_core::Budget;
 use search_core::internal::BudgetHooks;
+use search_core::{Budget, Cost};
 
 /// The cost of a straight step.
 ///
@@ -18,19 +22,35 @@ pub(crate) const DIAGONAL: u64 = 768_398_401;
 // The convergents of √2 are the solutions of Pell's equation.
 const _: () = assert!(DIAGONAL * DIAGONAL == 2 * STRAIGHT * STRAIGHT + 1);
 
-/// Returns a cost as a length, in which a straight step is 1.
-pub(crate) fn to_length(cost: u64) -> f64 {
-    // A cost may have more bits than a float. Dividing first keeps whole lengths exact.
-    (cost / STRAIGHT) as f64 + (cost % STRAIGHT) as f64 / STRAIGHT as f64
+/// The type in which a search adds its steps.
+pub(crate) trait Length: Cost {
+    /// Returns it as callers see it, given the grid's unit.
+    fn cost(self, unit: f64) -> f64;
 }
 
-/// Runs `work` with the cost limit, which callers give as a length, in fixed point.
-pub(crate) fn with_fixed_point_limit<T>(
+impl Length for u64 {
+    #[inline]
+    fn cost(self, unit: f64) -> f64 {
+        // It may have more bits than a float. Dividing first keeps whole lengths exact.
+        ((self / STRAIGHT) as f64 + (self % STRAIGHT) as f64 / STRAIGHT as f64) * unit
+    }
+}
+
+impl Length for f64 {
+    #[inline]
+    fn cost(self, unit: f64) -> f64 {
+        self / STRAIGHT as f64 * unit
+    }
+}
+
+/// Runs `work` with the caller's cost limit converted to a [`Length`] of the type `L`.
+pub(crate) fn with_length_limit<L: Length, T>(
     budget: &mut Budget,
+    unit: f64,
     work: impl FnOnce(&mut Budget) -> T,
 ) -> T {
-    /// A limit that is the rounded length of a path must admit that path.
-    const ROUNDING_SLACK: f64 = 1.0 + 4.0 * f64::EPSILON;
-    let limit = budget.max_cost::<f64>() * STRAIGHT as f64 * ROUNDING_SLACK;
+    // A limit that is the rounded cost of a path must admit that path.
+    let slack = 1.0 + 8.0 * f64::EPSILON + L::TOLERANCE;
+    let limit = budget.max_cost::<f64>() / unit * STRAIGHT as f64 * slack;
     budget.with_max_cost(limit, work)
 }

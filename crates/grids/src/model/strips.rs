@@ -37,6 +37,12 @@ impl Strips {
         }
     }
 
+    /// Returns the indices of the cells left, right, above and below one, as far as they are in its strip.
+    #[inline(always)]
+    pub(crate) fn beside(index: usize) -> [usize; 4] {
+        [index.wrapping_sub(STRIP_ROWS), index + STRIP_ROWS, index.wrapping_sub(1), index + 1]
+    }
+
     #[inline(always)]
     pub(crate) fn index(self, cell: Cell) -> usize {
         let point = cell.point();

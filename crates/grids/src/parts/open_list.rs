@@ -9,7 +9,8 @@
 
 use std::collections::VecDeque;
 
-use search_core::parts::{HeapQueue, NodeId, Queue};
+use search_core::Cost;
+use search_core::parts::{CalendarQueue, HeapQueue, NodeId, Queue};
 
 const FIFOS: usize = 16;
 
@@ -47,6 +48,8 @@ pub(crate) struct OpenList {
     occupied_fifos: FifoSet,
     /// The nodes of a greater f, for [`Rises::Any`].
     heap: HeapQueue<u64>,
+    /// Takes the place of the heap for floats. Their searches are by single steps, and so have long queues.
+    calendar: CalendarQueue<u64>,
 }
 
 impl OpenList {
@@ -94,7 +97,8 @@ fn lowest_bit(set: FifoSet) -> FifoSet {
     set & set.wrapping_neg()
 }
 
-impl Queue<u64> for OpenList {
+/// Costs are kept as their [keys](Cost::key).
+impl<C: Cost> Queue<C> for OpenList {
     fn clear(&mut self) {
         self.least_f = None;
         self.stack.clear();
@@ -103,15 +107,19 @@ impl Queue<u64> for OpenList {
             self.occupied_fifos ^= lowest_bit(self.occupied_fifos);
         }
         self.heap.clear();
+        self.calendar.clear();
     }
 
     #[inline(always)]
-    fn push(&mut self, f: u64, h: u64, node: NodeId) {
+    fn push(&mut self, f: C, h: C, node: NodeId) {
+        let f = f.key();
         let least_f = *self.least_f.get_or_insert(f);
-        // An f below the parent's comes from rounded landmarks, and the parent's is a bound too.
+        // An f below the parent's comes from rounding, and the parent's is a bound too.
         let rise = f.saturating_sub(least_f);
         if rise == 0 {
             self.stack.push(node);
+        } else if !C::WHOLE {
+            self.calendar.push(f, h.key(), node);
         } else if self.rises == Rises::Few {
             let fifo = (rise >> FIFO_SHIFT) as usize % FIFOS;
             debug_assert!(
@@ -121,21 +129,21 @@ impl Queue<u64> for OpenList {
             self.fifos[fifo].push_back(Entry { f, node });
             self.occupied_fifos |= 1 << fifo;
         } else {
-            self.heap.push(f, h, node);
+            self.heap.push(f, h.key(), node);
         }
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<(u64, NodeId)> {
+    fn pop(&mut self) -> Option<(C, NodeId)> {
         if self.stack.is_empty() {
-            if self.rises == Rises::Any {
-                let (f, node) = self.heap.pop()?;
+            if !C::WHOLE || self.rises == Rises::Any {
+                let (f, node) = if C::WHOLE { self.heap.pop()? } else { self.calendar.pop()? };
                 self.least_f = Some(f);
-                return Some((f, node));
+                return Some((C::from_key(f), node));
             }
             self.least_f = Some(self.refill_stack()?);
         }
-        self.least_f.zip(self.stack.pop())
+        self.least_f.map(C::from_key).zip(self.stack.pop())
     }
 
     fn bytes(&self, extra: usize) -> usize {
@@ -143,6 +151,7 @@ impl Queue<u64> for OpenList {
         let now = fifo_entries * size_of::<Entry>() + self.stack.capacity() * size_of::<NodeId>();
         // Further nodes could go to any list, so any of the lists may double.
         let forecast = if extra == 0 { now } else { 2 * now };
-        forecast + self.heap.bytes(extra)
+        let [to_heap, to_calendar] = if C::WHOLE { [extra, 0] } else { [0, extra] };
+        forecast + self.heap.bytes(to_heap) + self.calendar.bytes(to_calendar)
     }
 }

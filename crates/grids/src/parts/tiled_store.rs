@@ -6,7 +6,7 @@
 //! within the tile, and 1 for each column.
 
 use search_core::parts::{NodeId, Store};
-use search_core::{Error, Space, StopReason, prefetch};
+use search_core::{Cost, Error, Space, StopReason};
 
 use crate::model::allocation::{try_filled, try_push};
 use crate::model::cell::Cell;
@@ -22,29 +22,28 @@ const ROW_BITS: u32 = 0b111_000;
 /// From [`ROW_BITS`] to the same three bits of a [`Cell`]. The column bits need no shift.
 const ROW_SHIFT: u32 = Cell::X_BITS - ROW_BITS.trailing_zeros();
 
-/// The first tile is never handed out, and its slots are never stamped. So zero can mean none, and
+/// The first tile is never handed out, and its slots stay unvisited. So zero can mean none, and
 /// a cell with no tile reads as unvisited without a test.
 const NO_TILE: NodeId = 0;
 const NO_PARENT: NodeId = 0;
 
-const SLOTS_PER_CACHE_LINE: usize = 64 / size_of::<Slot>();
-
 /// The slots grow by a multiple of this many.
 const GROWTH_SLOTS: usize = 4096;
 
-/// Past this, the stamps of one more search could overflow.
-const LAST_STAMP: u32 = u32::MAX - 4;
-
-#[derive(Clone, Copy, Debug, Default)]
+/// Packed, or a quarter of it would be padding.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))]
 struct Slot {
-    g: u64,
-    parent: NodeId,
-    /// The store's `open_stamp` if open, one more if closed, and less if from an earlier search.
-    /// So a new search need not clear any slot.
-    stamp: u32,
+    /// The [key](Cost::key) of g, so that one store serves whole lengths and floats.
+    g_key: u64,
+    /// The parent, with [`CLOSED`] on top.
+    parent_and_flag: u32,
 }
 
-#[derive(Debug, Default)]
+const CLOSED: u32 = 1 << 31;
+const UNVISITED: Slot = Slot { g_key: u64::MAX, parent_and_flag: NO_PARENT };
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TiledStore {
     /// For each square of the grid, row by row, the first slot of its tile or [`NO_TILE`].
     directory: Vec<NodeId>,
@@ -52,7 +51,7 @@ pub(crate) struct TiledStore {
     slots: Vec<Slot>,
     /// The top left cell of each tile that this search uses.
     origins: Vec<Cell>,
-    open_stamp: u32,
+    last_closed: NodeId,
 }
 
 #[inline(always)]
@@ -73,15 +72,15 @@ impl TiledStore {
         let columns = grid.width() as usize / TILE_SIDE + 1;
         let rows = grid.height() as usize / TILE_SIDE + 1;
         let fits = self.directory_columns == columns && self.directory.len() == columns * rows;
-        if fits && self.open_stamp < LAST_STAMP {
+        if fits {
             return Ok(());
         }
         *self = Self {
             directory: try_filled(NO_TILE, columns * rows)?,
             directory_columns: columns,
-            slots: vec![Slot::default(); TILE_SLOTS],
+            slots: vec![UNVISITED; TILE_SLOTS],
             origins: vec![Cell(0)],
-            open_stamp: 0,
+            last_closed: NO_TILE,
         };
         Ok(())
     }
@@ -95,18 +94,11 @@ impl TiledStore {
     #[inline(never)]
     fn add_tile(&mut self, directory_index: usize, cell: Cell) -> Result<NodeId, StopReason> {
         let first = TILE_SLOTS * self.origins.len();
-        let end = first + TILE_SLOTS;
         if first == self.slots.capacity() {
             let more = next_capacity(first) - first;
             self.slots.try_reserve_exact(more).map_err(|_| StopReason::Memory)?;
         }
-        if self.slots.len() < end {
-            self.slots.resize(end, Slot::default());
-        }
-        // The search is about to spread over this tile.
-        for slot in self.slots[first..end].iter().step_by(SLOTS_PER_CACHE_LINE) {
-            prefetch(slot);
-        }
+        self.slots.extend([UNVISITED; TILE_SLOTS]);
         try_push(&mut self.origins, Cell(cell.0 & !((ROW_BITS << ROW_SHIFT) | COLUMN_BITS)))?;
         self.directory[directory_index] = first as NodeId;
         Ok(first as NodeId)
@@ -116,17 +108,33 @@ impl TiledStore {
     fn closed_node(&self, cell: Cell) -> Option<(NodeId, u64)> {
         let node = self.directory[self.directory_index(cell)] + slot_within_tile(cell);
         let slot = self.slots[node as usize];
-        if slot.stamp > self.open_stamp { Some((node, slot.g)) } else { None }
+        if slot.parent_and_flag & CLOSED != 0 { Some((node, slot.g_key)) } else { None }
     }
 
-    /// Returns the cost at which the last search closed `cell`.
+    /// Returns the key of the cost at which the last search closed `cell`.
     #[inline(always)]
-    pub(crate) fn cost(&self, cell: Cell) -> Option<u64> {
-        self.closed_node(cell).map(|(_, g)| g)
+    pub(crate) fn key_of(&self, cell: Cell) -> Option<u64> {
+        self.closed_node(cell).map(|(_, key)| key)
+    }
+
+    #[inline(always)]
+    fn cell_of(&self, node: NodeId) -> Cell {
+        let origin = self.origins[node as usize / TILE_SLOTS];
+        Cell(origin.0 | ((node & ROW_BITS) << ROW_SHIFT) | (node & COLUMN_BITS))
+    }
+
+    pub(crate) fn closed_cells(&self) -> impl Iterator<Item = Cell> {
+        let closed =
+            self.slots.iter().zip(0..).filter(|(slot, _)| slot.parent_and_flag & CLOSED != 0);
+        closed.map(|(_, node)| self.cell_of(node))
+    }
+
+    pub(crate) fn forget_last_closed(&mut self) {
+        self.slots[self.last_closed as usize] = UNVISITED;
     }
 }
 
-impl<S: Space<State = Cell, Cost = u64>> Store<S> for TiledStore {
+impl<S: Space<State = Cell>> Store<S> for TiledStore {
     fn reset(&mut self, _: &S) -> Result<(), Error> {
         debug_assert!(!self.directory.is_empty(), "the store is fitted before it is used");
         // Only the tiles in use are taken back, so this costs no more than the last search did.
@@ -135,7 +143,7 @@ impl<S: Space<State = Cell, Cost = u64>> Store<S> for TiledStore {
             self.directory[index] = NO_TILE;
         }
         self.origins.truncate(1);
-        self.open_stamp += 2;
+        self.slots.truncate(TILE_SLOTS);
         Ok(())
     }
 
@@ -144,7 +152,7 @@ impl<S: Space<State = Cell, Cost = u64>> Store<S> for TiledStore {
         &mut self,
         _: &S,
         cell: Cell,
-        g: u64,
+        g: S::Cost,
         parent: Option<NodeId>,
     ) -> Result<Option<NodeId>, Error> {
         let index = self.directory_index(cell);
@@ -154,38 +162,38 @@ impl<S: Space<State = Cell, Cost = u64>> Store<S> for TiledStore {
         };
         let node = first_slot + slot_within_tile(cell);
         let slot = &mut self.slots[node as usize];
-        // Whether a cell is new is as good as random, so this leaves one branch where two would be.
-        let is_new = slot.stamp < self.open_stamp;
-        let known_g = std::hint::select_unpredictable(is_new, u64::MAX, slot.g);
-        if g >= known_g {
+        // The estimates are consistent, so only rounding could improve on a closed cell, and to open it again
+        // would repeat all that lies behind it.
+        let is_final = !S::Cost::WHOLE & (slot.parent_and_flag & CLOSED != 0);
+        if is_final | (g.key() >= slot.g_key) {
             return Ok(None);
         }
-        *slot = Slot { g, parent: parent.unwrap_or(NO_PARENT), stamp: self.open_stamp };
+        *slot = Slot { g_key: g.key(), parent_and_flag: parent.unwrap_or(NO_PARENT) };
         Ok(Some(node))
     }
 
     #[inline(always)]
-    fn close(&mut self, node: NodeId) -> Option<u64> {
+    fn close(&mut self, node: NodeId) -> Option<S::Cost> {
         let slot = &mut self.slots[node as usize];
         // A node that was improved is queued twice, and is closed already the second time.
-        let was_open = slot.stamp == self.open_stamp;
-        slot.stamp = self.open_stamp + 1;
-        if was_open { Some(slot.g) } else { None }
+        let was_open = slot.parent_and_flag & CLOSED == 0;
+        slot.parent_and_flag |= CLOSED;
+        self.last_closed = node;
+        if was_open { Some(S::Cost::from_key(slot.g_key)) } else { None }
     }
 
-    fn closed(&self, _: &S, cell: &Cell) -> Option<(NodeId, u64)> {
-        self.closed_node(*cell)
+    fn closed(&self, _: &S, cell: &Cell) -> Option<(NodeId, S::Cost)> {
+        self.closed_node(*cell).map(|(node, key)| (node, S::Cost::from_key(key)))
     }
 
     #[inline(always)]
     fn state(&self, _: &S, node: NodeId) -> Cell {
-        let origin = self.origins[node as usize / TILE_SLOTS];
-        Cell(origin.0 | ((node & ROW_BITS) << ROW_SHIFT) | (node & COLUMN_BITS))
+        self.cell_of(node)
     }
 
     #[inline(always)]
     fn parent(&self, node: NodeId) -> Option<NodeId> {
-        match self.slots[node as usize].parent {
+        match self.slots[node as usize].parent_and_flag & !CLOSED {
             NO_PARENT => None,
             parent => Some(parent),
         }

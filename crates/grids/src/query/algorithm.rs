@@ -34,7 +34,7 @@ pub enum Algorithm {
     /// Breadth-first search from both ends, also for 4-way moves over cells of equal cost. On open
     /// ground it visits about half as many cells.
     Bidirectional,
-    /// A* under Manhattan or octile distance, cell by cell. It suits every grid, and takes 16 bytes
+    /// A* under Manhattan or octile distance, cell by cell. It suits every grid, and takes 12 bytes
     /// for each cell in the area that it visits.
     #[doc(alias("A*", "canonical_astar"))]
     AStar,

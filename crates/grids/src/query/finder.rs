@@ -4,10 +4,10 @@ use search_core::parts::{RankedSet, Store};
 use search_core::{Heuristic, Observer, Problem, Space};
 
 use super::algorithm::{Algorithm, Method};
-use super::engine::{AStar, ExactOutcome, Run};
+use super::engine::{AStar, Outcome, Run};
 use super::map::{MapView, Tables};
 use super::race::Race;
-use crate::model::cell::Cell;
+use crate::model::cell::{Cell, Point};
 use crate::model::error::Error;
 use crate::parts::footprint::Footprint;
 use crate::parts::goals::Goals;
@@ -15,8 +15,9 @@ use crate::parts::open_list::{OpenList, Rises};
 use crate::parts::sparse_store::SparseStore;
 use crate::parts::tiled_store::TiledStore;
 use crate::spaces::scanner::ScannedJumps;
-use crate::spaces::steps::{CanonicalSteps, Steps, TerrainSteps};
+use crate::spaces::steps::{CanonicalSteps, Steps};
 use crate::spaces::stored_jumps::StoredJumps;
+use crate::spaces::terrain::{CheapestWay, TerrainSteps};
 
 /// Finds paths, and keeps its memory from one to the next. Each thread needs its own.
 ///
@@ -95,8 +96,8 @@ impl Finder {
         map: MapView<'_>,
         method: Method,
         start: Cell,
-        run: Run<'_, impl Observer<Cell, u64>>,
-    ) -> Result<ExactOutcome, search_core::Error> {
+        run: Run<'_, impl Observer<Point, f64>>,
+    ) -> Result<Outcome, search_core::Error> {
         let Self { tiles, open_steps, jump_points, open_jumps, footprint, .. } = self;
         let goals = &self.goals;
         let grid = map.grid;
@@ -114,14 +115,16 @@ impl Finder {
                     .bidirectional()
                     .with_sets(&mut self.forward_set, &mut self.backward_set))
             }
-            Method::AllSteps => run.of(astar(steps, start, goals, goals, tiles, open_steps)),
-            Method::TerrainSteps => {
-                let terrain = TerrainSteps { grid };
-                if let Some(Tables::Terrain(landmarks)) = tables {
+            Method::AllSteps | Method::TerrainSteps => {
+                let is_plain = method == Method::AllSteps;
+                let terrain =
+                    if is_plain { TerrainSteps::all(grid) } else { TerrainSteps::pruned(grid) };
+                if let (Some(Tables::Terrain(landmarks)), false) = (tables, is_plain) {
                     let heuristic = landmarks.towards(grid, goals);
                     run.of(astar(terrain, start, goals, heuristic, tiles, open_steps))
                 } else {
-                    run.of(astar(terrain, start, goals, goals, tiles, open_steps))
+                    let heuristic = CheapestWay::new(grid, goals);
+                    run.of(astar(terrain, start, goals, heuristic, tiles, open_steps))
                 }
             }
             Method::CanonicalSteps => {
@@ -160,8 +163,8 @@ fn astar<'a, S, H, St>(
     open: &'a mut OpenList,
 ) -> AStar<'a, S, H, St>
 where
-    S: Space<State = Cell, Action = (), Cost = u64>,
-    H: Heuristic<Cell, (), Cost = u64>,
+    S: Space<State = Cell, Action = ()>,
+    H: Heuristic<Cell, (), Cost = S::Cost>,
     St: Store<S>,
 {
     let problem = Problem::new(space, start).with_goal(goals).with_heuristic(heuristic);

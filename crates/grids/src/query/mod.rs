@@ -4,9 +4,9 @@
 //! the query, the `finder` builds a search of the `engine` on the `map`.
 
 pub(crate) mod algorithm;
-mod engine;
+pub(crate) mod engine;
 pub(crate) mod finder;
 pub(crate) mod map;
 mod race;
 pub(crate) mod search;
-pub(crate) mod state;
+mod state;

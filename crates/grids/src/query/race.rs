@@ -15,7 +15,7 @@ use search_core::internal::{BudgetHooks, Pause, Paused, WithStats};
 use search_core::parts::NodeId;
 use search_core::{Budget, Error, Heuristic, Observer, Outcome, StopReason};
 
-use super::engine::{AStar, Engine, ExactOutcome, Run};
+use super::engine::{AStar, Engine, RawOutcome};
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
 use crate::model::heading::Heading;
@@ -135,18 +135,22 @@ impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Pause for Race<'_, J, H> 
 }
 
 impl<J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Engine for Race<'_, J, H> {
+    type Length = u64;
+
     fn advance(
         &mut self,
-        run: &mut Run<'_, impl Observer<Cell, u64>>,
-    ) -> Result<ExactOutcome, Error> {
+        _: Moves,
+        budget: &mut Budget,
+        observer: &mut impl Observer<Cell, u64>,
+    ) -> Result<RawOutcome<u64>, Error> {
         loop {
             if self.expanded(self.turn.runner) >= self.turn.until {
                 self.turn = self.next_turn();
             }
-            let outcome = self.take_turn(run.budget, run.observer)?;
+            let outcome = self.take_turn(budget, observer)?;
             if let Outcome::Stopped(stop) = &outcome {
                 // The turn's node limit ran out, and not the caller's.
-                if stop.reason() == StopReason::Nodes && run.budget.nodes_left() > 0 {
+                if stop.reason() == StopReason::Nodes && budget.nodes_left() > 0 {
                     continue;
                 }
                 if stop.reason() == StopReason::Memory {
@@ -295,7 +299,7 @@ impl<'a, J: JumpSpace, H: Heuristic<Cell, (), Cost = u64>> Race<'a, J, H> {
     }
 
     /// Turns the last turn's outcome into the race's, with the path and the work of both runners.
-    fn conclude(&self, outcome: Outcome<NodeId, u64>) -> ExactOutcome {
+    fn conclude(&self, outcome: Outcome<NodeId, u64>) -> RawOutcome<u64> {
         let mut stats = self.jumps.stats();
         if let Some(steps) = &self.steps {
             let peak_memory = stats.peak_memory + steps.stats().peak_memory;

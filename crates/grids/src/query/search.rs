@@ -5,9 +5,10 @@ use std::fmt;
 
 use search_core::{Budget, Limits, Observer};
 
+use super::engine::Outcome;
 use super::finder::Finder;
 use super::map::AsMap;
-use super::state::{Outcome, QueryState};
+use super::state::QueryState;
 use crate::model::cell::Point;
 use crate::model::error::Error;
 
@@ -145,8 +146,7 @@ impl<M: AsMap, F: BorrowMut<Finder>> Search<M, F> {
     ///
     /// # Errors
     ///
-    /// [`Error::NoQuery`]. A cost overflows, which takes the highest cell costs over hundreds of thousands
-    /// of steps. Or [`Error::Stopped`] if the system has no more memory, and no limit was set on it.
+    /// [`Error::NoQuery`]. Or [`Error::Stopped`] if the system has no more memory, and no limit was set on it.
     pub fn run(&mut self) -> Result<Outcome, Error> {
         self.run_within(&Limits::new())
     }

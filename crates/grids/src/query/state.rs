@@ -5,19 +5,13 @@ use search_core::internal::{BudgetHooks, WithStats};
 use search_core::{Budget, Observer, Stats, StopReason, Stopped};
 
 use super::algorithm::Method;
-use super::engine::{ExactOutcome, PausedEngine, Run};
+use super::engine::{Outcome, PausedEngine, Run};
 use super::finder::Finder;
 use super::map::{Map, MapView};
 use crate::model::cell::{Cell, Point};
 use crate::model::closest::closest_cells;
 use crate::model::error::Error;
-use crate::model::length::{to_length, with_fixed_point_limit};
-use crate::model::path::Path;
 use crate::model::regions::Regions;
-
-/// How a search for a path ended. A straight step costs 1 and a diagonal one √2. Paths are compared
-/// exactly, and only the result is rounded to a float.
-pub type Outcome = search_core::Outcome<Path, f64>;
 
 /// What a query is doing. One that falls short passes through the last three, in order.
 enum Phase {
@@ -95,18 +89,16 @@ impl QueryState {
         budget: &mut Budget,
         observer: &mut impl Observer<Point, f64>,
     ) -> Result<Outcome, Error> {
-        let observer = &mut PointObserver(observer);
         let table_bytes = map.map.map_or(0, Map::bytes);
         let map = map.starting_at(self.start.point());
         let run_phases = |budget: &mut Budget| {
             budget.allowing_any_stop(|budget| self.run_phases(finder, map, budget, observer))
         };
-        let outcome =
-            budget.with_held(table_bytes, |budget| with_fixed_point_limit(budget, run_phases))?;
-        if let ExactOutcome::Stopped(stop) = &outcome {
+        let outcome = budget.with_held(table_bytes, run_phases)?;
+        if let Outcome::Stopped(stop) = &outcome {
             budget.check_stop(stop.reason())?;
         }
-        Ok(outcome.map(|path| path, to_length))
+        Ok(outcome)
     }
 
     /// Runs the current phase, and then any that follow it.
@@ -115,8 +107,8 @@ impl QueryState {
         finder: &mut Finder,
         map: MapView<'_>,
         budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
-    ) -> Result<ExactOutcome, Error> {
+        observer: &mut impl Observer<Point, f64>,
+    ) -> Result<Outcome, Error> {
         loop {
             if let Phase::Choosing { ref goals, ref mut was_stopped, wasted } = self.phase {
                 // The finder still holds the memory of the search that failed.
@@ -127,7 +119,7 @@ impl QueryState {
                     Ok(cells) => cells,
                     Err(reason) => {
                         *was_stopped |= reason == StopReason::Time;
-                        return Ok(ExactOutcome::Stopped(Stopped::new(reason, 0, wasted)));
+                        return Ok(Outcome::Stopped(Stopped::new(reason, 0.0, wasted)));
                     }
                 };
                 // Of cells that are equally close, the search then takes the cheapest to reach.
@@ -138,7 +130,7 @@ impl QueryState {
             }
             let outcome = self.search(finder, map, budget, observer)?;
             match (&mut self.phase, &outcome) {
-                (Phase::GoalsOrClosest(goals), &ExactOutcome::Exhausted(wasted)) => {
+                (Phase::GoalsOrClosest(goals), &Outcome::Exhausted(wasted)) => {
                     let goals = std::mem::take(goals);
                     self.phase = Phase::Choosing { goals, was_stopped: false, wasted };
                 }
@@ -158,25 +150,24 @@ impl QueryState {
         finder: &mut Finder,
         map: MapView<'_>,
         budget: &mut Budget,
-        observer: &mut impl Observer<Cell, u64>,
-    ) -> Result<ExactOutcome, search_core::Error> {
+        observer: &mut impl Observer<Point, f64>,
+    ) -> Result<Outcome, search_core::Error> {
         if finder.goals.cells().is_empty() {
-            return Ok(ExactOutcome::Exhausted(Stats::default()));
+            return Ok(Outcome::Exhausted(Stats::default()));
         }
         // A loop of at most two rounds, before and after the pause, inlines the engine only once.
         loop {
             let nodes_before = budget.nodes_left();
             let outcome =
                 budget.with_nodes(self.nodes_before_regions.unwrap_or(u64::MAX), |budget| {
-                    let run =
-                        Run { moves: map.grid.moves(), paused: &mut self.paused, budget, observer };
+                    let run = Run { grid: map.grid, paused: &mut self.paused, budget, observer };
                     finder.run(map, self.method, self.start, run)
                 })?;
             let Some(nodes_left) = &mut self.nodes_before_regions else { return Ok(outcome) };
             *nodes_left -= nodes_before - budget.nodes_left();
             let has_failed = match &outcome {
-                ExactOutcome::Exhausted(_) => true,
-                ExactOutcome::Stopped(stop)
+                Outcome::Exhausted(_) => true,
+                Outcome::Stopped(stop)
                     if stop.reason() == StopReason::Nodes && *nodes_left == 0 =>
                 {
                     false
@@ -188,7 +179,7 @@ impl QueryState {
             map.find_regions(budget);
             let is_in_reach = |goal: &Cell| map.may_connect(self.start.point(), goal.point());
             if has_failed || !finder.goals.cells().iter().any(is_in_reach) {
-                return Ok(ExactOutcome::Exhausted(outcome.stats()));
+                return Ok(Outcome::Exhausted(outcome.stats()));
             }
         }
     }
@@ -215,19 +206,4 @@ fn choose_closest(
         Err(StopReason::Time) if ignores_time => Ok(()),
         verdict => verdict,
     })
-}
-
-/// Converts cells and fixed-point costs into the points and lengths that a caller's observer takes.
-struct PointObserver<'o, O>(&'o mut O);
-
-impl<O: Observer<Point, f64>> Observer<Cell, u64> for PointObserver<'_, O> {
-    #[inline(always)]
-    fn expanded(&mut self, cell: &Cell) {
-        self.0.expanded(&cell.point());
-    }
-
-    #[inline(always)]
-    fn bound_raised(&mut self, bound: u64) {
-        self.0.bound_raised(to_length(bound));
-    }
 }

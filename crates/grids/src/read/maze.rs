@@ -23,7 +23,7 @@ pub struct Maze {
 pub(super) struct MazeBuilder {
     builder: Option<GridBuilder>,
     /// The costs of the current row.
-    row: Vec<u16>,
+    row: Vec<f64>,
     width: usize,
     y: u32,
     starts: Vec<Point>,

@@ -24,6 +24,7 @@ mod symbols;
 mod table;
 mod terrain;
 mod text;
+mod thousands;
 
 pub use error::{Cause, ReadError};
 pub use maze::Maze;

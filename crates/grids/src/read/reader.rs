@@ -22,7 +22,7 @@ use super::{lists, table};
 ///
 /// let reader = Reader::new().terrain(".=1,~=5,*=wall".parse()?);
 /// let grid = reader.read(".~^\n...\n".as_bytes())?.grid;
-/// assert_eq!(grid.cost(Point::new(1, 0)), Some(5));
+/// assert_eq!(grid.cost(Point::new(1, 0)), Some(5.0));
 /// assert!(!grid.is_open(Point::new(2, 0)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

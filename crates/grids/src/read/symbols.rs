@@ -11,11 +11,14 @@ use file_io::AtLine;
 use super::error::{Cause, ReadError};
 use super::maze::{Maze, MazeBuilder};
 use super::terrain::{BLANK, Meaning, OPEN, Terrain, WALL, number};
+use super::thousands::Thousands;
 use crate::model::cell::Point;
 use crate::model::grid::Grid;
 
-/// Room for every cost in two spellings. Further symbols are not remembered.
-const MAX_SYMBOLS: usize = 1 << 17;
+/// Further symbols are not remembered. Where they need a meaning, the map is refused.
+const MAX_SYMBOLS: usize = 1 << 12;
+/// After so many symbols, costs are parsed each time, since a raster seldom repeats one.
+const MAX_REMEMBERED_COSTS: usize = 256;
 const MAX_CELL_BYTES: usize = 64;
 /// With more unknown symbols than this, a suggested legend covers them by `*`.
 const MAX_SUGGESTED: usize = 32;
@@ -62,7 +65,7 @@ struct Symbol {
 
 impl Symbol {
     fn is_ground(&self) -> bool {
-        matches!(self.meaning, Some(Meaning::Ground(OPEN..)))
+        self.meaning.is_some_and(Meaning::is_open)
     }
 
     fn is_wall(&self) -> bool {
@@ -79,6 +82,7 @@ pub(super) struct Cells<'t> {
     // Positions in `symbols`. Most cells are one byte, which needs no hashing.
     by_byte: [Option<usize>; ASCII],
     by_text: HashMap<String, usize>,
+    pub(super) thousands: Thousands,
 }
 
 impl<'t> Cells<'t> {
@@ -91,6 +95,7 @@ impl<'t> Cells<'t> {
             symbols: Vec::new(),
             by_byte: [None; ASCII],
             by_text: HashMap::new(),
+            thousands: Thousands::default(),
         }
     }
 
@@ -109,6 +114,14 @@ impl<'t> Cells<'t> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, cell: &str, line: u64) -> Result<(), ReadError> {
+        if self.symbols.len() > MAX_REMEMBERED_COSTS
+            && let Some(value) = number(cell)
+            && let Some(meaning) =
+                self.terrain.meaning_of_number(value).filter(|meaning| meaning.is_open())
+        {
+            self.thousands.note(cell, line);
+            return self.builder.push(meaning).map_err(|cause| cause.at(line));
+        }
         let known = match *cell.as_bytes() {
             [byte] => self.by_byte[usize::from(byte) % ASCII],
             _ => self.by_text.get(cell).copied(),
@@ -136,9 +149,10 @@ impl<'t> Cells<'t> {
             return Err(Cause::syntax("one cell, in UTF-8", cell));
         }
         let listed = self.terrain.meaning(cell);
-        // `*` must not turn a cost of 1.5 into a wall.
+        self.thousands.note(cell, line);
+        // `*` must not turn a cost of 1e200 into a wall.
         if listed.is_none() && self.terrain.numbers_are_costs && number(cell) > Some(0.0) {
-            return Err(Cause::syntax("a whole cost up to 65535", cell));
+            return Err(Cause::syntax("a cost from 1e-100 to 1e100", cell));
         }
         let name = name_of(cell);
         let given = listed.or(self.terrain.rest);
@@ -153,7 +167,12 @@ impl<'t> Cells<'t> {
             [byte] => self.by_byte[usize::from(byte)] = Some(position),
             _ if position < MAX_SYMBOLS => _ = self.by_text.insert(cell.to_owned(), position),
             _ if meaning.is_some() => return Ok(meaning),
-            _ => return Err(Cause::syntax("a cell that the terrain lists, if only by `*`", cell)),
+            _ => {
+                let first = self.symbols.iter().find(|symbol| symbol.meaning.is_none());
+                let unlisted =
+                    || Cause::syntax("a cell that the terrain lists, if only by `*`", cell);
+                return Err(first.map_or_else(unlisted, |first| self.unknown_cause(first, false)));
+            }
         }
         self.symbols.push(Symbol {
             spelling: cell.to_owned(),
@@ -175,25 +194,15 @@ impl<'t> Cells<'t> {
 
     /// Decides which symbols are the start, the goal and the wall, or refuses an unclear map.
     pub(super) fn finish(mut self) -> Result<Maze, ReadError> {
-        self.check_thousands()?;
+        if self.terrain.numbers_are_costs {
+            self.thousands.check()?;
+        }
         let mut maze = take(&mut self.builder).finish()?;
         self.find_marks(&mut maze);
         self.find_wall();
         self.unset_ambiguous_meanings();
         self.check_walled_in_start(&maze)?;
         self.refuse_unknown(maze)
-    }
-
-    /// Refuses a cost such as `2.000` among costs without decimals, where it may be two thousand.
-    fn check_thousands(&self) -> Result<(), ReadError> {
-        let is_plain = |symbol: &Symbol| symbol.spelling.parse::<u16>().is_ok();
-        let is_grouped = |s: &&Symbol| s.spelling.ends_with(".000") || s.spelling.ends_with(",000");
-        let Some(grouped) = self.symbols.iter().find(is_grouped) else { return Ok(()) };
-        if self.terrain.numbers_are_costs && self.symbols.iter().any(is_plain) {
-            let expected = "a cost with neither decimals nor a thousands separator";
-            return Err(Cause::syntax(expected, &grouped.spelling).at(grouped.line));
-        }
-        Ok(())
     }
 
     fn get(&self, name: &str) -> Option<&Symbol> {
@@ -223,7 +232,7 @@ impl<'t> Cells<'t> {
             return None;
         }
         let is_free = |letter: &&str| match self.terrain.meaning(letter) {
-            Some(meaning) => matches!(meaning, Meaning::Ground(OPEN..)) && "SG".contains(letter),
+            Some(meaning) => meaning.is_open() && "SG".contains(letter),
             None => true,
         };
         let find_lone = |letter| self.symbols.iter().position(|s| s.name == letter && s.count == 1);
@@ -288,8 +297,26 @@ impl<'t> Cells<'t> {
 
     /// Refuses a maze with a symbol that still has no meaning.
     fn refuse_unknown(&self, maze: Maze) -> Result<Maze, ReadError> {
+        match self.symbols.iter().find(|symbol| symbol.meaning.is_none()) {
+            Some(first) => Err(self.unknown_cause(first, !maze.starts.is_empty()).at(first.line)),
+            None => Ok(maze),
+        }
+    }
+
+    /// Names the `first` symbol with no meaning, and suggests legends for all such.
+    fn unknown_cause(&self, first: &Symbol, has_start: bool) -> Cause {
         let unknown = Vec::from_iter(self.symbols.iter().filter(|symbol| symbol.meaning.is_none()));
-        let Some(first) = unknown.first() else { return Ok(maze) };
+        if self.terrain.numbers_are_costs
+            && let Some(value) = number(&first.name).or(first.name.parse().ok())
+        {
+            let fault = if value.is_nan() { "not a number" } else { "negative" };
+            let key = if value.is_nan() { &first.name } else { "-inf..-1e-300" };
+            let question = format!("the cost {} at {} is {fault}", first.spelling, first.point);
+            return Cause::unclear(
+                &question,
+                &[("if such cells are walls", self.terrain.option([format!("{key}=wall")]))],
+            );
+        }
         let more = if unknown.len() > 1 { " and other symbols" } else { "" };
         let question =
             format!("the meaning of {:?} at {}{more} is unclear", first.name, first.point);
@@ -300,21 +327,20 @@ impl<'t> Cells<'t> {
             readings.push(("if numbers are costs", self.terrain.option(["numbers"])));
         }
         if readings.is_empty() || has_ground || unknown.len() <= 2 {
-            let legend = self.terrain.option(self.suggest(unknown.clone(), &maze));
+            let legend = self.terrain.option(self.suggest(unknown.clone(), has_start));
             readings.push(("to name each as wall, start, goal or a cost", legend));
         }
-        Err(Cause::unclear(&question, &readings).at(first.line))
+        Cause::unclear(&question, &readings)
     }
 
     /// Suggests an entry of a legend for each unknown symbol, for the user to check.
-    fn suggest(&self, mut unknown: Vec<&Symbol>, maze: &Maze) -> Vec<String> {
+    fn suggest(&self, mut unknown: Vec<&Symbol>, mut has_start: bool) -> Vec<String> {
         if unknown.len() > MAX_SUGGESTED {
             return vec!["0=1".into(), ".=1".into(), "*=wall".into()];
         }
         unknown.sort_by_key(|symbol| std::cmp::Reverse(symbol.count));
         // The most frequent symbol is the ground, if the map has none yet.
         let mut has_ground = self.symbols.iter().any(Symbol::is_ground);
-        let mut has_start = !maze.starts.is_empty();
         let entry = |symbol: &Symbol| {
             let (key, value) = match symbol.name.as_str() {
                 BLANK => ("space", "1"),

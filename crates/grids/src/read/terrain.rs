@@ -5,23 +5,30 @@ use std::str::FromStr;
 
 use file_io::excerpt;
 
+use crate::model::costs::is_valid_cost;
+
 /// An empty cell of a table, or a space in a drawing.
 pub(super) const BLANK: &str = " ";
 
-// The readers give each cell as the cost of entering it.
-pub(super) const WALL: u16 = 0;
-pub(super) const OPEN: u16 = 1;
+// The readers give each cell as its cost.
+pub(super) const WALL: f64 = f64::INFINITY;
+pub(super) const OPEN: f64 = 1.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Meaning {
-    /// The cost of entering, or [`WALL`].
-    Ground(u16),
+    /// A cost, or [`WALL`].
+    Ground(f64),
     Start,
     Goal,
 }
 
 impl Meaning {
-    pub(super) fn cost(self) -> u16 {
+    /// Returns whether it is ground that is not a wall.
+    pub(super) fn is_open(self) -> bool {
+        matches!(self, Self::Ground(cost) if cost != WALL)
+    }
+
+    pub(super) fn cost(self) -> f64 {
         match self {
             Self::Ground(cost) => cost,
             Self::Start | Self::Goal => OPEN,
@@ -73,9 +80,9 @@ impl Key {
 ///
 /// | | |
 /// | --- | --- |
-/// | `numbers` | Each number that no entry names is the cost of entering its cell, with 0 a wall |
+/// | `numbers` | Each number that no entry names is the cost of its cell. 0 is a wall, unless `0=0` is given |
 /// | Key | A symbol, a word, a number, a range such as `0..127`, `space`, `comma`, or `*` for all the rest. `\*` is the star itself. In a picture, grey levels, `#rrggbb` or `transparent` |
-/// | Value | A cost from 1 to 65,535, `wall`, `start` or `goal` |
+/// | Value | A cost such as `5`, `0.25` or `0`, `wall`, `start` or `goal` |
 ///
 /// Without `*`, a symbol that is not listed keeps its usual meaning. The default lists nothing.
 /// [`Reader`](super::Reader) has an example.
@@ -144,8 +151,7 @@ impl Terrain {
         if listed.is_some() || !self.numbers_are_costs {
             return listed;
         }
-        let cost = if value == f64::INFINITY { WALL } else { whole_cost(value)? };
-        Some(Meaning::Ground(cost))
+        if value == 0.0 { Some(Meaning::Ground(WALL)) } else { ground(value) }
     }
 
     fn add(&mut self, entry: &str) -> Result<(), &'static str> {
@@ -158,7 +164,7 @@ impl Terrain {
                 .filter(|(key, _)| !key.is_empty())
                 .ok_or("is neither `numbers` nor like `~=5` or `#=wall`")?;
             let meaning = parse_meaning(value.trim())
-                .ok_or("must end in a whole cost from 1 to 65535, `wall`, `start` or `goal`")?;
+                .ok_or("must end in a cost such as 5 or 0.25, `wall`, `start` or `goal`")?;
             match Key::parse(key.trim()) {
                 None if self.rest.is_some() => return Err(REPEATED),
                 None => self.rest = Some(meaning),
@@ -173,9 +179,8 @@ impl Terrain {
     }
 }
 
-fn whole_cost(value: f64) -> Option<u16> {
-    let cost = value as u16;
-    if f64::from(cost) == value { Some(cost) } else { None }
+fn ground(cost: f64) -> Option<Meaning> {
+    (is_valid_cost(cost) || cost == WALL).then_some(Meaning::Ground(cost))
 }
 
 fn parse_meaning(value: &str) -> Option<Meaning> {
@@ -183,8 +188,7 @@ fn parse_meaning(value: &str) -> Option<Meaning> {
         "wall" => Some(Meaning::Ground(WALL)),
         "start" => Some(Meaning::Start),
         "goal" => Some(Meaning::Goal),
-        // A cost of 0 could be meant as free, which the searches do not allow, or as a wall.
-        cost => whole_cost(number(cost)?).filter(|&cost| cost != WALL).map(Meaning::Ground),
+        cost => ground(number(cost)?),
     }
 }
 

@@ -9,7 +9,7 @@ use search_core::{Space, Successors};
 
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
-use crate::model::heading::Heading;
+use crate::model::heading::{Heading, neighbour_index};
 use crate::model::length::{DIAGONAL, STRAIGHT};
 use crate::model::moves::Moves;
 
@@ -19,40 +19,45 @@ const DIAGONAL_UNITS: u64 = 239;
 
 const _: () = assert!(STRAIGHT / STRAIGHT_UNITS * DIAGONAL_UNITS <= DIAGONAL);
 
+/// With no diagonals, a unit that divides a step loses nothing of whole costs. This one does even when it is
+/// eight times as large, and is fine enough for decimal costs.
+const FOUR_WAY_UNITS: u64 = 120;
+
+const _: () = assert!(STRAIGHT.is_multiple_of(FOUR_WAY_UNITS));
+
+/// No step costs more units than this, so that no sum overflows.
+const MAX_STEP: f64 = (1 << 24) as f64;
+
 /// The unit in which coarse costs are counted.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scale {
-    /// The units of a straight step into a cell of cost 1, before any bits are dropped.
-    straight: u64,
-    dropped_bits: u32,
+    /// The units of a straight and of a diagonal step, for each 1 of a cell's cost.
+    steps: [f64; 2],
+    /// One unit as an exact length, rounded down.
+    pub(crate) unit: f64,
 }
 
 impl Scale {
-    pub(crate) fn finest(moves: Moves) -> Self {
-        // With no diagonals, whole steps lose nothing.
-        let straight = if moves == Moves::Four { 1 } else { STRAIGHT_UNITS };
-        Self { straight, dropped_bits: 0 }
+    pub(crate) fn of(grid: &Grid) -> Self {
+        let straight = if grid.moves() == Moves::Four { FOUR_WAY_UNITS } else { STRAIGHT_UNITS };
+        let steps = [straight, DIAGONAL_UNITS].map(|units| units as f64 / grid.cost_unit());
+        Self { steps, unit: (STRAIGHT / straight) as f64 }
     }
 
     /// Returns the scale whose unit is `2^bits` of this one's. Steps are rounded down, so one of less than a
     /// unit counts as free: the bounds grow weaker, and stay true.
-    pub(crate) fn coarser(self, bits: u32) -> Self {
-        Self { dropped_bits: self.dropped_bits + bits, ..self }
-    }
-
-    /// Returns one unit as an exact cost, rounded down.
-    pub(crate) fn unit(self) -> u64 {
-        (STRAIGHT / self.straight) << self.dropped_bits
+    pub(crate) fn coarser(self, bits: i32) -> Self {
+        let factor = 2f64.powi(bits);
+        Self { steps: self.steps.map(|units| units / factor), unit: self.unit * factor }
     }
 
     #[inline(always)]
-    fn step(self, heading: Heading, cell_cost: u16) -> u64 {
-        let units = if heading.is_diagonal() { DIAGONAL_UNITS } else { self.straight };
-        (units * u64::from(cell_cost)) >> self.dropped_bits
+    fn step(self, heading: Heading, charge: f64) -> u64 {
+        (self.steps[usize::from(heading.is_diagonal())] * charge).min(MAX_STEP) as u32 as u64
     }
 }
 
-/// Which distances a flood finds. They differ, since a step costs what the cell entered does.
+/// Which distances a flood finds. They differ if a step costs what the cell entered does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Direction {
     FromSource,
@@ -74,10 +79,16 @@ impl Space for CoarseSteps<'_> {
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
         // A step back is legal whenever the step is.
         let legal = self.grid.moves().tables().legal[self.grid.planes.around(cell)];
+        let costs = self.grid.costs_around(cell);
+        let here = costs[neighbour_index(0, 0) as usize];
         for heading in Heading::each(legal) {
             let neighbour = cell.moved(heading, 1);
-            let entered = if self.direction == Direction::FromSource { neighbour } else { cell };
-            next.push((), neighbour, self.scale.step(heading, self.grid.entry_cost(entered)));
+            let there = costs[heading.neighbour()];
+            let charge = match self.direction {
+                Direction::FromSource => self.grid.step().charge(here, there),
+                Direction::ToSource => self.grid.step().charge(there, here),
+            };
+            next.push((), neighbour, self.scale.step(heading, charge));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The grid as a search space, from slowest to fastest: all `steps`, only the canonical steps,
-//! `jump_points` found by a `scanner`, and `stored_jumps` from a `jump_table`. `coarse_steps` serve
-//! only to measure distances for landmarks.
+//! `jump_points` found by a `scanner`, and `stored_jumps` from a `jump_table`. `terrain` has steps over
+//! cells with costs, and `coarse_steps` serve only to measure their distances for landmarks.
 
 pub(crate) mod coarse_steps;
 pub(crate) mod jump_points;
@@ -8,3 +8,4 @@ pub(crate) mod jump_table;
 pub(crate) mod scanner;
 pub(crate) mod steps;
 pub(crate) mod stored_jumps;
+pub(crate) mod terrain;

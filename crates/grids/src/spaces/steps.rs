@@ -1,13 +1,12 @@
-//! The grid as a space of single steps.
+//! The grid as a space of single steps over cells of equal cost.
 
 use search_core::{Ranked, Reversible, Space, Successors};
 
 use crate::model::cell::{Cell, Point};
 use crate::model::grid::Grid;
 use crate::model::heading::{Heading, HeadingSet};
-use crate::model::moves::Moves;
 
-/// Every legal step, at the cost of the cell that it enters.
+/// Every legal step, over cells of equal cost.
 #[derive(Clone, Copy)]
 pub(crate) struct Steps<'g> {
     pub(crate) grid: &'g Grid,
@@ -22,13 +21,12 @@ impl Space for Steps<'_> {
     fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
         let legal = self.grid.moves().tables().legal[self.grid.planes.around(cell)];
         for heading in Heading::each(legal) {
-            let to = cell.moved(heading, 1);
-            next.push((), to, heading.cost() * u64::from(self.grid.entry_cost(to)));
+            next.push((), cell.moved(heading, 1), heading.cost());
         }
     }
 }
 
-/// A step back is legal whenever the step is, but costs the same only where all cells do.
+/// A step back is legal whenever the step is.
 impl Reversible for Steps<'_> {
     #[inline(always)]
     fn predecessors(&self, cell: &Cell, previous: &mut impl Successors<Self>) {
@@ -69,32 +67,6 @@ impl Space for CanonicalSteps<'_> {
         debug_assert!(self.grid.is_uniform());
         for heading in Heading::each(canonical_headings(self.grid, next.parent(), cell)) {
             next.push((), cell.moved(heading, 1), heading.cost());
-        }
-    }
-}
-
-/// Canonical steps where the 3 by 3 cells around cost the same, and all steps elsewhere.
-///
-/// A step is pruned only for another way from the parent that stays within those cells. So equal
-/// costs there are all that pruning needs, and terrain comes mostly in patches.
-pub(crate) struct TerrainSteps<'g> {
-    pub(crate) grid: &'g Grid,
-}
-
-impl Space for TerrainSteps<'_> {
-    type State = Cell;
-    type Action = ();
-    type Cost = u64;
-
-    #[inline(always)]
-    fn successors(&self, &cell: &Cell, next: &mut impl Successors<Self>) {
-        // Under 4-way moves, checking the costs takes as long as the two steps that pruning may
-        // save.
-        let may_prune = self.grid.moves() != Moves::Four && self.grid.is_level_around(cell);
-        let parent = if may_prune { next.parent() } else { None };
-        for heading in Heading::each(canonical_headings(self.grid, parent, cell)) {
-            let to = cell.moved(heading, 1);
-            next.push((), to, heading.cost() * u64::from(self.grid.entry_cost(to)));
         }
     }
 }

@@ -182,7 +182,8 @@ fn every_error_message() {
         ("a goal far away", find(Algorithm::Auto, &grid, 7, 7)),
         ("a goal as row and column", find(Algorithm::Auto, &grid, 1, 2)),
         ("a goal in a wall", find(Algorithm::Auto, &grid, 2, 0)),
-        ("a cost of 0", grid.clone().set_cost(origin, 0).err()),
+        ("a negative cost", grid.clone().set_cost(origin, -1).err()),
+        ("a negative clearance", grid.clone().with_clearance(-1.0).err()),
         ("breadth first with diagonals", find(Algorithm::Bfs, &grid, 1, 1)),
         ("jumps over costs", find(Algorithm::JumpPoints, &costly, 1, 1)),
         (

@@ -6,6 +6,7 @@ mod nearest;
 mod oracle;
 mod owned;
 mod paths;
+mod rasters;
 mod reading;
 mod terrain;
 mod water;

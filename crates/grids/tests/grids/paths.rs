@@ -308,7 +308,7 @@ fn unsuitable_requests_are_errors() {
     let origin = Point::new(0, 0);
     let [_, _, jumps, bfs, _] = &mut finders();
     assert!(matches!(bfs.find(&grid, origin, origin), Err(Error::UnequalSteps)));
-    assert!(matches!(grid.set_cost(origin, 0), Err(Error::FreeCell { .. })));
+    assert!(matches!(grid.set_cost(origin, -1), Err(Error::BadCost { .. })));
     grid.set_cost(origin, 2).unwrap();
     assert!(matches!(jumps.find(&grid, origin, origin), Err(Error::UnequalCells)));
     assert!(matches!(Grid::new(16_385, 1), Err(Error::BadSize { .. })));

@@ -16,8 +16,8 @@ fn draw(maze: &Maze) -> String {
         _ if maze.goals.contains(&point) => "G".to_owned(),
         _ if maze.grid.is_water(point) => "~".to_owned(),
         _ if !maze.grid.is_open(point) => "#".to_owned(),
-        1 => ".".to_owned(),
-        cost @ ..10 => cost.to_string(),
+        1.0 => ".".to_owned(),
+        cost @ ..10.0 if cost.fract() == 0.0 => cost.to_string(),
         cost => format!("({cost})"),
     };
     let row = |y| String::from_iter((0..maze.grid.width()).map(|x| cell(Point { x, y })));
@@ -265,7 +265,7 @@ fn errors_say_where() {
         ("S..\n...\nNext one\n..G", ""),
         ("S..\n#é.", ""),
         ("13\n19\n11", ""),
-        ("1,1.5\n1,1", "numbers,*=wall"),
+        ("1,1e200\n1,1", "numbers,*=wall"),
         ("1;2.000\n1;1", "numbers"),
         ("# # #\nS   #", ""),
         ("[[0 1 ... 0]\n [0 0 ... 1]]", "0=1,*=wall"),

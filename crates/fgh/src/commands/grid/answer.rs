@@ -9,8 +9,10 @@ use serde::Serialize;
 use crate::json::OutcomeJson;
 use crate::report::Effort;
 
-/// The decimals with which a length that is not whole is printed as text.
+/// The decimals with which a length that is not whole is printed as text. Below a tenth, it is the significant digits.
 const DECIMALS: usize = 5;
+/// Up to here, a float holds every whole number.
+const MAX_WHOLE: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub(super) struct Answer {
     pub(super) outcome: Outcome,
@@ -51,7 +53,8 @@ pub(super) enum LengthJson {
 
 impl From<f64> for LengthJson {
     fn from(length: f64) -> Self {
-        if length.fract() == 0.0 { Self::Whole(length as u64) } else { Self::Fractional(length) }
+        let is_whole = length.fract() == 0.0 && length <= MAX_WHOLE;
+        if is_whole { Self::Whole(length as u64) } else { Self::Fractional(length) }
     }
 }
 
@@ -117,12 +120,19 @@ fn describe_nearest(nearest: &Solution<Path, f64>) -> String {
     format!("unsolvable: the nearest cell is {end}, at cost {}", format_length(nearest.cost()))
 }
 
+fn decimals_of(length: f64) -> usize {
+    if length.fract() == 0.0 {
+        return 0;
+    }
+    let leading_zeros = (-length.log10()).ceil() - 1.0;
+    DECIMALS + leading_zeros.max(0.0) as usize
+}
+
 fn round_down(length: f64) -> f64 {
-    let scale = f64::from(10_u32.pow(DECIMALS as u32));
+    let scale = 10f64.powi(decimals_of(length) as i32);
     (length * scale).floor() / scale
 }
 
-fn format_length(length: f64) -> String {
-    let decimals = if length.fract() == 0.0 { 0 } else { DECIMALS };
-    format!("{length:.decimals$}")
+pub(super) fn format_length(length: f64) -> String {
+    format!("{length:.*}", decimals_of(length))
 }

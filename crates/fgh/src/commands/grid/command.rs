@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::Subcommand;
 
+use super::distances::Distances;
 use super::path::FindPath;
 use super::scen::Scen;
 use crate::status::Status;
@@ -18,6 +19,10 @@ pub(crate) enum Command {
     /// Answer a Moving AI scenario, and report lengths that disagree
     #[command(after_help = "Example:\n  fgh grid scen arena.map arena.map.scen --prepare")]
     Scen(Scen),
+    /// The cost of reaching each cell from the nearest source, as CSV
+    #[command(after_help = "Example:
+  fgh grid distances friction.asc --terrain numbers --step mean --from 5,9 --max-cost 250 --svg reach.svg")]
+    Distances(Distances),
 }
 
 impl Command {
@@ -25,6 +30,7 @@ impl Command {
         match self {
             Self::Path(command) => command.run(),
             Self::Scen(command) => command.run(),
+            Self::Distances(command) => command.run(),
         }
     }
 }

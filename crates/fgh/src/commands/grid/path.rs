@@ -9,6 +9,7 @@ use itertools::Itertools;
 use terminal_size::{Height, Width};
 
 use super::answer::Answer;
+use super::map_options::parse_point;
 use super::search::{Endpoints, Preparation};
 use super::setup::Setup;
 use crate::io::batch::{self, EntryOutput};
@@ -36,15 +37,6 @@ pub(crate) struct FindPath {
     setup: Setup,
 }
 
-/// Takes `3,14`, also in the brackets with which other programs and the JSON print a point.
-fn parse_point(text: &str) -> Result<Point, &'static str> {
-    const EXPECTED: &str = "expected a column and a row, each from 0, such as 3,14";
-    let (x, y) = text.trim_matches(['(', ')', '[', ']']).split_once(',').ok_or(EXPECTED)?;
-    let x = x.trim().parse().map_err(|_| EXPECTED)?;
-    let y = y.trim().parse().map_err(|_| EXPECTED)?;
-    Ok(Point::new(x, y))
-}
-
 impl FindPath {
     pub(super) fn run(self) -> Result<Status> {
         self.picture.prepare(None)?;
@@ -55,7 +47,7 @@ impl FindPath {
         let goals = if self.to.is_empty() { &maze.goals } else { &self.to };
         ensure!(!goals.is_empty(), "the map marks no goal; give --to X,Y");
         // This only validates, so that a bad goal is reported before `choose_start` searches.
-        Endpoints::new(grid, first, goals, self.setup.nearest)?;
+        Endpoints::new(&self.setup.map, grid, first, goals, self.setup.nearest)?;
         let (start, preparation) = match self.choose_start(grid, starts, goals) {
             // `--nearest` needs the regions anyway, and a map uses them to end a failing search early.
             Ok(Some(start)) if self.setup.prepare || self.setup.nearest => {
@@ -69,7 +61,7 @@ impl FindPath {
             Err(Error::Stopped(reason)) => (first, Preparation::Stopped(reason)),
             Err(error) => return Err(error.into()),
         };
-        let endpoints = Endpoints::new(grid, start, goals, self.setup.nearest)?;
+        let endpoints = Endpoints::new(&self.setup.map, grid, start, goals, self.setup.nearest)?;
 
         batch::one(|output| {
             let mut canvas = if self.picture.is_wanted() { Some(Canvas::new(grid)) } else { None };
@@ -146,13 +138,14 @@ fn fits_terminal(grid: &Grid) -> bool {
     grid.width() <= columns.into() && grid.height() <= rows.max(MIN_ROWS).into()
 }
 
-/// Draws a costly cell as its cost, or as `+` if that has several digits.
+/// Draws a cell with a cost as its digit, or as `+` if one digit cannot show it.
 fn symbol(grid: &Grid, cell: Point) -> char {
     match grid.cost(cell) {
         _ if grid.is_water(cell) => '~',
         _ if !grid.is_open(cell) => '#',
-        Some(cost @ 2..) => char::from_digit(cost.into(), 10).unwrap_or('+'),
-        _ => '.',
+        Some(1.0) | None => '.',
+        Some(cost) if cost.fract() == 0.0 => char::from_digit(cost as u32, 10).unwrap_or('+'),
+        Some(_) => '+',
     }
 }
 

@@ -14,8 +14,9 @@ use serde::Serialize;
 
 use super::answer::{Answer, LengthJson, PathJson};
 use super::map_names::MapNames;
+use super::map_options::in_file;
 use super::search::{Endpoints, Preparation};
-use super::setup::{Setup, in_file};
+use super::setup::Setup;
 use crate::io::batch::{self, EntryOutput};
 use crate::io::{console, input};
 use crate::json::WithLineJson;
@@ -49,7 +50,7 @@ impl Scen {
     pub(super) fn run(self) -> Result<Status> {
         let setup = &self.setup;
         ensure!(
-            !(input::is_stdin(&setup.map) && input::is_stdin(&self.scenarios)),
+            !(input::is_stdin(&setup.map.path) && input::is_stdin(&self.scenarios)),
             "the map and the scenario cannot both come from standard input"
         );
         let name = &input::name(&self.scenarios);
@@ -61,7 +62,7 @@ impl Scen {
         let limits = self.limits_per_query(&preparation, setup.threads.start()?);
         let run = ScenarioRun { setup, name, grid, preparation, limits, tally: Tally::default() };
 
-        let mut map_names = MapNames::new(&setup.map, &self.scenarios);
+        let mut map_names = MapNames::new(&setup.map.path, &self.scenarios);
         // A file that cannot be read ends the batch. Any other error spoils only its own line.
         let entries = queries.map(|query| match query {
             Err(error) if matches!(error.cause, Cause::Io(_)) => Err(in_file(name, &error)),
@@ -142,7 +143,7 @@ impl ScenarioRun<'_> {
     fn search(&self, finder: &mut Finder, query: &Query, is_for_this_map: bool) -> Result<Answer> {
         if !is_for_this_map {
             let map = &query.map;
-            bail!("the query is for the map {map:?}, not {}", input::name(&self.setup.map));
+            bail!("the query is for the map {map:?}, not {}", input::name(&self.setup.map.path));
         }
         let (width, height) = query.map_size;
         ensure!(
@@ -152,13 +153,16 @@ impl ScenarioRun<'_> {
             self.grid.height()
         );
         let goals = [query.goal];
-        let endpoints = Endpoints::new(self.grid, query.start, &goals, self.setup.nearest)?;
+        let endpoints =
+            Endpoints::new(&self.setup.map, self.grid, query.start, &goals, self.setup.nearest)?;
         endpoints.search(finder, &self.preparation, &self.limits, &mut ())
     }
 
-    /// A scenario's lengths hold for the default moves over equal cells only.
+    /// A scenario's lengths hold for the default moves over the map's own cells, at a cost of 1.
     fn lengths_apply(&self) -> bool {
-        self.grid.moves() == Moves::Eight && self.grid.is_uniform()
+        let costs_one = self.grid.is_uniform() && self.grid.least_cost() == 1.0;
+        let has_clearance = self.setup.map.clearance.is_some_and(|radius| radius >= 1.0);
+        self.grid.moves() == Moves::Eight && costs_one && !has_clearance
     }
 
     /// Returns whether the outcome agrees with the file, if the two can be compared, and counts the

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use grids::{AsMap, Error, Finder, Grid, Map, Outcome, Point};
 use search_core::{Limits, Observer, Stats, StopReason, Stopped};
 
 use super::answer::Answer;
+use super::map_options::{MapOptions, ensure_on_map};
 
 /// What the queries of one command search.
 pub(super) enum Preparation {
@@ -27,19 +28,18 @@ pub(super) struct Endpoints<'a> {
 }
 
 impl<'a> Endpoints<'a> {
-    /// The library checks the points too, but its error does not say which role a point has.
     pub(super) fn new(
+        map: &MapOptions,
         grid: &Grid,
         start: Point,
         goals: &'a [Point],
         nearest: bool,
     ) -> Result<Self> {
-        ensure_on_map(grid, start, "start")?;
-        ensure_open(grid, start, "start", "")?;
+        map.ensure_open(grid, start, "start", "")?;
         for &goal in goals {
             ensure_on_map(grid, goal, "goal")?;
             if !nearest {
-                ensure_open(grid, goal, "goal", "--nearest gets as close as it can; ")?;
+                map.ensure_open(grid, goal, "goal", "--nearest gets as close as it can; ")?;
             }
         }
         Ok(Self { start, goals, nearest })
@@ -76,21 +76,4 @@ impl<'a> Endpoints<'a> {
         let answer = Answer::new(outcome, began.elapsed());
         Ok(if search.falls_short() { answer.falling_short() } else { answer })
     }
-}
-
-fn ensure_on_map(grid: &Grid, point: Point, role: &str) -> Result<()> {
-    let width = grid.width();
-    let height = grid.height();
-    let is_on_map = point.x < width && point.y < height;
-    ensure!(is_on_map, "the {role} {}", Error::OffMap { point, width, height });
-    Ok(())
-}
-
-fn ensure_open(grid: &Grid, point: Point, role: &str, advice: &str) -> Result<()> {
-    ensure!(
-        grid.is_open(point) || grid.is_water(point),
-        "the {role} {}; {advice}if such cells are open, say so with --terrain, as in '1=1,0=wall'",
-        Error::Blocked { point }
-    );
-    Ok(())
 }

@@ -1,27 +1,16 @@
-//! The arguments that `path` and `scen` share, and the map that they describe.
+//! The arguments that `path` and `scen` share.
 
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use clap::builder::BoolishValueParser;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use grids::read::{Maze, ReadError, Reader, Terrain};
+use grids::read::Maze;
 use grids::{Finder, Grid, Map, Moves};
 
+use super::map_options::MapOptions;
 use super::search::Preparation;
-use crate::io::{console, input};
+use crate::io::console;
 use crate::options::{Format, LimitOptions, Threads};
-use crate::report;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Connectivity {
-    #[value(name = "4")]
-    Four,
-    #[value(name = "8")]
-    Eight,
-}
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Algorithm {
@@ -34,29 +23,8 @@ enum Algorithm {
 
 #[derive(Args)]
 pub(super) struct Setup {
-    /// A maze or a table in plain text, a PNG or PNM picture, a Moving AI map, an ESRI raster, or - for standard input
-    pub(super) map: PathBuf,
-    /// What the cells mean: `numbers` for costs with 0 a wall, or a legend such as '.=1,~=5,*=wall'
-    #[arg(long, value_name = "LEGEND", allow_hyphen_values = true, overrides_with = "terrain")]
-    terrain: Option<Terrain>,
-    /// The lines of the file that hold the rows, such as 2-9 or 2-
-    #[arg(long, value_name = "FIRST-LAST", value_parser = parse_span, overrides_with = "lines")]
-    lines: Option<RangeInclusive<u32>>,
-    /// The columns that are cells, from 1, such as 2-9 or 2-
-    #[arg(long, value_name = "FIRST-LAST", value_parser = parse_span, overrides_with = "columns")]
-    columns: Option<RangeInclusive<u32>>,
-    /// Whether spaces separate the cells, where that is unclear
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    spaced: Option<bool>,
-    /// Whether steps may be diagonal
-    #[arg(long, default_value = "8")]
-    moves: Connectivity,
-    /// A diagonal step needs only one open cell beside it
-    #[arg(long)]
-    cut_corners: bool,
-    /// A diagonal step may pass even between two walls
-    #[arg(long)]
-    cut_between: bool,
+    #[command(flatten)]
+    pub(super) map: MapOptions,
     /// How to search; each gives a shortest path. bfs and bidirectional need --moves 4
     #[arg(long, default_value = "auto", ignore_case = true)]
     algorithm: Algorithm,
@@ -77,19 +45,10 @@ pub(super) struct Setup {
     pub(super) limits: LimitOptions,
 }
 
-/// Takes `2-9`, or `2-` for all from the second.
-fn parse_span(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    const EXPECTED: &str = "expected a range from 1 up, such as 2-9 or 2-";
-    let (first, last) = text.split_once('-').ok_or(EXPECTED)?;
-    let first = first.parse().map_err(|_| EXPECTED)?;
-    let last = if last.is_empty() { u32::MAX } else { last.parse().map_err(|_| EXPECTED)? };
-    if first == 0 || last < first { Err(EXPECTED) } else { Ok(first..=last) }
-}
-
 impl Setup {
     /// Checks that the options go together, and reads the map.
     pub(super) fn read_maze(&self) -> Result<Maze> {
-        let moves = self.moves()?;
+        let moves = self.map.moves()?;
         let counts_steps = matches!(self.algorithm, Algorithm::Bfs | Algorithm::Bidirectional);
         ensure!(
             !counts_steps || moves == Moves::Four,
@@ -99,41 +58,13 @@ impl Setup {
             !self.prepare || matches!(self.algorithm, Algorithm::Auto | Algorithm::Jps),
             "--prepare needs --algorithm auto or jps"
         );
-        let mut maze = self.read_map()?;
-        maze.grid = maze.grid.with_moves(moves);
+        let maze = self.map.read()?;
         let needs_equal_cells = !matches!(self.algorithm, Algorithm::Auto | Algorithm::Astar);
         ensure!(
             maze.grid.is_uniform() || !needs_equal_cells,
             "the costs from --terrain need --algorithm auto or astar"
         );
         Ok(maze)
-    }
-
-    fn read_map(&self) -> Result<Maze> {
-        let mut reader = Reader::new().terrain(self.terrain.clone().unwrap_or_default());
-        if let Some(lines) = &self.lines {
-            reader = reader.lines(lines.clone());
-        }
-        if let Some(columns) = &self.columns {
-            reader = reader.columns(columns.clone());
-        }
-        if let Some(spaced) = self.spaced {
-            reader = reader.spaced(spaced);
-        }
-        let file = input::open_text_or_binary(&self.map, grids::read::is_binary)?;
-        console::with_progress(|_| "reading the map".to_owned(), || reader.read(file))
-            .map_err(|error| in_file(&input::name(&self.map), &error))
-    }
-
-    fn moves(&self) -> Result<Moves> {
-        match self.moves {
-            Connectivity::Four if self.cut_corners => bail!("--cut-corners needs --moves 8"),
-            Connectivity::Four if self.cut_between => bail!("--cut-between needs --moves 8"),
-            Connectivity::Four => Ok(Moves::Four),
-            Connectivity::Eight if self.cut_between => Ok(Moves::EightCuttingBetween),
-            Connectivity::Eight if self.cut_corners => Ok(Moves::EightCuttingCorners),
-            Connectivity::Eight => Ok(Moves::Eight),
-        }
     }
 
     /// Wraps the grid in a map, which is prepared if `--prepare` was given.
@@ -169,9 +100,4 @@ impl Setup {
             Algorithm::Jps => grids::Algorithm::JumpPoints,
         })
     }
-}
-
-/// Names the map or the scenario that an error is in.
-pub(super) fn in_file(name: &str, error: &ReadError) -> anyhow::Error {
-    anyhow!(report::in_file(name, error, error.line.is_some()))
 }

@@ -70,7 +70,7 @@ impl Shade {
     }
 
     /// Returns the cost of a shade that is clearly dark or light, or is ROS's unexplored grey.
-    fn usual_cost(self, white: u32) -> Option<u16> {
+    fn usual_cost(self, white: u32) -> Option<f64> {
         let [red, green, blue] = self.rgb;
         let is_grey = red.max(green).max(blue) - red.min(green).min(blue) <= MAX_GREY_SPREAD;
         let luma = self.level * 255 / white;

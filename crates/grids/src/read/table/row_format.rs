@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::read::reader::Reader;
 use crate::read::symbols::{is_mark, plain_meaning};
-use crate::read::terrain::{BLANK, Meaning, OPEN, Terrain, number};
+use crate::read::terrain::{BLANK, Meaning, Terrain, number};
 use crate::read::text::{Line, is_value_word};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,5 +152,5 @@ fn are_spaced(rows: &[&Line], terrain: &Terrain) -> bool {
 
 /// Returns whether a cell is open ground, other than a blank or a mark.
 pub(super) fn is_ground(cell: &str, terrain: &Terrain) -> bool {
-    cell != BLANK && matches!(plain_meaning(cell, terrain), Some(Meaning::Ground(OPEN..)))
+    cell != BLANK && plain_meaning(cell, terrain).is_some_and(Meaning::is_open)
 }

@@ -6,7 +6,7 @@ use file_io::AtLine;
 
 use super::dialect::Dialect;
 use super::empty_lines::EmptyLines;
-use super::row_format::Extent;
+use super::row_format::{Extent, RowFormat};
 use crate::read::error::{Cause, ReadError};
 use crate::read::maze::Maze;
 use crate::read::symbols::{Cells, plain_text_meaning};
@@ -16,6 +16,7 @@ use crate::read::text::{Line, LineSource, has_word};
 impl Dialect<'_> {
     pub(in crate::read) fn read(&self, lines: impl LineSource) -> Result<Maze, ReadError> {
         let mut cells = Cells::new(&self.reader.terrain, plain_text_meaning);
+        cells.thousands.may_be_points = matches!(self.format, RowFormat::Delimited(';' | '\t'));
         // Blank rows are added only once another row follows, since at the bottom they may be
         // padding.
         let mut blank_rows = 0;
