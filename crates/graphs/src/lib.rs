@@ -60,7 +60,7 @@ pub use model::error::Error;
 pub use model::graph::Graph;
 pub use model::ids::{EdgeId, Vertex};
 pub use model::numbered::Numbered;
-pub use routes::alternatives::{Alternative, Alternatives};
+pub use routes::alternatives::{Alternative, Alternatives, MAX_ALTERNATIVES};
 pub use routes::iterator::Routes;
 pub use routes::query::RouteQuery;
 pub use routes::route::Route;

@@ -11,6 +11,7 @@ mod input;
 mod json;
 mod limits;
 mod long_searches;
+mod matrices_and_rasters;
 mod pictures;
 mod route_pictures;
 mod support;

@@ -50,6 +50,10 @@ pub enum Cause {
     Xml(String),
     #[error("the file is past the limit of {0}")]
     Limit(&'static str),
+    #[error("{0}; a list has one vertex on each line, under an optional heading such as `id`")]
+    NotListable(Box<UnknownVertex>),
+    #[error("it names no vertex")]
+    NoVertices,
     #[error("there is not enough memory to read the graph")]
     OutOfMemory,
 }

@@ -300,3 +300,17 @@ pub(super) fn end_pairs<'a>(headings: impl Iterator<Item = &'a str>) -> Vec<[usi
 pub(super) fn suggest_reversed_ends(first: &str, second: &str) -> bool {
     END_WORDS[..2].iter().any(|(tails, heads)| has_word(first, heads) || has_word(second, tails))
 }
+
+/// Returns whether a heading stands above a list of vertices.
+pub(super) fn names_vertices(heading: &str) -> bool {
+    const NOUNS: &str = "id name label node vertex vertices origin destination source target from to start end osmid \
+                         station stop zone";
+    let words = words(heading);
+    let is_noun = |word: &str| {
+        lists(NOUNS, word)
+            || ["s", "id"]
+                .iter()
+                .any(|ending| word.strip_suffix(ending).is_some_and(|stem| lists(NOUNS, stem)))
+    };
+    !words.is_empty() && words.iter().map(String::as_str).all(is_noun)
+}

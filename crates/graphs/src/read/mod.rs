@@ -35,6 +35,7 @@ mod sample;
 mod scale;
 mod spelling;
 mod tables;
+mod vertex_list;
 mod weights;
 
 pub use cost_limit::{BadCostLimit, CostLimit};

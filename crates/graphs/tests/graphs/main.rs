@@ -8,6 +8,7 @@ mod cost_limits;
 mod distances;
 mod hierarchy;
 mod listings;
+mod many_ends;
 mod queries;
 #[cfg(feature = "read")]
 mod reading;

@@ -5,6 +5,7 @@ use clap::{Subcommand, ValueEnum};
 
 use super::args::{Method, Request, RouteArgs, parse_overlap};
 use super::distances::{self, DistanceArgs};
+use super::matrix::{self, MatrixArgs};
 use super::routes;
 use crate::status::Status;
 
@@ -43,7 +44,7 @@ pub(crate) enum Command {
     /// A shortest path, and others that are nearly as short but share little of their way
     #[command(
         after_help = "Example:\n  fgh graph alternatives roads.gr --from 1 --to 99 --svg routes.svg",
-        mut_arg("k", |k| k.default_value("3").help("How many routes, or `all` that it finds")),
+        mut_arg("k", |k| k.default_value("3").help("How many routes, or `all` that it finds, up to 1000")),
         mut_arg("max_cost", |cost| cost.help("Only routes of this cost or less")),
         mut_arg("max_stretch", |stretch| stretch.default_value("1.25").help("Only routes that cost at most this multiple of the shortest"))
     )]
@@ -54,11 +55,16 @@ pub(crate) enum Command {
         #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = parse_overlap, allow_negative_numbers = true, help_heading = None)]
         max_overlap: f64,
     },
-    /// The cost of reaching each vertex from one source, nearest first
+    /// The cost between each vertex and the nearest source or target, nearest first
     #[command(after_help = "Examples:
   fgh graph distances roads.csv --from Aix --max-cost 12.5
-  fgh graph distances roads.gr --from 1 --json")]
+  fgh graph distances roads.gr --from 1 --json
+  fgh graph distances roads.csv --to Aix --to Nice --avoid Gap")]
     Distances(DistanceArgs),
+    /// The cost from each origin to each destination, as CSV
+    #[command(after_help = "Example:
+  fgh graph matrix roads.gr --origins depots.txt --destinations shops.txt --prepare")]
+    Matrix(MatrixArgs),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -95,6 +101,7 @@ impl Command {
                 routes::run(Request { args: &args, method, kth: false })
             }
             Self::Distances(args) => distances::run(&args),
+            Self::Matrix(args) => matrix::run(&args),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `fgh graph`: routes between two vertices, and the distances from one.
+//! `fgh graph`: routes between two vertices, distances, and cost matrices.
 
 mod args;
 mod avoiding;
@@ -6,6 +6,7 @@ mod command;
 mod distances;
 mod file_options;
 mod listing;
+mod matrix;
 mod parallel_edges;
 mod preparation;
 mod route_line;

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use graphs::read::Network;
-use graphs::{Alternative, Route};
+use graphs::{Alternative, MAX_ALTERNATIVES, Route};
 use search_core::{Budget, Limits, StopReason};
 use serde_json::Number;
 
@@ -215,7 +215,10 @@ impl<'a, 'p> RouteWriter<'a, 'p> {
             let proviso = self.proviso(false);
             return self.unsolvable(&format!("no route leads there{proviso}"));
         }
-        if let RouteCount::Exactly(k) = self.args.k
+        let is_alternatives = matches!(self.method, Method::Alternatives { .. });
+        if is_alternatives && found == MAX_ALTERNATIVES as u64 && found < self.args.k.or_endless() {
+            self.note(&format!("the search ends at {found} alternatives; more may exist"));
+        } else if let RouteCount::Exactly(k) = self.args.k
             && found < k
         {
             let routes = counted(found, "route");

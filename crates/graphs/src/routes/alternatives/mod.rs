@@ -10,4 +10,4 @@ mod penalties;
 mod rounds;
 mod selection;
 
-pub use rounds::{Alternative, Alternatives};
+pub use rounds::{Alternative, Alternatives, MAX_ALTERNATIVES};

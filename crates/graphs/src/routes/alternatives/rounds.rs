@@ -22,9 +22,9 @@ const DEFAULT_STRETCH: f64 = 1.25;
 /// candidate takes cost nearly seven times their weight.
 const MAX_FRUITLESS_ROUNDS: usize = 20;
 
-/// A search ends once it has kept this many routes. On a lattice, ever more qualify, and each must be compared
+/// The most routes that [`RouteQuery::alternatives`] gives. On a lattice, ever more qualify, and each must be compared
 /// with all before it.
-const MAX_ROUTES: usize = 1000;
+pub const MAX_ALTERNATIVES: usize = 1000;
 
 /// The result of [`RouteQuery::alternatives`].
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ impl<'g, W: Cost> RouteQuery<'g, '_, W> {
             );
         }
         self.cutoff.max_stretch.get_or_insert(DEFAULT_STRETCH);
-        self.cutoff.max_routes = self.cutoff.max_routes.min(k).min(MAX_ROUTES);
+        self.cutoff.max_routes = self.cutoff.max_routes.min(k).min(MAX_ALTERNATIVES);
         let query = self.checked(RouteKind::SimplePath)?;
 
         let mut rounds = Rounds {
