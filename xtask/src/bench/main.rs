@@ -23,8 +23,8 @@ use crate::harness::data::Data;
 use crate::harness::process;
 use crate::harness::saved::SavedRuns;
 use crate::rows::{
-    distance_table, engine, everyday, judges, long_searches, maps, permutations, prepared_roads,
-    reading, route_cliffs, routes, terrain, tiles, where_astar_fails,
+    distance_table, engine, everyday, judges, long_searches, maps, matrices, permutations,
+    prepared_roads, reading, route_cliffs, routes, terrain, tiles, where_astar_fails,
 };
 use crate::table::Bench;
 
@@ -44,6 +44,7 @@ fn main() -> Result<()> {
         tiles::GROUPS,
         routes::GROUPS,
         route_cliffs::GROUPS,
+        matrices::GROUPS,
         prepared_roads::GROUPS,
         reading::GROUPS,
         maps::GROUPS,

@@ -6,4 +6,5 @@ pub(crate) mod fifteen;
 pub(crate) mod grid_astar;
 pub(crate) mod korf;
 pub(crate) mod new_york;
+pub(crate) mod raster;
 pub(crate) mod topspin;

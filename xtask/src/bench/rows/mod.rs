@@ -8,6 +8,7 @@ pub(crate) mod everyday;
 pub(crate) mod judges;
 pub(crate) mod long_searches;
 pub(crate) mod maps;
+pub(crate) mod matrices;
 pub(crate) mod permutations;
 pub(crate) mod prepared_roads;
 pub(crate) mod reading;

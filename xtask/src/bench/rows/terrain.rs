@@ -1,14 +1,16 @@
-//! Paths over cells with costs, against our own plain A*.
+//! Paths over cells with costs, against our own plain A* and against `pathfinding`'s.
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use grids::{Algorithm, AsMap, Finder, Grid, Moves, Point, Prepared};
 use search_core::Limits;
 
+use crate::baselines::raster::Raster;
 use crate::harness::measure::{measure, measure_in_turns};
 use crate::table::{Bench, Group, Target};
 
-pub(crate) const GROUPS: &[Group] = &[Group { name: "grids/terrain", run: terrain }];
+pub(crate) const GROUPS: &[Group] =
+    &[Group { name: "grids/terrain", run: terrain }, Group { name: "grids/raster", run: raster }];
 
 const SIDE: u32 = 512;
 const PATCH_SIDE: u32 = 16;
@@ -59,10 +61,40 @@ fn terrain(bench: &Bench) -> Result<()> {
             ]);
         ensure!(expected.is_some(), "no path was found");
         ensure!(by_default == expected && by_landmarks == expected, "a length differs from A*'s");
-        let target = Target::Faster { times: 6.0, baseline_seconds: plain.seconds };
+        let target = Target::Faster { times: 8.0, baseline_seconds: plain.seconds };
         bench.row(&format!("200 queries on them, A*{rule}"), plain, &[])?;
         bench.row(&format!("200 queries on them, default{rule}"), default, &[])?;
         bench.row(&format!("200 queries on them, prepared{rule}"), guided, &[target])?;
+    }
+    Ok(())
+}
+
+/// From corner to corner, where the search covers nearly every cell.
+fn raster(bench: &Bench) -> Result<()> {
+    const SIDE: u16 = 1500;
+    const MAX_BYTES_PER_CELL: f64 = 24.0;
+
+    let raster = Raster::generate(SIDE);
+    let side = u32::from(SIDE);
+    let start = Point::new(0, 0);
+    let goal = Point::new(side - 1, side - 1);
+    let (grid, building) = measure(|| Grid::from_costs(side, side, |point| raster.cost(point)));
+    let grid = grid?;
+    for (moves, rule) in [(Moves::Four, "4-way"), (Moves::Eight, "8-way")] {
+        let grid = grid.clone().with_moves(moves);
+        let baseline = if moves == Moves::Four { Raster::solve::<4> } else { Raster::solve::<8> };
+        let [(expected, theirs), (found, mut ours)] =
+            measure_in_turns([&mut || baseline(&raster, start, goal), &mut || {
+                Finder::new().find(&grid, start, goal).ok()?.cost()
+            }]);
+        let agree = |(found, expected): (f64, f64)| (found - expected).abs() < 1e-11 * expected;
+        ensure!(found.zip(expected).is_some_and(agree), "the cost differs from pathfinding's");
+        ours.bytes += building.bytes;
+        let targets = [
+            Target::Faster { times: 4.0, baseline_seconds: theirs.seconds },
+            Target::Megabytes(MAX_BYTES_PER_CELL * f64::from(side * side) / 1e6),
+        ];
+        bench.row(&format!("A float raster of 1,500 by 1,500, {rule}"), ours, &targets)?;
     }
     Ok(())
 }
