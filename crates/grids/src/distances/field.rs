@@ -38,7 +38,8 @@ pub struct DistanceField {
 impl DistanceField {
     /// Finds every distance by Dijkstra's algorithm, under any moves and cell costs.
     ///
-    /// A cost limit is no stop, but says what is wanted: the cells at that cost or less. The field takes 12 bytes
+    /// A cost limit is no stop, but says what is wanted: the cells at that cost or less, up to one part
+    /// in 10^11 for rounding. The field takes 12 bytes
     /// for each cell in the area that it reaches. Sources on [water](Grid::is_water) give the distances over
     /// water alone.
     ///

@@ -40,7 +40,7 @@ impl Grid {
         // The square of a radius such as √13 may be rounded down.
         let max_square = (radius * radius * (1.0 + 4.0 * f64::EPSILON)) as u64;
         let reach = |rows: u16| {
-            let left = max_square.checked_sub(u64::from(rows).pow(2)).filter(|_| rows != NO_WALL);
+            let left = max_square.checked_sub(u64::from(rows).pow(2));
             // One more than the columns that it closes on each side, and 0 if it closes nothing.
             left.map_or(0, |left| left.isqrt().min(MAX_SIDE.into()) as u32 + 1)
         };

@@ -363,7 +363,8 @@ impl Grid {
     }
 
     /// Sets the cost of a cell, which is 1 at first. A straight [step](Step) into it costs that much, and a
-    /// diagonal one √2 times that. It may be 0. An infinite cost blocks the cell instead.
+    /// diagonal one √2 times that. It may be 0. An infinite cost blocks the cell instead,
+    /// and only [`set_open`](Self::set_open) opens it again.
     ///
     /// While the open cells differ in cost, paths are found by A* over single steps, which a
     /// [`Prepared`](crate::Prepared) grid guides by landmarks. Once the last of the cheapest cells has been
@@ -383,7 +384,8 @@ impl Grid {
             water.set_cost(point, cost)?;
         }
         let old = self.cost_of(cell);
-        let range = self.cost_range_if_known();
+        // A grid with no stored costs knows its range without one, and must keep it once it has some.
+        let range = self.cost_range_if_known().filter(|range| range.cheapest_cells > 0);
         self.costs.set(self.index(cell), cost, self.cell_count())?;
         self.range = range.map(OnceLock::from).unwrap_or_default();
         if self.planes.is_open(cell) {
@@ -420,7 +422,8 @@ impl Grid {
         self.cost_range_if_known().unwrap_or_else(|| *self.range.get_or_init(find))
     }
 
-    /// Returns the cost that searches count as 1: the least, or 1 if the cells differ and the least is whole.
+    /// Returns the cost that searches count as 1: the least, or 1 if the cells differ and the least is whole
+    /// or 0. Either way the cheapest cell costs a whole number of units, and whole costs stay whole.
     #[inline]
     pub(crate) fn cost_unit(&self) -> f64 {
         let least = self.cost_range().least;
@@ -490,9 +493,14 @@ impl Grid {
         range.cheapest_cells == self.open_cells && range.least > 0.0
     }
 
-    /// Returns the least cost of an open cell, on which the estimates of a search rest.
+    /// Returns the least cost of an open cell, on which the estimates of a search rest; 1 if none is open.
     pub fn least_cost(&self) -> f64 {
-        self.cost_range().least
+        if self.open_cells == 0 { 1.0 } else { self.cost_range().least }
+    }
+
+    /// Returns that cost in the grid's [unit](Self::cost_unit).
+    pub(crate) fn least_units(&self) -> f64 {
+        self.cost_range().least / self.cost_unit()
     }
 
     /// Returns the number of wall corners, which is roughly the number of jump points.

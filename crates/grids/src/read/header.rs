@@ -88,9 +88,12 @@ impl Header {
     }
 
     fn raster(&self, lines: impl LineSource, terrain: &Terrain) -> Result<Maze, ReadError> {
-        // The header and the cells may print the lowest 32-bit float to different lengths.
-        let is_lowest = number(&self.no_data).is_some_and(|value| value < -3.4e38);
-        let key = if is_lowest { "-inf..-3.4e38" } else { &self.no_data };
+        // The header and the cells may print the extremes of a 32-bit float to different lengths.
+        let key = match number(&self.no_data) {
+            Some(..-3.4e38) => "-inf..-3.4e38",
+            Some(3.4e38..) => "3.4e38..inf",
+            _ => &self.no_data,
+        };
         let terrain = terrain.extended([format!("{key}=wall")]);
         let is_separator = |c| is_padding(c) && (c != ',' || self.commas_separate);
         let mut cells = Cells::new(&terrain, plain_text_meaning);

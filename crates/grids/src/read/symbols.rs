@@ -343,6 +343,7 @@ impl<'t> Cells<'t> {
         let mut has_ground = self.symbols.iter().any(Symbol::is_ground);
         let entry = |symbol: &Symbol| {
             let (key, value) = match symbol.name.as_str() {
+                BLANK if self.terrain.numbers_are_costs => ("space", "wall"),
                 BLANK => ("space", "1"),
                 "," => ("comma", "wall"),
                 "*" => (r"\*", "wall"),

@@ -40,7 +40,15 @@ impl Meaning {
 pub(super) fn number(cell: &str) -> Option<f64> {
     // A comma inside a cell cannot be the separator, so it is a decimal mark.
     let value = if cell.contains(',') { cell.replace(',', ".").parse() } else { cell.parse() };
-    value.ok().filter(|value: &f64| !value.is_nan())
+    let value: f64 = value.ok().filter(|value: &f64| !value.is_nan())?;
+    if value != 0.0 && value.is_finite() {
+        return Some(value);
+    }
+    // A number beyond the range of a float must not pass for 0 or infinity, which may be walls.
+    let is_out_of_range =
+        cell.split(['e', 'E']).next()?.contains(|digit| ('1'..='9').contains(&digit));
+    let nearest = if value == 0.0 { f64::MIN_POSITIVE } else { f64::MAX };
+    Some(if is_out_of_range { nearest.copysign(value) } else { value })
 }
 
 /// What an entry of a legend applies to.

@@ -48,9 +48,9 @@ pub(crate) struct TerrainSteps<'g> {
 
 impl<'g> TerrainSteps<'g> {
     pub(crate) fn all(grid: &'g Grid) -> Self {
-        let unit = grid.cost_unit();
-        let least = grid.least_cost() / unit;
-        Self { grid, per_unit: 1.0 / unit, least, is_pruned: false, may_be_canonical: false }
+        let per_unit = 1.0 / grid.cost_unit();
+        let least = grid.least_units();
+        Self { grid, per_unit, least, is_pruned: false, may_be_canonical: false }
     }
 
     pub(crate) fn pruned(grid: &'g Grid) -> Self {
@@ -107,7 +107,7 @@ pub(crate) struct CheapestWay<'a> {
 
 impl<'a> CheapestWay<'a> {
     pub(crate) fn new(grid: &Grid, goals: &'a Goals) -> Self {
-        Self { goals, least: grid.cost_range().least / grid.cost_unit() }
+        Self { goals, least: grid.least_units() }
     }
 }
 

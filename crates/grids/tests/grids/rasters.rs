@@ -300,6 +300,13 @@ fn a_raster_is_read_back_from_each_form() {
 }
 
 #[test]
+fn a_row_of_missing_data_is_a_barrier() {
+    let reader = Reader::new().terrain("numbers,space=wall".parse().unwrap());
+    let expected = Grid::from_costs(2, 3, |point| [1.5, WALL, 2.5][point.y as usize]).unwrap();
+    assert_eq!(reader.read("1.5,1.5\n,\n2.5,2.5\n".as_bytes()).unwrap().grid, expected);
+}
+
+#[test]
 fn doubtful_costs_are_refused_by_name() {
     let read = |text: &str, legend: &str| match Reader::new()
         .terrain(legend.parse().unwrap())
@@ -318,6 +325,17 @@ fn doubtful_costs_are_refused_by_name() {
     assert_eq!(read("2;1,414\n3;4,5", "numbers"), "Some(1.414)");
     assert!(read("2;1,414\n3;4", "numbers").contains("thousands"));
     assert!(read("2;1.414\n3;4", "numbers").contains("thousands"));
+    assert!(read("0.5\t1,250\n3.5\t4.5", "numbers").contains("thousands"));
+    assert!(read("2,1e400\n3,4", "numbers").contains("1e100"));
+    assert!(read("2,1e-400\n3,4", "numbers").contains("1e-100"));
+    assert!(read("1.5\n2.5\n3.5", "numbers").contains("--spaced yes"));
+    assert!(read("#DIV/0!,2.5,1.25\n0.25,7.5,4.75\n3.5,1.5,2.25", "numbers").contains("#DIV/0!"));
+    assert!(
+        read(",,\n1.5,2.5,3.5\n1.5,2.5,3.5", "numbers,space=wall").contains("first row is blank")
+    );
+    assert!(read(",1.5,2.5\n,2.5,3.5", "numbers,space=wall").contains("--columns 1-3"));
+    let header = "ncols 3\nnrows 1\nNODATA_value 3.4028234663852886e+38\n";
+    assert_eq!(read(&format!("{header}1 3.4028235e+38 2"), "numbers"), "None");
     assert!(read("2,-0.5\n3,4", "numbers").contains("the cost -0.5 at 1,0 is negative"));
     assert_eq!(read("2,-0.5\n3,4", "numbers,-inf..-1e-300=wall"), "None");
     assert!(read("2,NaN\n3,4", "numbers").contains("the cost NaN at 1,0 is not a number"));

@@ -23,7 +23,7 @@ use crate::status::Status;
 const NO_ROUTE: u64 = u64::MAX;
 
 #[derive(Args)]
-#[command(mut_arg("node_limit", |nodes| nodes.hide(true)))]
+#[command(mut_arg("node_limit", |nodes| nodes.hide(true)), mut_arg("time_limit", |time| time.help("Stop the whole matrix after this long")))]
 pub(crate) struct MatrixArgs {
     /// A table of edges or another graph file, or - for standard input
     file: PathBuf,

@@ -136,6 +136,9 @@ impl MapOptions {
         ensure_on_map(grid, point, role)?;
         let cause = match self.clearance {
             Some(_) => "--clearance closes the cells near a wall too",
+            None if self.terrain.is_some() => {
+                "if such cells are open, name them in --terrain, as in '0=1' or '0=0'"
+            }
             None => "if such cells are open, say so with --terrain, as in '1=1,0=wall'",
         };
         let is_open = grid.is_open(point) || grid.is_water(point);

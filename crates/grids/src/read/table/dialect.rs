@@ -10,7 +10,7 @@ use crate::model::grid::MAX_SIDE;
 use crate::read::error::{Cause, ReadError};
 use crate::read::reader::Reader;
 use crate::read::symbols::{is_mark, plain_meaning};
-use crate::read::terrain::{BLANK, Meaning, WALL};
+use crate::read::terrain::{BLANK, Meaning, WALL, number};
 use crate::read::text::{Line, has_word};
 
 /// All that the parser needs to know before the first row.
@@ -53,8 +53,11 @@ pub(in crate::read) fn sniff<'r>(
     let right = extents.iter().map(|row| row.filled.end).max().unwrap_or(0);
     let has_blank = |row: &Extent| left + row.symbols < row.len.min(right);
     let has_ground = |row: &&Line| format.cells(&row.text).any(|cell| is_ground(cell, terrain));
+    // A raster's missing data may fill whole rows and columns.
+    let names_blanks =
+        matches!(format, RowFormat::Delimited(_)) && terrain.meaning(BLANK).is_some();
     let blanks_are_cells = format != RowFormat::Spaced
-        && (extents.iter().any(has_blank) || !rows.iter().any(has_ground));
+        && (names_blanks || extents.iter().any(has_blank) || !rows.iter().any(has_ground));
 
     // Without blank cells the first row sets the width, so that the error names the row that is too
     // long.
@@ -81,7 +84,7 @@ pub(in crate::read) fn sniff<'r>(
         Some(top) if reader.lines.is_some() => dialect.first_line = top.number,
         Some(top) => {
             let from = |line| format!("--lines {line}-");
-            let readings = [("as padding", from(first_line)), ("as open cells", from(top.number))];
+            let readings = [("as padding", from(first_line)), ("as cells", from(top.number))];
             return Err(Cause::unclear("the first row is blank", &readings).at(top.number));
         }
         None => {}
@@ -115,6 +118,16 @@ impl Dialect<'_> {
                 [("as separators", "--spaced yes".into()), ("as open cells", "--spaced no".into())];
             return Err(Cause::unclear("every second column has only spaces", &readings));
         }
+        let is_decimal = |row: &&Line| row.text.contains('.') && number(row.text.trim()).is_some();
+        let are_digits_cells =
+            self.format == RowFormat::Characters && self.reader.terrain.numbers_are_costs;
+        if self.reader.spaced.is_none() && are_digits_cells && rows.iter().all(is_decimal) {
+            let readings = [
+                ("as one column", "--spaced yes".into()),
+                ("for a cell in each character", "--spaced no".into()),
+            ];
+            return Err(Cause::unclear("each row is one decimal number", &readings));
+        }
         if self.reader.columns.is_some() || self.margins.has_index {
             return Ok(());
         }
@@ -140,7 +153,7 @@ impl Dialect<'_> {
             let widest = if all_trail { extents[0].len } else { end };
             let readings = [
                 ("as padding", format!("--columns {}-{end}", start + 1)),
-                ("as open cells", format!("--columns 1-{widest}")),
+                ("as cells", format!("--columns 1-{widest}")),
             ];
             return Err(Cause::unclear("every row begins or ends with blanks", &readings));
         }

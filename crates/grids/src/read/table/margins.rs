@@ -9,7 +9,7 @@ use crate::model::grid::MAX_SIDE;
 use crate::read::error::{Cause, ReadError};
 use crate::read::reader::Reader;
 use crate::read::symbols::plain_meaning;
-use crate::read::terrain::{BLANK, Terrain};
+use crate::read::terrain::{BLANK, Terrain, number};
 use crate::read::text::{Line, has_word};
 
 const MAX_LINES: usize = 100;
@@ -118,8 +118,11 @@ impl<'a> RowShape<'a> {
         {
             return LineKind::Size(sides);
         }
-        let resembles_rows =
-            has_row_width && self.cells(line).any(|cell| self.symbols.contains(cell));
+        // The numbers of a raster seldom come twice.
+        let numbers = self.cells(line).filter(|cell| number(cell).is_some()).count();
+        let is_numeric = !self.format.is_drawing() && 2 * numbers >= self.width;
+        let resembles_rows = has_row_width
+            && (is_numeric || self.cells(line).any(|cell| self.symbols.contains(cell)));
         if has_word(&line.text, self.terrain) && !resembles_rows {
             LineKind::Title
         } else {

@@ -64,7 +64,7 @@ impl Dialect<'_> {
             self.push_rows(&mut cells, "", blank_rows, last_blank_line)?;
         } else if blank_rows > 0 && !self.row(&last_row.text).all(|cell| self.is_wall(cell)) {
             let readings =
-                [("as padding", until(last_row.number)), ("as open cells", until(last_blank_line))];
+                [("as padding", until(last_row.number)), ("as cells", until(last_blank_line))];
             return Err(Cause::unclear("the last row is blank", &readings).at(last_blank_line));
         }
         let (rows, columns) = (cells.point().y, self.columns.len() as u32);
