@@ -14,9 +14,10 @@ const SCANS_PER_ARC: u64 = 1000;
 /// A fraction of a second's work, which a small graph may take however dense it is.
 const MIN_SCANS: u64 = 20_000_000;
 
-/// On roads, the first priorities take a twentieth of the allowance or less. A graph is not begun if its degrees, or
-/// a sample of its vertices, suggest that they would take more than an eighth.
-const FIRST_PRIORITIES_DIVISOR: u64 = 8;
+/// On roads, the first priorities take a twentieth of the allowance or less. A graph is not begun if its degrees
+/// suggest that they would take more than a tenth, or if a sample shows that they would take more than an eighth.
+const FIRST_PRIORITIES_DIVISOR: u64 = 10;
+const SAMPLE_DIVISOR: u64 = 8;
 
 /// One vertex in so many is in the sample. It is a prime, so as not to pick one column of a lattice.
 pub(super) const SAMPLE_STRIDE: usize = 101;
@@ -65,7 +66,7 @@ impl Allowance {
         if scans < MIN_SAMPLE_SCANS {
             return Ok(());
         }
-        self.check(scans * SAMPLE_STRIDE as u64 * FIRST_PRIORITIES_DIVISOR)
+        self.check(scans * SAMPLE_STRIDE as u64 * SAMPLE_DIVISOR)
     }
 
     /// Leaves the work so far out of the first forecast.
