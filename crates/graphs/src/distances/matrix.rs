@@ -1,7 +1,7 @@
 //! The costs from each of some origins to each of some destinations.
 //!
-//! One search gives a whole row, or backwards a whole column. The rows are made in *blocks*. A block of more rows
-//! than there are columns is searched by columns, if it fits in memory. Otherwise blocks are small, so that the
+//! One search gives a whole row, or backwards a whole column. The rows are made in *blocks*. Where that takes far fewer
+//! searches, a block is as tall as fits in memory and is searched by columns. Otherwise blocks are small, so that the
 //! first rows come soon.
 
 use std::collections::VecDeque;
@@ -9,7 +9,7 @@ use std::fmt;
 
 use search_core::internal::BudgetHooks;
 use search_core::internal::memory::is_available;
-use search_core::{Budget, Cost, Limits};
+use search_core::{Budget, Cost, Limits, StopReason};
 
 use super::one_to_many::OneToMany;
 use crate::hierarchy::handle::Hierarchy;
@@ -17,8 +17,12 @@ use crate::model::error::Error;
 use crate::model::graph::Graph;
 use crate::model::ids::{Direction, Vertex};
 
-/// A block has this many tasks for each thread, so that few threads wait for the last one.
+/// A block of rows has this many tasks for each thread, so that the threads seldom have to meet.
 const TASKS_PER_THREAD: usize = 8;
+/// No row is known until every column is. So columns are searched only for this many times as many rows.
+const MIN_ROWS_PER_COLUMN: usize = 2;
+/// A cost is held twice: as a search gives it, and in its row.
+const COPIES: usize = 2;
 
 /// The rows of a cost matrix, each found when it is asked for; see [`Graph::matrix`].
 ///
@@ -33,17 +37,23 @@ pub struct CostMatrix<'g, W> {
     destinations: Vec<Vertex>,
     hierarchy: Option<&'g Hierarchy>,
     max_cost: W,
-    /// The search for rows, once one has been needed.
-    by_rows: Option<OneToMany<'g, W>>,
+    search: Option<Search<'g, W>>,
     rows: VecDeque<Vec<W>>,
     /// `None` after an error or a stop.
     budget: Option<Budget>,
 }
 
+enum Search<'g, W> {
+    /// It serves all the rows that are left.
+    ByRows(OneToMany<'g, W>),
+    /// It serves the next so many `rows`. The finished `columns` are kept after a stop.
+    ByColumns { search: OneToMany<'g, W>, rows: usize, columns: Vec<Vec<W>> },
+}
+
 impl<W: Cost> Graph<W> {
     /// Lists the least costs from each origin to all `destinations`, a row at a time.
     ///
-    /// It takes a search for each origin or for each destination, whichever are fewer. With the feature
+    /// It takes a search for each origin, or for each destination if those are far fewer. With the feature
     /// `rayon`, those run on all threads.
     ///
     /// # Errors
@@ -70,7 +80,7 @@ impl<W: Cost> Graph<W> {
             destinations: destinations.into_iter().map(check).collect::<Result<_, _>>()?,
             hierarchy: None,
             max_cost: W::INFINITE,
-            by_rows: None,
+            search: None,
             rows: VecDeque::new(),
             budget: Some(Limits::new().start()),
         })
@@ -81,18 +91,20 @@ impl<'g, W: Cost> CostMatrix<'g, W> {
     /// Searches with the help of the graph's hierarchy, or given `None` without one. On roads a row is then
     /// hundreds of times faster. Another graph's hierarchy gives [`Error::ForeignHierarchy`].
     pub fn with_hierarchy(self, hierarchy: impl Into<Option<&'g Hierarchy>>) -> Self {
-        Self { hierarchy: hierarchy.into(), by_rows: None, ..self }
+        Self { hierarchy: hierarchy.into(), search: None, ..self }
     }
 
     /// Counts a route that costs more than this as none. Without a hierarchy, nothing further away is searched.
     pub fn max_cost(self, cost: W) -> Self {
-        Self { max_cost: cost, ..self }
+        Self { max_cost: cost, search: None, ..self }
     }
 
     /// Continues under the time, memory and cancellation of these limits, also after a stop. Their nodes and
     /// cost do not apply. The memory must hold a search and a few rows, not the whole matrix.
     pub fn within(self, limits: &Limits) -> Self {
-        Self { budget: Some(limits.start()), ..self }
+        // Other limits may call for another search, unless that would lose work.
+        let has_work = |search: &Search<'_, W>| matches!(search, Search::ByColumns { columns, .. } if !columns.is_empty());
+        Self { budget: Some(limits.start()), search: self.search.filter(has_work), ..self }
     }
 
     fn add_block(&mut self, budget: &Budget) -> Result<(), Error> {
@@ -102,34 +114,71 @@ impl<'g, W: Cost> CostMatrix<'g, W> {
         if self.max_cost.to_f64().is_nan() {
             return Err(search_core::Error::NanCost.into());
         }
-        let Self { graph, hierarchy, max_cost, .. } = *self;
-        let origins = &*self.origins.make_contiguous();
-        let columns = self.destinations.len();
-        let row_bytes = size_of::<Vec<W>>() + columns * size_of::<W>();
-
-        // A block's columns and its rows are held together, in half of the memory.
-        let mut tall = origins.len().min(budget.memory_left() / (4 * row_bytes));
-        while tall > columns && !is_available(4 * tall * row_bytes) {
-            tall /= 2;
+        let search = self.search.take().unwrap_or_else(|| self.choose_search(budget));
+        let row_bytes = self.row_bytes();
+        let mut block = Vec::new();
+        match self.search.insert(search) {
+            Search::ByRows(search) => {
+                let task_bytes = search.starts_per_task() * row_bytes;
+                let threads =
+                    search.threads_within(budget, 0, task_bytes).ok_or(StopReason::Memory)?;
+                let tasks_that_fit = (budget.memory_left() - search.bytes(threads)) / task_bytes;
+                let tasks = tasks_that_fit.min(threads * TASKS_PER_THREAD);
+                let origins = Vec::from_iter(
+                    self.origins.iter().copied().take(tasks * search.starts_per_task()),
+                );
+                let end = search.run(&origins, self.max_cost, threads, budget, &mut block);
+                // The rows before a failure come first, and the next block meets that failure again.
+                if block.is_empty() {
+                    end?;
+                }
+            }
+            Search::ByColumns { search, rows, columns } => {
+                let threads = search
+                    .threads_within(budget, *rows * row_bytes, 0)
+                    .ok_or(StopReason::Memory)?;
+                search.run(
+                    &self.destinations[columns.len()..],
+                    self.max_cost,
+                    threads,
+                    budget,
+                    columns,
+                )?;
+                block.extend(
+                    (0..*rows).map(|row| columns.iter().map(|column| column[row]).collect()),
+                );
+                self.search = None;
+            }
         }
-        let block = if tall > columns {
-            let search = OneToMany::new(graph, hierarchy, &origins[..tall], Direction::Backward);
-            let threads = search.threads_within(budget, 2 * tall * row_bytes, 0)?;
-            let by_column = search.run(&self.destinations, max_cost, threads, budget)?;
-            (0..tall).map(|row| by_column.iter().map(|column| column[row]).collect()).collect()
-        } else {
-            let new = || OneToMany::new(graph, hierarchy, &self.destinations, Direction::Forward);
-            let search = self.by_rows.get_or_insert_with(new);
-            let task_bytes = 2 * search.starts_per_task() * row_bytes;
-            let threads = search.threads_within(budget, 0, task_bytes)?;
-            let spare_tasks = (budget.memory_left() - search.bytes(threads)) / task_bytes;
-            let tasks = spare_tasks.min(threads * TASKS_PER_THREAD);
-            let rows = origins.len().min(tasks * search.starts_per_task());
-            search.run(&origins[..rows], max_cost, threads, budget)?
-        };
         self.origins.drain(..block.len());
         self.rows = block.into();
         Ok(())
+    }
+
+    /// Returns the memory of a row while it is being made.
+    fn row_bytes(&self) -> usize {
+        size_of::<Vec<W>>() + COPIES * self.destinations.len() * size_of::<W>()
+    }
+
+    fn choose_search(&mut self, budget: &Budget) -> Search<'g, W> {
+        let row_bytes = self.row_bytes();
+        let origins = self.origins.make_contiguous();
+        let mut rows = origins.len().min(budget.memory_left() / row_bytes);
+        while rows > MIN_ROWS_PER_COLUMN * self.destinations.len() {
+            let search =
+                OneToMany::new(self.graph, self.hierarchy, &origins[..rows], Direction::Backward);
+            let bytes = rows * row_bytes;
+            if search.threads_within(budget, bytes, 0).is_some() && is_available(bytes) {
+                return Search::ByColumns { search, rows, columns: Vec::new() };
+            }
+            rows /= 2;
+        }
+        Search::ByRows(OneToMany::new(
+            self.graph,
+            self.hierarchy,
+            &self.destinations,
+            Direction::Forward,
+        ))
     }
 }
 

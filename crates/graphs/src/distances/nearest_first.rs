@@ -71,7 +71,8 @@ pub struct Distances<'g, W: Cost> {
     search: BestFirst<Arcs<'g, W>, NoGoal, Blind<W>, Lent<RankedStore<W>>>,
     /// Where the search begins, in the graph in which zones are split.
     starts: Vec<Vertex>,
-    /// The nearest end of each end and each listed vertex. A single end needs no table.
+    /// The nearest end of each listed vertex. The ends are entered beforehand, and only they are their own nearest.
+    /// A single end needs no table.
     nearest: Option<IdTable>,
     /// `None` once the list has ended.
     budget: Option<Budget>,
@@ -180,6 +181,7 @@ impl<'g, W: Cost> Distances<'g, W> {
         self.starts.retain(|&start| !avoided.has_vertex(split.unsplit(start)));
         let arcs = Arcs { avoided: Some(avoided), ..*self.search.space() };
         self.search.restart(Problem::with_starts(arcs, self.starts.clone()));
+        self.budget.get_or_insert_with(|| Limits::new().start());
         Ok(self)
     }
 
@@ -223,8 +225,8 @@ impl<'g, W: Cost> Distances<'g, W> {
         listed.flat_map(|tail| arcs.of(tail)).any(|arc| !is_listed(&arc.to))
     }
 
-    /// Describes a settled vertex of the split graph, unless that is the other half of a zone which is an end,
-    /// or the arrival at an avoided zone.
+    /// Describes a settled vertex of the split graph. Only the second half of a zone is ever left out: if that zone
+    /// is avoided, or is an end and so has been listed already.
     #[inline(always)]
     fn describe(&mut self, settled: Vertex, cost: W) -> Option<Distance<W>> {
         let split = self.graph.split();

@@ -3,7 +3,7 @@
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
 use search_core::internal::BudgetHooks;
-use search_core::{Budget, Cost, StopReason};
+use search_core::{Budget, Cost, Limits};
 
 use super::nearest_first::Distances;
 use crate::hierarchy::handle::Hierarchy;
@@ -73,30 +73,31 @@ impl<'g, W: Cost> OneToMany<'g, W> {
         }
     }
 
-    /// Returns how many threads fit the memory limit, beside `held` bytes and `task_bytes` for each.
+    /// Returns how many threads fit the memory limit, if any does, beside `held` bytes and `task_bytes` for each.
     pub(super) fn threads_within(
         &self,
         budget: &Budget,
         held: usize,
         task_bytes: usize,
-    ) -> Result<usize, StopReason> {
+    ) -> Option<usize> {
         #[cfg(feature = "rayon")]
         let most = rayon::current_num_threads();
         #[cfg(not(feature = "rayon"))]
         let most = 1;
         let fits =
             |&threads: &usize| budget.fits(self.bytes(threads) + held + threads * task_bytes);
-        (1..=most).rev().find(fits).ok_or(StopReason::Memory)
+        (1..=most).rev().find(fits)
     }
 
-    /// Returns the costs of all ends for each start.
+    /// Adds the costs of all ends for each start to `lines`. After an error, those of the first starts may be there.
     pub(super) fn run(
         &self,
         starts: &[Vertex],
         max_cost: W,
         threads: usize,
         budget: &Budget,
-    ) -> Result<Vec<Vec<W>>, Error> {
+        lines: &mut Vec<Vec<W>>,
+    ) -> Result<(), Error> {
         let share = starts.len().div_ceil(threads).next_multiple_of(self.starts_per_task()).max(1);
         #[cfg(feature = "rayon")]
         let shares = starts.par_chunks(share);
@@ -104,22 +105,29 @@ impl<'g, W: Cost> OneToMany<'g, W> {
         let shares = starts.chunks(share);
         let run_share = |starts: &[Vertex]| {
             let mut lines = Vec::with_capacity(starts.len());
-            for task in starts.chunks(self.starts_per_task()) {
+            let end = starts.chunks(self.starts_per_task()).try_for_each(|task| {
                 budget.check()?;
-                self.run_task(task, max_cost, budget, &mut lines)?;
-            }
-            Ok(lines)
+                self.run_task(
+                    task,
+                    max_cost,
+                    &budget.for_preparation().memory(budget.memory_left() / threads),
+                    &mut lines,
+                )
+            });
+            (lines, end)
         };
-        // All shares are collected, so that the first error is the same on any number of threads.
-        let shares: Vec<Result<_, Error>> = shares.map(run_share).collect();
-        Ok(shares.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        for (finished, end) in shares.map(run_share).collect::<Vec<_>>() {
+            lines.extend(finished);
+            end?;
+        }
+        Ok(())
     }
 
     fn run_task(
         &self,
         starts: &[Vertex],
         max_cost: W,
-        budget: &Budget,
+        limits: &Limits,
         lines: &mut Vec<Vec<W>>,
     ) -> Result<(), Error> {
         match &self.method {
@@ -136,7 +144,7 @@ impl<'g, W: Cost> OneToMany<'g, W> {
                 }
             }
             Method::Dijkstra { places, distinct, end_places } => {
-                let costs = self.search(starts[0], places, *distinct, max_cost, budget)?;
+                let costs = self.search(starts[0], places, *distinct, max_cost, limits)?;
                 lines.push(end_places.iter().map(|&place| costs[place as usize]).collect());
             }
         }
@@ -150,11 +158,11 @@ impl<'g, W: Cost> OneToMany<'g, W> {
         places: &IdTable,
         distinct: usize,
         max_cost: W,
-        budget: &Budget,
+        limits: &Limits,
     ) -> Result<Vec<W>, Error> {
         let mut costs = vec![W::INFINITE; distinct];
         let mut unsettled = distinct;
-        let limits = budget.for_preparation().cost(max_cost);
+        let limits = limits.clone().cost(max_cost);
         let mut reached = Distances::new(self.graph, [start], self.direction)?.within(&limits);
         while unsettled > 0 {
             match reached.next() {

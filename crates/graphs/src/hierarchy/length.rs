@@ -52,6 +52,7 @@ impl<W: Cost> Cost for Length<W> {
     const INFINITE: Self = Self::new(if W::WHOLE { u64::MAX - 1 } else { f64::INFINITY.to_bits() });
     const PRIMITIVE: bool = true;
 
+    /// An overflow gives at least `INFINITE`, which [`Cost::plus`] refuses.
     #[inline(always)]
     fn checked_add(self, step: Self) -> Option<Self> {
         Some(self.and(step.0))

@@ -7,15 +7,19 @@ use file_io::{AtLine, Lines};
 use super::error::{Cause, ReadError};
 use super::headings::names_vertices;
 use super::network::Network;
-use super::sample::is_comment;
 use super::tables::rows::{Row, SEPARATORS, is_decoration};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 
+/// A line such as `#8` is no comment here, since it may be a misspelt vertex.
+fn is_remark(line: &str) -> bool {
+    line.split_whitespace().next().is_some_and(|word| word.chars().all(|mark| "#%".contains(mark)))
+}
+
 impl Network {
     /// Reads the name of a vertex from each line, and returns the names in order.
     ///
-    /// Empty lines and comments are skipped. So is a heading above the names, such as `id` or `origin`, with any
+    /// Empty lines are skipped, and so are comments, which begin with `#` or `%` and a space. So is a heading above the names, such as `id` or `origin`, with any
     /// titles above it. A line that names a vertex is never skipped.
     ///
     /// # Errors
@@ -40,7 +44,7 @@ impl Network {
             let name = self.name_in(text);
             if self.has_vertex(&name) {
                 names.push(name);
-            } else if name.is_empty() || is_decoration(lines.text()) || is_comment(lines.text()) {
+            } else if name.is_empty() || is_decoration(lines.text()) || is_remark(text) {
                 continue;
             } else if names.is_empty() && names_vertices(&name) {
                 title = None;

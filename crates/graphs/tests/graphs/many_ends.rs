@@ -182,6 +182,13 @@ fn a_matrix_streams_in_less_memory_than_it_fills_and_resumes_after_a_stop() {
 }
 
 #[test]
+fn a_tall_matrix_needs_little_more_memory_than_one_cost() {
+    let road = Graph::undirected(4000, (1..4000).map(|town| (town - 1, town, 1u64))).unwrap();
+    let rows = road.matrix(0..4000, [0]).unwrap().within(&Limits::new().memory(105_000));
+    assert!(rows.map(Result::unwrap).eq((0..4000).map(|cost| vec![cost])));
+}
+
+#[test]
 fn each_vertex_has_its_nearest_end() {
     let rng = &mut Rng::with_seed(2);
     for _ in 0..3000 {

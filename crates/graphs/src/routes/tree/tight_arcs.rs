@@ -27,6 +27,14 @@ pub(super) struct TightArcs<'a, 'g, W> {
     pub(super) tree_arcs: &'a mut IdTable,
 }
 
+/// A vertex on the path of a depth-first search.
+struct Frame {
+    vertex: Vertex,
+    trying: Option<ArcId>,
+    /// Where its untried arcs begin among those of the whole path.
+    first: usize,
+}
+
 impl<W: Cost> TightArcs<'_, '_, W> {
     /// Chooses the tree arc of a vertex whose distance is known, unless that is the target.
     pub(super) fn choose(&mut self, vertex: Vertex) {
@@ -54,8 +62,11 @@ impl<W: Cost> TightArcs<'_, '_, W> {
         if self.has_way(vertex) {
             return true;
         }
+        if !W::WHOLE {
+            return false;
+        }
         for (id, arc) in self.graph.arcs(vertex) {
-            if W::WHOLE && arc.weight > W::ZERO && self.slack(vertex, arc).is_some() {
+            if arc.weight > W::ZERO && self.slack(vertex, arc).is_some() {
                 self.tree_arcs.set(vertex, Some(id));
                 return true;
             }
@@ -67,8 +78,8 @@ impl<W: Cost> TightArcs<'_, '_, W> {
     /// joins the tree, and then all else that was visited, so that no vertex is searched twice.
     fn search_for_exit(&mut self, start: Vertex) {
         let mut visited = HashSet::from_iter([start]);
-        // Each vertex of the path, the arc that it is trying, and the number of untried arcs before its own.
-        let mut path: Vec<(Vertex, Option<ArcId>, usize)> = Vec::new();
+        let mut path: Vec<Frame> = Vec::new();
+        // The tight arcs of the path's vertices, each with its slack.
         let mut untried: Vec<(u64, ArcId)> = Vec::new();
         let mut vertex = start;
         while !self.try_to_descend(vertex) {
@@ -77,10 +88,10 @@ impl<W: Cost> TightArcs<'_, '_, W> {
                 untried.extend(self.slack(vertex, arc).map(|slack| (slack, id)));
             }
             untried[first..].sort_unstable_by(|a, b| b.cmp(a));
-            path.push((vertex, None, first));
+            path.push(Frame { vertex, trying: None, first });
             vertex = loop {
                 // Only a forged hierarchy leaves a vertex with no way on.
-                let Some((_, trying, first)) = path.last_mut() else { return };
+                let Some(Frame { trying, first, .. }) = path.last_mut() else { return };
                 if untried.len() == *first {
                     path.pop();
                 } else if let Some((_, id)) = untried.pop()
@@ -91,11 +102,12 @@ impl<W: Cost> TightArcs<'_, '_, W> {
                 }
             };
         }
-        for &(vertex, arc, _) in &path {
-            self.tree_arcs.set(vertex, arc);
+        for frame in &path {
+            self.tree_arcs.set(frame.vertex, frame.trying);
         }
+        // Usually only the path and its exit have been visited.
         if visited.len() > path.len() + 1 {
-            self.join(&visited, path.iter().map(|&(vertex, ..)| vertex).collect());
+            self.join(&visited, path.iter().map(|frame| frame.vertex).collect());
         }
     }
 
