@@ -19,7 +19,7 @@ pub(super) fn entries(dictionary: &str) -> impl Iterator<Item = (&str, &str)> {
         }
         false
     };
-    inside.split(ends_entry).filter_map(|entry| {
+    inside.split_terminator(ends_entry).filter_map(|entry| {
         let (key, value) = entry.split_once("':").or(entry.split_once("\":"))?;
         Some((unquoted(key), unquoted(without_type(value.trim()))))
     })

@@ -42,7 +42,14 @@ impl Row {
     pub(in crate::read) fn cell(&self, column: usize) -> &str {
         let Some(&end) = self.ends.get(column) else { return "" };
         let start = if column == 0 { 0 } else { self.ends[column - 1] };
-        self.text[start..end].trim()
+        let cell = &self.text[start..end];
+        // `trim` decodes both ends, and nearly every cell has nothing to trim.
+        let is_bare = |end: Option<&u8>| end.is_none_or(u8::is_ascii_graphic);
+        if is_bare(cell.as_bytes().first()) && is_bare(cell.as_bytes().last()) {
+            cell
+        } else {
+            cell.trim()
+        }
     }
 
     /// Returns the cells up to the last that is filled.
@@ -84,6 +91,7 @@ impl Row {
         self.is_open = false;
     }
 
+    #[inline(always)]
     fn append(&mut self, text: &str) -> Result<(), Cause> {
         if self.text.len() + text.len() > file_io::MAX_LINE_BYTES {
             return Err(Cause::OpenQuote);
@@ -93,6 +101,7 @@ impl Row {
         Ok(())
     }
 
+    #[inline(always)]
     fn end_cell(&mut self) -> Result<(), Cause> {
         if self.width() == MAX_COLUMNS {
             self.text.truncate(self.ends[MAX_COLUMNS - 1]);
