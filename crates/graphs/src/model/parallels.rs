@@ -45,8 +45,9 @@ impl Parallels {
         self.0.is_empty()
     }
 
-    /// Returns whether a lighter edge than this one leads from `tail` to `head`, and is not avoided.
-    #[inline]
+    /// Returns whether a lighter edge than this one leads from `tail` to `head`, and is not avoided. Inlined, it would
+    /// keep the filters of every search's arcs from being inlined themselves.
+    #[inline(never)]
     pub(super) fn has_lighter<W: Cost>(
         &self,
         graph: &Graph<W>,

@@ -62,18 +62,19 @@ impl<'g, W: Cost> Subgraph<'g, W> {
     /// Returns the allowed arcs that leave `vertex`.
     #[inline(always)]
     pub(crate) fn arcs(self, vertex: Vertex) -> impl Iterator<Item = (ArcId, Arc<W>)> + 'g {
-        self.whole.arcs(vertex).filter(move |&(_, arc)| self.allows([vertex, arc.to], arc))
+        self.whole.arcs(vertex).filter(
+            #[inline(always)]
+            move |&(_, arc)| self.allows([vertex, arc.to], arc),
+        )
     }
 
     /// Returns the allowed arcs that enter `vertex`. Each leads `to` its tail.
     #[inline(always)]
     pub(crate) fn arcs_into(self, vertex: Vertex) -> impl Iterator<Item = Arc<W>> + 'g {
-        self.whole
-            .backward()
-            .row(vertex)
-            .iter()
-            .copied()
-            .filter(move |&arc| self.allows([arc.to, vertex], arc))
+        self.whole.backward().row(vertex).iter().copied().filter(
+            #[inline(always)]
+            move |&arc| self.allows([arc.to, vertex], arc),
+        )
     }
 
     #[inline(always)]

@@ -80,7 +80,10 @@ impl<W: Cost> SpurGraph<'_, W> {
             Some(id) if vertex == self.spur_vertex => id..id + 1,
             _ => self.graph.whole.arc_ids(vertex),
         };
-        self.graph.whole.arcs_in(ids).filter(move |&(id, arc)| self.allows(vertex, id, arc))
+        self.graph.whole.arcs_in(ids).filter(
+            #[inline(always)]
+            move |&(id, arc)| self.allows(vertex, id, arc),
+        )
     }
 
     /// Returns whether a spur path may leave `vertex` by this arc.
