@@ -1,4 +1,4 @@
-//! A store for floods that need only the distances: half the size of one that keeps the parents too.
+//! A store for floods that need only the distances: two thirds the size of one that keeps the parents too.
 //!
 //! A node is its cell's own number, so converting between them needs no look-up.
 

@@ -303,7 +303,11 @@ fn a_raster_is_read_back_from_each_form() {
 fn a_row_of_missing_data_is_a_barrier() {
     let reader = Reader::new().terrain("numbers,space=wall".parse().unwrap());
     let expected = Grid::from_costs(2, 3, |point| [1.5, WALL, 2.5][point.y as usize]).unwrap();
-    assert_eq!(reader.read("1.5,1.5\n,\n2.5,2.5\n".as_bytes()).unwrap().grid, expected);
+    let text = "1.5,1.5\n,\n2.5,2.5\n".as_bytes();
+    assert_eq!(reader.read(text).unwrap().grid, expected);
+    let refusal = Reader::new().terrain("numbers".parse().unwrap()).read(text).unwrap_err();
+    assert_eq!(refusal.line, Some(2));
+    assert!(refusal.to_string().contains("--terrain 'numbers,space=wall'"), "{refusal}");
 }
 
 #[test]

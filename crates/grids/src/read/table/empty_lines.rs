@@ -1,5 +1,5 @@
 //! Empty lines, which are skipped unless they could separate two maps, or be a row of open cells whose
-//! blanks an editor stripped.
+//! blanks an editor stripped, or be a raster's row of missing data.
 
 use file_io::AtLine;
 
@@ -24,6 +24,10 @@ struct Block {
 pub(super) struct EmptyLines {
     /// Whether a row of open cells would be only white space.
     could_be_rows: bool,
+    /// The option that makes walls of empty cells, if the numbers are costs.
+    walls_option: Option<String>,
+    /// The first line below the latest row that has only separators.
+    empty_cells: Option<u64>,
     has_given_lines: bool,
     first_line: u64,
     /// Whether some row ends in white space, which shows that no editor has stripped that.
@@ -38,8 +42,11 @@ impl EmptyLines {
     pub(super) fn new(dialect: &Dialect<'_>) -> Self {
         let blank_is_white =
             dialect.format.is_drawing() || dialect.format == RowFormat::Delimited('\t');
+        let terrain = &dialect.reader.terrain;
         Self {
             could_be_rows: dialect.blanks_are_cells && blank_is_white,
+            walls_option: terrain.numbers_are_costs.then(|| terrain.option(["space=wall"])),
+            empty_cells: None,
             has_given_lines: dialect.reader.has_last_line(),
             first_line: dialect.first_line,
             has_trailing_blanks: false,
@@ -53,6 +60,9 @@ impl EmptyLines {
         self.has_trailing_blanks |= line.text.ends_with([' ', '\t']);
         let side = if self.blocks.is_empty() { &mut self.above } else { &mut self.below };
         side.get_or_insert(line.number);
+        if !self.blocks.is_empty() && line.text.contains([',', ';', '\t']) {
+            self.empty_cells.get_or_insert(line.number);
+        }
     }
 
     /// Notes a title, or a row that has only blanks. No empty line above it is beside the other rows.
@@ -63,6 +73,10 @@ impl EmptyLines {
 
     pub(super) fn add_row(&mut self, row: &Line) -> Result<(), ReadError> {
         self.has_trailing_blanks |= row.text.ends_with([' ', '\t']);
+        if let Some((line, option)) = self.empty_cells.take().zip(self.walls_option.as_ref()) {
+            let question = "this row of empty cells may be missing data; if it is not, delete it";
+            return Err(Cause::unclear(question, &[("to make it a wall", option.clone())]).at(line));
+        }
         match (self.below.take(), self.blocks.last_mut()) {
             (Some(empty), _) if self.could_be_rows => {
                 let question = "this empty line may be a row of open cells whose blanks an editor stripped; fill it with blanks to the full width, or delete it";
