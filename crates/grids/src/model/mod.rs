@@ -10,6 +10,7 @@ pub(crate) mod closest;
 pub(crate) mod costs;
 pub(crate) mod error;
 pub(crate) mod grid;
+mod grid_costs;
 pub(crate) mod heading;
 pub(crate) mod length;
 pub(crate) mod moves;
