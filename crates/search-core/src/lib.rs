@@ -54,7 +54,9 @@ pub use algorithms::{
     SimplePaths, Walks, Workspace, astar, bfs, dijkstra, idastar,
 };
 pub use base::{Cost, Cost as CustomCost, Error, Lex, StopReason, Time, prefetch};
-pub use problem::{Blind, FnHeuristic, Goal, GoalSet, Heuristic, NoGoal, Prefetch, Problem};
+pub use problem::{
+    Blind, FnHeuristic, Goal, GoalSet, Heuristic, NoGoal, Prefetch, Probed, Problem,
+};
 pub use pruning::{AhoCorasick, MovePruning};
 pub use run::{
     Budget, Cancel, Limits, Observer, Outcome, Progress, SearchResult, Searcher, Solution, Stats,

@@ -82,6 +82,17 @@ pub trait Prefetch<State, Action>: Heuristic<State, Action> {
     #[inline(always)]
     fn follow(&self, _probe: &mut Self::Probe) {}
 
+    /// Follows the probes of a whole batch. A heuristic of many tables can override this to read one
+    /// table after another, each only for the children that are still within their slack.
+    ///
+    /// A [`Max`](crate::pdb::Max) or a [`Sum`](crate::pdb::Sum) calls only its parts' `follow`.
+    #[inline(always)]
+    fn follow_batch<Rest>(&self, children: &mut [Probed<State, Self::Probe, Self::Cost, Rest>]) {
+        for child in children.iter_mut().rev() {
+            self.follow(&mut child.probe);
+        }
+    }
+
     /// Reads the entries and returns what `update` would.
     fn resolve(
         &self,
@@ -89,6 +100,26 @@ pub trait Prefetch<State, Action>: Heuristic<State, Action> {
         probe: &Self::Probe,
         slack: Self::Cost,
     ) -> (Self::Cost, Self::Memo);
+}
+
+/// A child whose table entries are being prefetched; see [`Prefetch::follow_batch`].
+#[derive(Debug)]
+pub struct Probed<State, Probe, C, Rest> {
+    pub(crate) state: State,
+    /// What [`Prefetch::resolve`] will get.
+    pub probe: Probe,
+    /// An estimate above this prunes the child.
+    pub slack: C,
+    /// What only the search needs.
+    pub(crate) rest: Rest,
+}
+
+impl<State, Probe, C, Rest> Probed<State, Probe, C, Rest> {
+    /// Returns the child's state.
+    #[inline(always)]
+    pub fn state(&self) -> &State {
+        &self.state
+    }
 }
 
 impl<State, Action, H: Heuristic<State, Action>> Heuristic<State, Action> for &H {
@@ -123,6 +154,11 @@ impl<State, Action, H: Prefetch<State, Action>> Prefetch<State, Action> for &H {
     #[inline(always)]
     fn follow(&self, probe: &mut H::Probe) {
         H::follow(self, probe);
+    }
+
+    #[inline(always)]
+    fn follow_batch<Rest>(&self, children: &mut [Probed<State, H::Probe, H::Cost, Rest>]) {
+        H::follow_batch(self, children);
     }
 
     #[inline(always)]

@@ -6,4 +6,4 @@ mod heuristic;
 
 pub use definition::Problem;
 pub use goal::{Goal, GoalSet, NoGoal};
-pub use heuristic::{Blind, FnHeuristic, Heuristic, Prefetch};
+pub use heuristic::{Blind, FnHeuristic, Heuristic, Prefetch, Probed};

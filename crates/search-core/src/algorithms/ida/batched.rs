@@ -15,12 +15,14 @@ use super::path_arena::{EntryId, PathArena};
 use super::rule::Rule;
 use super::unsearched::Group;
 use crate::base::StopReason;
-use crate::problem::{Goal, Prefetch, Problem};
+use crate::problem::{Goal, Prefetch, Probed, Problem};
 use crate::run::Observer;
 use crate::space::{Space, expand, state_bytes};
 
 /// Enough nodes that their memory reads overlap, and few enough that their children stay in the cache.
 const BATCH_SIZE: usize = 16;
+/// Copying a larger state to the stack and taking it back costs more than a mispredicted branch.
+const MAX_BYTES_PUSHED_IN_VAIN: usize = 32;
 
 /// The kernel of [`IdaStar::batched`](super::IdaStar::batched).
 #[derive(Clone, Copy, Debug)]
@@ -36,10 +38,8 @@ struct Stacked<C, Memo, FsmState> {
     depth: u32,
 }
 
-/// A child whose table entries are being prefetched.
-struct Pending<State, C, Probe, FsmState> {
-    state: State,
-    probe: Probe,
+/// How a child whose table entries are being prefetched was reached.
+struct Arrival<C, FsmState> {
     g: C,
     fsm_state: FsmState,
     parent_in_batch: u32,
@@ -139,7 +139,8 @@ where
                             pending.reserve(1);
                             let probe = heuristic.probe(&from.memo, &action, &state);
                             let parent_in_batch = index as u32;
-                            let child = Pending { state, probe, g, fsm_state, parent_in_batch };
+                            let rest = Arrival { g, fsm_state, parent_in_batch };
+                            let child = Probed { state, probe, slack: iteration.slack(g), rest };
                             push_within_capacity(&mut pending, child);
                         }
                         Ok(())
@@ -149,16 +150,20 @@ where
             iteration.stats.generated += pending.len() as u64;
 
             // Stage 2: where a table is behind an index, read the index and start the second read.
-            for child in pending.iter_mut().rev() {
-                heuristic.follow(&mut child.probe);
-            }
+            heuristic.follow_batch(&mut pending);
 
             // Stage 3: read the estimates, last child first, so that the first ends up on top.
             stack.reserve(pending.len());
-            for Pending { state, probe, g, fsm_state, parent_in_batch } in pending.drain(..).rev() {
+            for Probed { state, probe, slack, rest } in pending.drain(..).rev() {
+                let Arrival { g, fsm_state, parent_in_batch } = rest;
                 let parent = &batch[parent_in_batch as usize];
+                let (h, memo) = heuristic.resolve(&parent.node.memo, &probe, slack);
+                if size_of::<S::State>() > MAX_BYTES_PUSHED_IN_VAIN
+                    && !iteration.within_bound(g, h)?
+                {
+                    continue;
+                }
                 let entry = paths.push(state, parent.entry);
-                let (h, memo) = heuristic.resolve(&parent.node.memo, &probe, iteration.slack(g));
                 let node = Node { g, memo, fsm_state };
                 push_within_capacity(&mut stack, Stacked { node, entry, depth: parent.depth + 1 });
                 // About half of the children are cut off, unpredictably. Pushing every child and
