@@ -107,6 +107,12 @@ pub trait Successors<S: Space + ?Sized> {
     /// that another shortest path covers. Given `None`, a space must push every move that it
     /// would push for any parent.
     fn parent(&self) -> Option<S::State>;
+
+    /// Returns whether further moves would be ignored. A space with many moves may then stop listing them.
+    #[inline(always)]
+    fn has_enough(&self) -> bool {
+        false
+    }
 }
 
 /// A space that can be searched backwards, for bidirectional search and distance tables.
