@@ -9,7 +9,7 @@ use super::entries::{Encoding, EntryLayout};
 use super::file::{self, Identity, ReadError};
 use super::fingerprint::fingerprint;
 use super::moves::{Charge, Moves};
-use super::sweep;
+use super::sweep::{self, Shortcuts};
 use crate::base::{Cost, Error, check_rank};
 use crate::run::{Budget, Limits};
 use crate::space::{Ranked, Reversible};
@@ -23,7 +23,7 @@ pub struct PdbBuilder<A: Ranked> {
     goals: Vec<usize>,
     encoding: Encoding,
     charge: Option<Charge<A::Action>>,
-    is_dense: bool,
+    shortcuts: Shortcuts,
 }
 
 impl<A: Ranked + Reversible> PdbBuilder<A> {
@@ -34,7 +34,13 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
         goals.sort_unstable();
         goals.dedup();
         goals.shrink_to_fit();
-        Self { abstraction, goals, encoding: Encoding::default(), charge: None, is_dense: false }
+        Self {
+            abstraction,
+            goals,
+            encoding: Encoding::default(),
+            charge: None,
+            shortcuts: Shortcuts::default(),
+        }
     }
 
     /// Sets the size of an entry. The default is a byte.
@@ -57,7 +63,15 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
     /// If the space also [has equal costs](crate::Space::has_equal_costs) of 1, the last layers can then
     /// be found from the few entries that are left, which about halves the time of a build.
     pub fn without_gaps(self) -> Self {
-        Self { is_dense: true, ..self }
+        Self { shortcuts: Shortcuts { is_dense: true, ..self.shortcuts }, ..self }
+    }
+
+    /// Lets a table [without gaps](Self::without_gaps) hold lower bounds in its last layer. Where the layers
+    /// grow fast, nearly all entries beyond the middle one have one distance, and all are given that.
+    ///
+    /// That halves the time again, and costs a search a few percent more nodes.
+    pub fn without_tail(self) -> Self {
+        Self { shortcuts: Shortcuts { cuts_tail: true, ..self.shortcuts }, ..self }
     }
 
     /// Returns the bytes that the finished table takes.
@@ -102,7 +116,7 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
         budget.force_check();
         let fingerprint = self.check_and_fingerprint()?;
         let goals = std::mem::take(&mut self.goals);
-        let table = sweep::fill(&self.moves(), self.layout(), goals, self.is_dense, budget)?;
+        let table = sweep::fill(&self.moves(), self.layout(), goals, self.shortcuts, budget)?;
         Ok(Pdb::new(self.abstraction, table, fingerprint))
     }
 

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::abstraction::Abstraction;
-use super::entries::{Encoding, UNFILLED, distance_from_neighbour};
+use super::entries::{Encoding, Entries, EntryLayout, UNFILLED, distance_from_neighbour};
 use super::file::{self, Identity};
 use super::moves::Moves;
 use super::sweep::Table;
 use super::through::Through;
-use crate::base::Cost;
+use crate::base::{Cost, prefetch};
 use crate::problem::{Heuristic, Prefetch};
 use crate::space::{Ranked, Reversible};
 
@@ -158,6 +158,43 @@ impl<A: Ranked + Reversible> Pdb<A> {
             steps += 1;
         }
         finite(steps)
+    }
+}
+
+/// For a heuristic that works out its own ranks.
+pub trait PdbHooks<C> {
+    /// Borrows the entries, which must not be kept modulo 3.
+    fn by_rank(&self) -> RankReader<'_, C>;
+}
+
+impl<A: Ranked> PdbHooks<A::Cost> for Pdb<A> {
+    #[inline(always)]
+    fn by_rank(&self) -> RankReader<'_, A::Cost> {
+        let Entries { layout, words } = &self.0.table.entries;
+        debug_assert_ne!(layout.encoding, Encoding::ModThree);
+        RankReader { layout: *layout, words, estimates: &self.0.estimates }
+    }
+}
+
+/// The entries of a table, in a form that a loop can keep in registers.
+#[derive(Clone, Copy, Debug)]
+pub struct RankReader<'a, C> {
+    layout: EntryLayout,
+    words: &'a [u64],
+    estimates: &'a [C; 1 << u8::BITS],
+}
+
+impl<C: Cost> RankReader<'_, C> {
+    /// Prefetches the entry of a rank, which must be in range.
+    #[inline(always)]
+    pub fn prefetch(self, rank: usize) {
+        prefetch(&self.words[self.layout.word_of(rank)]);
+    }
+
+    /// Returns the distance of a rank, which must be in range; [`Cost::INFINITE`] for a dead end.
+    #[inline(always)]
+    pub fn distance(self, rank: usize) -> C {
+        self.estimates[self.layout.code_in(self.words, rank) as u8 as usize]
     }
 }
 

@@ -34,8 +34,13 @@ impl EntryLayout {
     }
 
     #[inline(always)]
-    fn word_of(self, rank: usize) -> usize {
+    pub(super) fn word_of(self, rank: usize) -> usize {
         rank.wrapping_mul(self.bits) / WORD_BITS
+    }
+
+    #[inline(always)]
+    pub(super) fn code_in(self, words: &[u64], rank: usize) -> u64 {
+        (words[self.word_of(rank)] >> self.shift_of(rank)) & self.mask
     }
 
     #[inline(always)]
@@ -63,7 +68,7 @@ impl Entries {
         if rank >= layout.len {
             return None;
         }
-        Some((self.words[layout.word_of(rank)] >> layout.shift_of(rank)) & layout.mask)
+        Some(layout.code_in(&self.words, rank))
     }
 
     #[inline(always)]
@@ -115,10 +120,9 @@ impl SharedEntries<'_> {
     /// Returns the ranks in `ranks` whose entries hold `code`. The range must begin at a whole word.
     #[inline(always)]
     pub(super) fn find(&self, ranks: Range<usize>, code: u64) -> impl Iterator<Item = usize> {
-        let EntryLayout { bits, mask, .. } = self.layout;
+        let bits = self.layout.bits;
         debug_assert_eq!(self.layout.shift_of(ranks.start), 0);
-        let lowest_bits = u64::MAX / mask;
-        let highest_bits = lowest_bits << (bits - 1);
+        let lowest_bits = self.lowest_bits();
         let bits_log2 = bits.trailing_zeros();
 
         let mut word_starts = ranks.clone().step_by(WORD_BITS / bits);
@@ -129,11 +133,7 @@ impl SharedEntries<'_> {
             while matches == 0 {
                 word_start = word_starts.next()?;
                 let word = self.words[self.layout.word_of(word_start)].load(Relaxed);
-                let differences = word ^ (code * lowest_bits);
-                // The sum carries into an entry's highest bit exactly if a lower one is set, and
-                // never beyond it. So this tests all the entries of a word at once.
-                let differing = ((differences & !highest_bits) + !highest_bits) | differences;
-                matches = !differing & highest_bits;
+                matches = zero_entries(word ^ (code * lowest_bits), lowest_bits << (bits - 1));
             }
             let rank = word_start + (matches.trailing_zeros() >> bits_log2) as usize;
             matches &= matches - 1;
@@ -141,6 +141,37 @@ impl SharedEntries<'_> {
             if rank < ranks.end { Some(rank) } else { None }
         })
     }
+
+    /// Writes `code` to the unfilled entries in `ranks`, and returns their number. The range must begin at a
+    /// whole word, and no other thread may write to its words.
+    pub(super) fn fill_unfilled(&self, ranks: Range<usize>, code: u64) -> u64 {
+        let bits = self.layout.bits;
+        let highest_bits = self.lowest_bits() << (bits - 1);
+        let mut filled = 0;
+        for word_start in ranks.clone().step_by(WORD_BITS / bits) {
+            let word = &self.words[self.layout.word_of(word_start)];
+            let bits_to_spare = WORD_BITS.saturating_sub((ranks.end - word_start) * bits);
+            let unfilled =
+                zero_entries(word.load(Relaxed), highest_bits) & (u64::MAX >> bits_to_spare);
+            word.store(word.load(Relaxed) | ((unfilled >> (bits - 1)) * code), Relaxed);
+            filled += u64::from(unfilled.count_ones());
+        }
+        filled
+    }
+
+    /// Returns the word in which each entry is 1.
+    #[inline(always)]
+    fn lowest_bits(&self) -> u64 {
+        u64::MAX / self.layout.mask
+    }
+}
+
+/// Returns the highest bit of each entry of `word` that is zero.
+#[inline(always)]
+fn zero_entries(word: u64, highest_bits: u64) -> u64 {
+    // The sum carries into an entry's highest bit exactly if a lower one is set, and never beyond it. So
+    // this tests all the entries at once.
+    !(((word & !highest_bits) + !highest_bits) | word) & highest_bits
 }
 
 /// The code of an entry that the build has not reached. It is zero, so that a new table needs no

@@ -82,11 +82,14 @@ fn hash(bytes: &[u8]) -> [u8; 8] {
     xxh3_64(bytes).to_le_bytes()
 }
 
-fn check_header(
-    header: &Header,
-    layout: EntryLayout,
-    identity: &Identity<'_>,
-) -> Result<(), ReadError> {
+/// Reads a header that is sound, and of a version that this program knows.
+fn read_header(from: &mut impl Read) -> Result<Header, ReadError> {
+    let mut header = Header::default();
+    from.read_exact(&mut header[0])?;
+    if header[0] != MAGIC {
+        return Err(ReadError::NotATable);
+    }
+    from.read_exact(header[1..].as_flattened_mut())?;
     if header[CHECKSUM] != hash(header[..CHECKSUM].as_flattened()) {
         return Err(ReadError::Damaged);
     }
@@ -94,6 +97,14 @@ fn check_header(
     if version > CURRENT_VERSION {
         return Err(ReadError::Newer { version });
     }
+    Ok(header)
+}
+
+fn check_identity(
+    header: &Header,
+    layout: EntryLayout,
+    identity: &Identity<'_>,
+) -> Result<(), ReadError> {
     if header[NAME_HASH] != hash(identity.name.as_bytes()) {
         return Err(ReadError::OtherName);
     }
@@ -153,13 +164,8 @@ pub(super) fn read(
     mut from: impl Read,
     budget: &Budget,
 ) -> Result<Table, ReadError> {
-    let mut header = Header::default();
-    from.read_exact(&mut header[0])?;
-    if header[0] != MAGIC {
-        return Err(ReadError::NotATable);
-    }
-    from.read_exact(header[1..].as_flattened_mut())?;
-    check_header(&header, layout, identity)?;
+    let header = read_header(&mut from)?;
+    check_identity(&header, layout, identity)?;
 
     // The abstraction bounds both sizes, so no file can ask for more memory than its build would.
     let layers = u64::from_le_bytes(header[LAYERS]);
@@ -186,11 +192,35 @@ pub(super) fn read(
             *word = u64::from_le(*word);
         }
     }
-    let mut checksum = [0; 8];
-    from.read_exact(&mut checksum)?;
-    if u64::from_le_bytes(checksum) != hasher.digest() {
-        return Err(ReadError::Damaged);
-    }
+    check_body(&hasher, from)?;
     let [.., is_saturated, _, _] = header[FORMAT];
     Ok(Table { entries, layer_sizes, is_saturated: is_saturated != 0 })
+}
+
+fn check_body(hasher: &Xxh3Default, mut from: impl Read) -> Result<(), ReadError> {
+    let mut checksum = [0; 8];
+    from.read_exact(&mut checksum)?;
+    if u64::from_le_bytes(checksum) == hasher.digest() { Ok(()) } else { Err(ReadError::Damaged) }
+}
+
+/// Reads a stored table through and compares its checksums, whatever puzzle it is for.
+///
+/// # Errors
+///
+/// The table is unreadable, damaged, truncated or of a newer version.
+pub fn verify(mut from: impl Read) -> Result<(), ReadError> {
+    let header = read_header(&mut from)?;
+    let [.., bits, _, _, _] = header[FORMAT];
+    let entry_words =
+        u64::from_le_bytes(header[ENTRIES]).saturating_mul(bits.into()).div_ceil(u64::BITS.into());
+    let mut words_left = u64::from_le_bytes(header[LAYERS]).saturating_add(entry_words);
+    let mut hasher = body_hasher(&header);
+    let mut buffer = vec![[0; 8]; PIECE_WORDS];
+    while words_left > 0 {
+        let piece = &mut buffer[..words_left.min(PIECE_WORDS as u64) as usize];
+        from.read_exact(piece.as_flattened_mut())?;
+        hasher.update(piece.as_flattened());
+        words_left -= piece.len() as u64;
+    }
+    check_body(&hasher, from)
 }

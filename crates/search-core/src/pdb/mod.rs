@@ -36,13 +36,13 @@
 mod abstraction;
 mod builder;
 mod combine;
-mod database;
+pub(crate) mod database;
 mod entries;
 mod file;
 mod fingerprint;
 mod moves;
 mod pass;
-mod sweep;
+pub(crate) mod sweep;
 mod through;
 
 pub use abstraction::Abstraction;
@@ -50,5 +50,5 @@ pub use builder::{PdbBuilder, additive};
 pub use combine::{Max, Sum};
 pub use database::Pdb;
 pub use entries::Encoding;
-pub use file::ReadError;
+pub use file::{ReadError, verify};
 pub use through::Through;

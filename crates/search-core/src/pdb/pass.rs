@@ -248,6 +248,13 @@ impl<A: Ranked + Reversible> Pass<'_, A> {
         }
         Ok(findings)
     }
+
+    /// Puts every unfilled entry among `ranks` in the next layer, which is a lower bound for each.
+    pub(super) fn fill_rest(&self, ranks: Range<usize>) -> Findings {
+        let next_code = self.entries.layout.encoding.code(self.distance + 1);
+        let filled = self.entries.fill_unfilled(ranks, next_code);
+        Findings { filled, farthest_written: self.distance + 1, ..Findings::default() }
+    }
 }
 
 /// Returns what the moves into `rank` add to [`Findings::imbalance`].

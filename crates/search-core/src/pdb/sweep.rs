@@ -31,6 +31,18 @@ const UNFILLED_PER_PULLED: u64 = 2;
 /// Enough for the sizes of all layers, unless distances are kept modulo 3.
 const LAYER_SIZES_BYTES: usize = 256 * size_of::<u64>();
 
+/// The tail is cut only after a layer that is so many times the one before it.
+const MIN_GROWTH_BEFORE_TAIL: u64 = 4;
+
+/// What a build may assume or leave out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shortcuts {
+    /// Every rank has a state.
+    pub(super) is_dense: bool,
+    /// The entries that would pull may all be put in the next layer.
+    pub(super) cuts_tail: bool,
+}
+
 /// A filled table.
 #[derive(Debug)]
 pub(super) struct Table {
@@ -56,6 +68,12 @@ pub(super) fn bytes_to_fill(layout: EntryLayout, goals: usize, has_equal_costs: 
     layout.bytes().saturating_add(closed).saturating_add(lists + per_thread + LAYER_SIZES_BYTES)
 }
 
+/// Returns what [`PdbBuilder::bytes_to_build`](super::PdbBuilder::bytes_to_build) would for an abstraction
+/// that is not made yet, and will have one goal and equal costs.
+pub fn bytes_to_build(entries: usize, encoding: Encoding) -> usize {
+    bytes_to_fill(EntryLayout::new(entries, encoding), 1, true)
+}
+
 fn threads() -> usize {
     #[cfg(feature = "rayon")]
     return rayon::current_num_threads();
@@ -63,13 +81,12 @@ fn threads() -> usize {
     1
 }
 
-/// Finds the distance of each rank. `goals` are in range and differ; `is_dense` promises that every rank
-/// has a state.
+/// Finds the distance of each rank. `goals` are in range and differ.
 pub(super) fn fill<A: Ranked + Reversible + Sync>(
     moves: &Moves<'_, A>,
     layout: EntryLayout,
     goals: Vec<usize>,
-    is_dense: bool,
+    shortcuts: Shortcuts,
     budget: &mut Budget,
 ) -> Result<Table, Error> {
     let encoding = layout.encoding;
@@ -113,12 +130,20 @@ pub(super) fn fill<A: Ranked + Reversible + Sync>(
             // No entry is left, or no code for the next layer, so expanding this one would write nothing.
             last = Findings { farthest_tried: pass.distance + 1, ..Findings::default() };
         } else if is_counted
-            && is_dense
+            && shortcuts.is_dense
             && unfilled - layer_size <= UNFILLED_PER_PULLED * layer_size
         {
             // Pull: the few unfilled entries look for this layer.
             list = None;
-            last = scan(&pass, budget, |ranks, budget| pass.pull(ranks, budget))?;
+            let is_steep =
+                layer_sizes.last().is_some_and(|&size| layer_size >= MIN_GROWTH_BEFORE_TAIL * size);
+            last = scan(&pass, budget, |ranks, budget| {
+                if shortcuts.cuts_tail && is_steep {
+                    Ok(pass.fill_rest(ranks))
+                } else {
+                    pass.pull(ranks, budget)
+                }
+            })?;
         } else {
             // Push: this layer offers its distance to its predecessors.
             last = push_layer(&pass, &mut list, budget)?;
