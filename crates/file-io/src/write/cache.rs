@@ -66,6 +66,29 @@ impl TableCache {
         remove_abandoned_files(&self.0);
     }
 
+    /// Returns the path and the size of each file, in the order of their names. The temporary files of
+    /// builds that were killed are deleted first.
+    ///
+    /// # Errors
+    ///
+    /// The folder exists, but cannot be read.
+    pub fn files(&self) -> Result<Vec<(PathBuf, u64)>, CacheError> {
+        self.remove_abandoned_files();
+        let entries = match self.0.read_dir() {
+            Ok(entries) => entries,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            Err(error) => return Err(CacheError::new(&self.0, error)),
+        };
+        let with_size = |path: PathBuf| {
+            let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
+            Some((path, bytes))
+        };
+        let mut files: Vec<_> =
+            entries.flatten().filter_map(|entry| with_size(entry.path())).collect();
+        files.sort();
+        Ok(files)
+    }
+
     /// Returns whether there is a file of this name, sound or not.
     pub fn has(&self, name: &str) -> bool {
         self.0.join(name).is_file()

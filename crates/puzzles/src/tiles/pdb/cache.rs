@@ -25,13 +25,6 @@ pub struct StoredTable {
 }
 
 impl StoredTable {
-    /// Returns `None` unless `path` is a file whose name is that of a table.
-    fn at(path: PathBuf) -> Option<Self> {
-        let size = CacheKey::from_path(&path)?.size();
-        let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
-        Some(Self { path, size, bytes: metadata.len() })
-    }
-
     /// Reads the file through, and compares its checksums.
     ///
     /// # Errors
@@ -75,16 +68,10 @@ impl Cache {
     ///
     /// The folder exists, but cannot be read.
     pub fn list(&self) -> Result<Vec<StoredTable>, CacheError> {
-        self.remove_abandoned_files();
-        let entries = match self.0.folder().read_dir() {
-            Ok(entries) => entries,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            Err(error) => return Err(CacheError::new(self.0.folder(), error)),
+        let table = |(path, bytes): (PathBuf, u64)| {
+            Some(StoredTable { size: CacheKey::from_path(&path)?.size(), path, bytes })
         };
-        let mut tables: Vec<_> =
-            entries.flatten().filter_map(|entry| StoredTable::at(entry.path())).collect();
-        tables.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(tables)
+        Ok(self.0.files()?.into_iter().filter_map(table).collect())
     }
 
     /// Deletes the tables for one size of board, or all, and returns them.
