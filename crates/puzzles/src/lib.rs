@@ -14,7 +14,7 @@
 //! | Puzzle | Search | Estimate |
 //! | --- | --- | --- |
 //! | [`tiles`] | IDA*, or one of your choice | linear conflict, then additive pattern tables |
-//! | [`permutation`], a puzzle of your own | IDA* | pattern tables that it picks itself |
+//! | [`permutation`]: a twisty puzzle, or one of your own | IDA* | tables that it picks itself |
 //! | [`rotation`], [`shifts`] | IDA* | a table of exact distances |
 //! | [`blocks`] | breadth-first | none |
 //! | [`escape`] | IDA* | the distance of the hardest pair of walkers |

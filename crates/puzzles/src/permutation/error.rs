@@ -5,9 +5,15 @@
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
-    /// The goal has more places than the `N` of [`Puzzle<N>`](super::Puzzle).
-    #[error("the goal has more than {limit} places, which is all that a `Puzzle<{limit}>` holds")]
-    TooManyPlaces { limit: usize },
+    /// A position needs more bytes than the `N` of [`Puzzle<N>`](super::Puzzle).
+    #[error("the goal has more than {limit} places, which is all that a `Puzzle<{bytes}>` holds")]
+    TooManyPlaces { limit: usize, bytes: usize },
+    #[error("a set may have at most {limit} pieces")]
+    SetTooLarge { limit: usize },
+    #[error("a piece may have from 1 to {limit} orientations, not {found}")]
+    Orientations { found: usize, limit: usize },
+    #[error("a puzzle may have at most {places} pieces, with {stickers} orientations in all")]
+    PuzzleTooLarge { places: usize, stickers: usize },
     #[error("a puzzle may have at most {limit} moves")]
     TooManyMoves { limit: usize },
     /// A move lists too few or too many sources.
@@ -20,6 +26,10 @@ pub enum Error {
     PlaceOutOfRange { name: String, place: usize, places: usize },
     #[error("move {name:?} is no permutation: it names place {place} twice")]
     RepeatedPlace { name: String, place: usize },
+    #[error("move {name:?} takes a piece from place {from} to place {to}, in another set")]
+    MoveBetweenSets { name: String, from: usize, to: usize },
+    #[error("move {name:?} twists place {place} by {twist}, which is outside 0..{orientations}")]
+    MoveTwist { name: String, place: usize, twist: u8, orientations: u8 },
     #[error("two moves are named {name:?}")]
     RepeatedName { name: String },
     #[error("the puzzle has no move named {name:?}")]
@@ -31,6 +41,8 @@ pub enum Error {
     /// A piece of a position or a pattern is not among the goal's.
     #[error("{piece:?}, at index {index}, is not a piece of the goal")]
     UnknownPiece { piece: String, index: usize },
+    #[error("the orientation at index {index} is {twist}, which is outside 0..{orientations}")]
+    PieceTwist { index: usize, twist: u8, orientations: u8 },
     /// A position has more pieces of one kind than the goal, and so fewer of another.
     #[error(
         "the position has one {piece:?} too many, at index {index}, and one {missing:?} too few"
@@ -39,4 +51,6 @@ pub enum Error {
     /// A pattern's ranks do not fit a `usize`.
     #[error("the pattern has too many placements to number; keep fewer pieces")]
     PatternTooLarge,
+    #[error("a pattern needs a puzzle of at most {limit} places")]
+    TooLargeForPattern { limit: usize },
 }

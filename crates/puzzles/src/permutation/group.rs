@@ -1,209 +1,168 @@
 //! The group that a puzzle's moves generate, held as a stabiliser chain.
 //!
-//! Level `k` of the chain stands for the elements that leave the places below `k` alone. Its *base
-//! point* is place `k`, and its *transversal* has one such element for each place whose piece can
-//! be brought there. Every element of the group is, in exactly one way, a member of the first
-//! transversal followed by one of the second, and so on.
+//! Level `k` of the chain stands for the elements that fix the points below `k`. Its *base point* is
+//! point `k`, and its *transversal* has one such element for each point to which the base point can be
+//! taken. Every element of the group is, in exactly one way, a product of one member of each transversal.
 //!
 //! The chain is built by the Schreier-Sims algorithm, in the form of Donald E. Knuth, "Efficient
 //! representation of perm groups", Combinatorica 11(1), 1991, pp. 33-43.
 
-use std::array;
+use super::perm::{self, Perm, product};
 
-/// A set of places fits one word.
-pub(crate) const MAX_PLACES: usize = u64::BITS as usize;
+/// The chain is given up after so many steps on single points, which take a few seconds.
+const MAX_STEPS: u64 = 8_000_000_000;
+/// It is also given up once its transversals hold so many points, which is 128 MiB.
+const MAX_STORED_POINTS: usize = 64 << 20;
 
-/// A permutation as a list of sources: after it, place `i` holds what place `sources[i]` held.
-/// Places beyond the puzzle's are their own sources.
-pub(crate) type Sources = [u8; MAX_PLACES];
-
-/// A group of permutations of at most [`MAX_PLACES`] places.
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
-    /// The stabiliser chain, with a level for each place.
+pub(super) struct Group {
+    points: usize,
     levels: Vec<Level>,
+    steps: u64,
+    stored_points: usize,
 }
 
-/// The subgroup that leaves alone every place below a base point.
+/// The subgroup that fixes every point below a base point.
 #[derive(Clone, Debug)]
 struct Level {
-    generators: Vec<Sources>,
-    /// Indexed by the place that the representative brings to the base point.
-    transversal: Vec<Option<Representative>>,
-    /// The subgroup's orbits on the places from the base point on, each as a set of bits.
-    orbits: Vec<u64>,
+    generators: Vec<Perm>,
+    transversal: Vec<Representative>,
+    /// For each point, the index of the representative that takes the base point there.
+    by_image: Vec<Option<u16>>,
+    /// For each point, the least point of its orbit under the subgroup.
+    orbits: Vec<u16>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Representative {
-    element: Sources,
-    inverse: Sources,
+    element: Perm,
+    inverse: Perm,
 }
 
 impl Group {
-    /// Returns the group of all sequences of `generators`, which are permutations of `places`.
-    pub(crate) fn generated_by(places: usize, generators: &[Vec<u8>]) -> Self {
-        debug_assert!(places <= MAX_PLACES);
-        let levels = (0..places).map(|base| Level::trivial(base, places)).collect();
-        let mut group = Self { levels };
+    /// Returns the group of all products of `generators`, unless it is too large to work out. They permute
+    /// `points`, and an element that fixes the first `bases` of those must fix all.
+    pub(super) fn generated_by(points: usize, bases: usize, generators: &[Perm]) -> Option<Self> {
+        let levels = (0..bases).map(|base| Level::trivial(base, points)).collect();
+        let mut group = Self { points, levels, steps: 0, stored_points: 0 };
         for generator in generators {
-            group.extend(0, &padded(generator));
+            group.extend(0, generator)?;
         }
-        for (base, level) in group.levels.iter_mut().enumerate() {
-            level.orbits = find_orbits(base, places, &level.generators);
+        for level in &mut group.levels {
+            level.orbits = perm::orbits(points, &level.generators);
         }
-        group
+        Some(group)
     }
 
-    /// Returns the number of places.
-    pub(crate) fn places(&self) -> usize {
+    pub(super) fn bases(&self) -> usize {
         self.levels.len()
     }
 
-    /// Returns the number of elements, or `None` if it overflows.
-    pub(crate) fn order(&self) -> Option<u128> {
-        let mut sizes = (0..self.places()).map(|base| self.transversal(base).count() as u128);
-        sizes.try_fold(1, u128::checked_mul)
+    /// Returns the number of elements, in decimal digits.
+    pub(super) fn order(&self) -> String {
+        let mut lowest_first = vec![1];
+        for level in &self.levels {
+            let mut carry = 0;
+            for digit in &mut lowest_first {
+                carry += *digit * level.transversal.len();
+                *digit = carry % 10;
+                carry /= 10;
+            }
+            while carry > 0 {
+                lowest_first.push(carry % 10);
+                carry /= 10;
+            }
+        }
+        lowest_first.iter().rev().map(usize::to_string).collect()
     }
 
     /// Draws an element, each with the same chance.
-    pub(crate) fn random_element(&self, rng: &mut fastrand::Rng) -> Vec<u8> {
-        let mut element = identity();
-        for base in 0..self.places() {
-            let transversal: Vec<_> = self.transversal(base).collect();
-            let representative = transversal[rng.usize(..transversal.len())];
-            element = permuted(&element, representative, self.places());
+    pub(super) fn random_element(&self, rng: &mut fastrand::Rng) -> Perm {
+        let mut element = perm::identity(self.points);
+        for Level { transversal, .. } in &self.levels {
+            element = product(&transversal[rng.usize(..transversal.len())].element, &element);
         }
-        element[..self.places()].to_vec()
+        element
     }
 
-    /// Returns, for each place that can be brought to `base` while the places below it are left
-    /// alone, one element that does so.
-    pub(crate) fn transversal(&self, base: usize) -> impl Iterator<Item = &Sources> {
-        self.levels[base].transversal.iter().flatten().map(|representative| &representative.element)
+    /// Returns, for each point to which `base` can be taken while the points below it are fixed, one
+    /// element that does so. The first is the identity.
+    pub(super) fn transversal(&self, base: usize) -> impl Iterator<Item = &Perm> {
+        self.levels[base].transversal.iter().map(|representative| &representative.element)
     }
 
-    /// Returns the orbits, on the places from `base` on, of the elements that leave the places
-    /// below it alone. Each is a set of bits.
-    pub(crate) fn orbits(&self, base: usize) -> &[u64] {
+    /// Returns the least point of each point's orbit under the elements that fix the points below `base`.
+    pub(super) fn orbits(&self, base: usize) -> &[u16] {
         &self.levels[base].orbits
     }
 
-    /// Returns whether the level at `first_base` holds `element`, which fixes the places below it.
-    fn sifts(&self, first_base: usize, mut element: Sources) -> bool {
+    /// Returns whether the level at `first_base` holds `element`, which fixes the points below it.
+    fn sifts(&mut self, first_base: usize, element: &[u16]) -> bool {
+        let mut images = element[..self.bases()].to_vec();
         for (base, level) in self.levels.iter().enumerate().skip(first_base) {
-            let source = usize::from(element[base]);
-            if source == base {
+            let image = usize::from(images[base]);
+            if image == base {
                 continue;
             }
-            let Some(representative) = &level.transversal[source] else { return false };
+            let Some(index) = level.by_image[image] else { return false };
             // Dividing by the representative fixes the base point, which is not looked at again.
-            for source in &mut element[base + 1..self.places()] {
-                *source = representative.inverse[usize::from(*source) % MAX_PLACES];
+            let inverse = &level.transversal[usize::from(index)].inverse;
+            for image in &mut images[base + 1..] {
+                *image = inverse[usize::from(*image)];
             }
+            self.steps += (images.len() - base) as u64;
         }
         true
     }
 
-    /// Enlarges the level at `base`, and those after it, to hold `generator`.
-    fn extend(&mut self, base: usize, generator: &Sources) {
-        debug_assert_eq!(generator[..base], identity()[..base]);
-        if self.sifts(base, *generator) {
-            return;
+    /// Enlarges the level at `base`, and those after it, to hold `generator`. Returns `None` at a limit.
+    fn extend(&mut self, base: usize, generator: &Perm) -> Option<()> {
+        self.steps += 2 * self.points as u64;
+        if self.steps > MAX_STEPS || self.stored_points > MAX_STORED_POINTS {
+            return None;
         }
-        let places = self.places();
-        self.levels[base].generators.push(*generator);
+        if self.sifts(base, generator) {
+            return Some(());
+        }
+        let level = &mut self.levels[base];
+        level.generators.push(generator.clone());
 
-        // Each pair of a generator and a representative is multiplied once, when the later arrives.
-        let mut products: Vec<_> =
-            self.transversal(base).map(|element| permuted(generator, element, places)).collect();
-        while let Some(product) = products.pop() {
+        // Each pair of a representative and a generator is multiplied once, when the later arrives.
+        let newest = level.generators.len() - 1;
+        let mut pairs: Vec<_> = (0..level.transversal.len()).map(|index| (index, newest)).collect();
+        while let Some((index, generator)) = pairs.pop() {
             let level = &mut self.levels[base];
-            let source = usize::from(product[base]);
-            if let Some(representative) = &level.transversal[source] {
+            let element = product(&level.transversal[index].element, &level.generators[generator]);
+            let image = usize::from(element[base]);
+            if let Some(known) = level.by_image[image] {
                 // By Schreier's lemma, these quotients generate all that fixes the base point.
-                let quotient = permuted(&representative.inverse, &product, places);
-                self.extend(base + 1, &quotient);
+                let quotient = product(&element, &level.transversal[usize::from(known)].inverse);
+                self.extend(base + 1, &quotient)?;
             } else {
-                level.transversal[source] = Some(Representative::new(product));
-                for generator in &level.generators {
-                    products.push(permuted(generator, &product, places));
-                }
+                let index = level.transversal.len();
+                level.by_image[image] = Some(index as u16);
+                level.transversal.push(Representative::new(element));
+                pairs.extend((0..level.generators.len()).map(|generator| (index, generator)));
+                self.stored_points += 2 * self.points;
             }
         }
+        Some(())
     }
 }
 
 impl Level {
-    fn trivial(base: usize, places: usize) -> Self {
-        let mut transversal = vec![None; places];
-        transversal[base] = Some(Representative::new(identity()));
-        Self { generators: Vec::new(), transversal, orbits: Vec::new() }
+    fn trivial(base: usize, points: usize) -> Self {
+        let mut by_image = vec![None; points];
+        by_image[base] = Some(0);
+        let transversal = vec![Representative::new(perm::identity(points))];
+        Self { generators: Vec::new(), transversal, by_image, orbits: Vec::new() }
     }
 }
 
 impl Representative {
-    fn new(element: Sources) -> Self {
-        Self { element, inverse: inverse(&element) }
+    fn new(element: Perm) -> Self {
+        Self { inverse: perm::inverse(&element), element }
     }
-}
-
-fn identity() -> Sources {
-    array::from_fn(|place| place as u8)
-}
-
-/// Extends a permutation to [`MAX_PLACES`], and leaves the spare places alone.
-pub(crate) fn padded(permutation: &[u8]) -> Sources {
-    let mut padded = identity();
-    padded[..permutation.len()].copy_from_slice(permutation);
-    padded
-}
-
-pub(crate) fn inverse(permutation: &Sources) -> Sources {
-    let mut inverse = [0; MAX_PLACES];
-    for (place, &entry) in (0..).zip(permutation) {
-        inverse[usize::from(entry)] = place;
-    }
-    inverse
-}
-
-/// Returns `contents` after `sources` has moved its first `places` entries. If `contents` is itself
-/// a permutation, that is the product: first `contents`, then `sources`.
-pub(crate) fn permuted(
-    contents: &[u8; MAX_PLACES],
-    sources: &Sources,
-    places: usize,
-) -> [u8; MAX_PLACES] {
-    let mut result = *contents;
-    for (entry, &source) in result[..places].iter_mut().zip(sources) {
-        // The remainder changes nothing, but spares a bounds check.
-        *entry = contents[usize::from(source) % MAX_PLACES];
-    }
-    result
-}
-
-/// Returns the orbits of `generators` on the places from `base` on.
-fn find_orbits(base: usize, places: usize, generators: &[Sources]) -> Vec<u64> {
-    let mut orbits = Vec::new();
-    let mut seen = 0_u64;
-    for start in base..places {
-        if seen & (1 << start) != 0 {
-            continue;
-        }
-        let mut orbit = 0_u64;
-        let mut open = 1_u64 << start;
-        while open != 0 {
-            let place = open.trailing_zeros() as usize;
-            orbit |= 1 << place;
-            for generator in generators {
-                open |= 1 << generator[place];
-            }
-            open &= !orbit;
-        }
-        seen |= orbit;
-        orbits.push(orbit);
-    }
-    orbits
 }
 
 #[cfg(test)]
@@ -211,10 +170,10 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::permutation::test_groups::{self, Cube, cycle, reachable, solved};
+    use crate::permutation::test_groups::{self, Cube, cycle, group_of, reachable, solved};
 
-    fn order(generators: &[Vec<u8>]) -> Option<u128> {
-        Group::generated_by(generators[0].len(), generators).order()
+    fn order(generators: &[Perm]) -> Option<u128> {
+        group_of(generators[0].len(), generators).order().parse().ok()
     }
 
     #[test]
@@ -224,8 +183,8 @@ mod tests {
             let places = round % 9;
             let generators = test_groups::random_generators(places, &mut rng);
             let elements = reachable(&solved(places), &generators);
-            let group = Group::generated_by(places, &generators);
-            assert_eq!(group.order(), Some(elements.len() as u128), "{generators:?}");
+            let group = group_of(places, &generators);
+            assert_eq!(group.order(), elements.len().to_string(), "{generators:?}");
             assert!(elements.contains(&group.random_element(&mut rng)), "{generators:?}");
         }
     }
@@ -243,14 +202,15 @@ mod tests {
     }
 
     #[test]
-    fn the_order_overflows_from_35_factorial() {
+    fn the_order_has_any_number_of_digits() {
         assert_eq!(order(&test_groups::prefix_reversals(34)), Some((1..=34).product()));
-        assert_eq!(order(&test_groups::prefix_reversals(35)), None);
+        let order = group_of(35, &test_groups::prefix_reversals(35)).order();
+        assert_eq!(order, "10333147966386144929666651337523200000000");
     }
 
     #[test]
     fn a_cycle_and_a_swap_generate_every_permutation_of_64_places() {
-        let group = Group::generated_by(64, &[cycle(64, &solved(64)), cycle(64, &[0, 1])]);
+        let group = group_of(64, &[cycle(64, &solved(64)), cycle(64, &[0, 1])]);
         for base in 0..64 {
             assert_eq!(group.transversal(base).count(), 64 - base);
         }
@@ -258,7 +218,7 @@ mod tests {
 
     #[test]
     fn random_elements_are_uniform() {
-        let group = Group::generated_by(4, &test_groups::prefix_reversals(4));
+        let group = group_of(4, &test_groups::prefix_reversals(4));
         let mut rng = fastrand::Rng::with_seed(2);
         let mut counts = HashMap::new();
         for _ in 0..24_000 {

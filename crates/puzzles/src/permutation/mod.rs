@@ -1,7 +1,8 @@
-//! Any puzzle whose moves permute its places: TopSpin, pancakes, twisty cubes, looping rows.
+//! Any puzzle whose moves permute and twist its pieces: twisty cubes, TopSpin, pancakes, looping rows.
 //!
-//! A [`Puzzle`] is a goal and some [`Move`]s, and nothing else. A [`Solver`] picks its pattern tables,
-//! learns which strings of moves are redundant, and finds the fewest moves.
+//! A [`Puzzle`] is a goal and some [`Move`]s, and nothing else; a [`Definition`] reads one from a file. A
+//! [`Solver`] finds its symmetries, picks its tables, learns which strings of moves are redundant, and finds
+//! the fewest moves.
 //!
 //! ```
 //! use puzzles::permutation::{Move, Puzzle, Solvability, Solver};
@@ -22,29 +23,52 @@
 //! For a search of your own, a puzzle is also a [`Space`](search_core::Space) that is reversible and
 //! anchored, and a [`Pattern`] is an [`Abstraction`](search_core::pdb::Abstraction) of it.
 
+mod all_shortest;
+mod arrangement;
+mod colouring;
+mod coordinate;
+mod cosets;
+mod definition;
 mod error;
+mod estimate;
 mod group;
+mod layers;
+mod lookups;
+mod model;
 mod moves;
 mod pattern;
 mod pattern_ranks;
+mod perm;
 mod plan;
 mod position;
 mod puzzle;
 mod rules;
-
 mod search;
 mod selection;
+mod sets;
 mod solvability;
 mod solver;
+mod space;
+mod stickers;
+mod stored;
+mod subgroups;
+mod symmetry;
+mod table;
 mod table_set;
 #[cfg(test)]
 mod test_groups;
+mod upgrades;
 
+pub use definition::{Cause, Definition, Metric, Positions, ReadError};
 pub use error::Error;
 pub use file_io::write::{CacheError, FileError};
 pub use moves::Move;
 pub use pattern::Pattern;
 pub use position::Position;
-pub use puzzle::Puzzle;
+pub use puzzle::{Facts, Puzzle};
+pub use sets::PieceSet;
 pub use solvability::Solvability;
 pub use solver::Solver;
+pub use stored::StoredTable;
+pub use table::Table;
+pub use upgrades::Event;

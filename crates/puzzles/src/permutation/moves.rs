@@ -1,9 +1,10 @@
-//! A move as a user writes it down, and the check that it is a permutation.
+//! A move as a user writes it down, and the check that it permutes the places.
 
 use std::fmt::Display;
 
+use super::arrangement::Arrangement;
 use super::error::Error;
-use super::group::MAX_PLACES;
+use super::sets::{Layout, MAX_PLACES};
 
 /// A named permutation of a puzzle's places, which count from 0. It is checked by
 /// [`Puzzle::new`](super::Puzzle::new).
@@ -29,10 +30,8 @@ use super::group::MAX_PLACES;
 pub struct Move {
     pub(super) name: String,
     notation: Notation,
-    /// The powers to which the notation is raised, one after the other.
-    powers: Vec<usize>,
-    /// Inverting commutes with the powers, so it does not matter when it was asked for.
-    is_inverted: bool,
+    /// What is done to the permutation of the notation, in order.
+    changes: Vec<Change>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,13 +40,20 @@ enum Notation {
     Cycles(Vec<Vec<usize>>),
 }
 
+#[derive(Clone, Debug)]
+enum Change {
+    Repeat(usize),
+    Invert,
+    Twist(Vec<(usize, u8)>),
+}
+
 impl Move {
     /// Makes the move after which place `i` holds what place `sources[i]` held. So `sources` is what
     /// the move makes of the list 0, 1, 2 and so on.
     pub fn new(name: impl Display, sources: impl IntoIterator<Item = usize>) -> Self {
         // One too many is enough to refuse a list, which may have no end.
         let notation = Notation::Sources(sources.into_iter().take(MAX_PLACES + 1).collect());
-        Self { name: name.to_string(), notation, powers: Vec::new(), is_inverted: false }
+        Self { name: name.to_string(), notation, changes: Vec::new() }
     }
 
     /// Makes the move that takes the piece on each place of a cycle to the next, and that on the last to
@@ -57,32 +63,63 @@ impl Move {
         cycles: impl IntoIterator<Item = impl AsRef<[usize]>>,
     ) -> Self {
         let cycles = cycles.into_iter().map(|cycle| cycle.as_ref().to_vec()).collect();
-        Self {
-            name: name.to_string(),
-            notation: Notation::Cycles(cycles),
-            powers: Vec::new(),
-            is_inverted: false,
-        }
+        Self { name: name.to_string(), notation: Notation::Cycles(cycles), changes: Vec::new() }
+    }
+
+    /// Makes the move also twist pieces. Each pair is a place, and what is added to the orientation of
+    /// the piece that the move leaves there. [`PieceSet`](super::PieceSet) has an example.
+    #[must_use]
+    #[doc(alias("orientation", "flip"))]
+    pub fn twisting(mut self, twists: impl IntoIterator<Item = (usize, u8)>) -> Self {
+        self.changes.push(Change::Twist(twists.into_iter().take(MAX_PLACES + 1).collect()));
+        self
     }
 
     /// Returns one move that does what this does `times` in a row, such as a half turn.
     #[must_use]
     #[doc(alias = "power")]
     pub fn repeated(&self, name: impl Display, times: usize) -> Self {
-        let mut repeated = Self { name: name.to_string(), ..self.clone() };
-        repeated.powers.push(times);
-        repeated
+        self.changed(name, Change::Repeat(times))
     }
 
     /// Returns the move that undoes this one.
     #[must_use]
     #[doc(alias("undo", "prime"))]
     pub fn inverse(&self, name: impl Display) -> Self {
-        Self { name: name.to_string(), is_inverted: !self.is_inverted, ..self.clone() }
+        self.changed(name, Change::Invert)
     }
 
-    /// Returns the place from which each of `places` takes its piece.
-    pub(super) fn sources(&self, places: usize) -> Result<Vec<u8>, Error> {
+    fn changed(&self, name: impl Display, change: Change) -> Self {
+        let mut changed = Self { name: name.to_string(), ..self.clone() };
+        changed.changes.push(change);
+        changed
+    }
+
+    /// Returns what the move makes of the identity.
+    pub(super) fn arrangement(&self, layout: &Layout) -> Result<Arrangement, Error> {
+        let mut result = self.permutation(layout)?;
+        for change in &self.changes {
+            match change {
+                Change::Repeat(times) => result = result.power(*times as u64, layout),
+                Change::Invert => result = result.inverse(layout),
+                Change::Twist(twists) => {
+                    self.check_distinct(twists.iter().map(|(place, _)| place), layout.places())?;
+                    for &(place, twist) in twists {
+                        let orientations = layout.orientations[place];
+                        if twist >= orientations {
+                            let name = self.name.clone();
+                            return Err(Error::MoveTwist { name, place, twist, orientations });
+                        }
+                        result.twists[place] = (result.twists[place] + twist) % orientations;
+                    }
+                }
+            }
+        }
+        Ok(result)
+    }
+
+    fn permutation(&self, layout: &Layout) -> Result<Arrangement, Error> {
+        let places = layout.places();
         let mut sources: Vec<_> = (0..places).collect();
         match &self.notation {
             Notation::Sources(listed) => {
@@ -105,15 +142,17 @@ impl Move {
                 }
             }
         }
-        for &times in &self.powers {
-            sources = power(&sources, times);
-        }
-        if self.is_inverted {
-            for (place, source) in sources.clone().into_iter().enumerate() {
-                sources[source] = place;
+        for (place, &source) in sources.iter().enumerate() {
+            if layout.set_of[place] != layout.set_of[source] {
+                return Err(Error::MoveBetweenSets {
+                    name: self.name.clone(),
+                    from: source,
+                    to: place,
+                });
             }
         }
-        Ok(sources.into_iter().map(|source| source as u8).collect())
+        let pieces = sources.into_iter().map(|source| source as u16).collect();
+        Ok(Arrangement { pieces, twists: vec![0; places] })
     }
 
     fn check_distinct<'a>(
@@ -133,19 +172,4 @@ impl Move {
         }
         Ok(())
     }
-}
-
-/// Applies a permutation `times` in a row, in a time that does not depend on that number.
-fn power(sources: &[usize], times: usize) -> Vec<usize> {
-    let mut result = Vec::new();
-    for place in 0..sources.len() {
-        let mut cycle = vec![place];
-        let mut source = sources[place];
-        while source != place {
-            cycle.push(source);
-            source = sources[source];
-        }
-        result.push(cycle[times % cycle.len()]);
-    }
-    result
 }

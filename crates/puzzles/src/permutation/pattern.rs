@@ -6,14 +6,33 @@ use std::sync::Arc;
 use search_core::pdb::{Abstraction, PdbBuilder};
 use search_core::{Ranked, Reversible, Space, Successors};
 
-use super::group::{MAX_PLACES, inverse};
+use super::arrangement::Arrangement;
+use super::error::Error;
 use super::pattern_ranks::{CellLanes, LANES, PatternRanks};
-use super::position::{Locations, Position};
-use super::rules::{ByPlace, Rules};
+use super::position::Position;
+use super::rules::Rules;
+
+/// A set of places fits one word.
+pub(super) const MAX_PLACES: usize = u64::BITS as usize;
+
+/// A list with an entry for any place or cell, so that an index taken modulo its length needs no check.
+pub(super) type ByPlace<T> = [T; MAX_PLACES];
+
+/// The cell of each piece in the goal.
+pub(super) const SOLVED: ByPlace<u8> = {
+    let mut cells = [0; MAX_PLACES];
+    let mut piece = 0;
+    while piece < MAX_PLACES {
+        cells[piece] = piece as u8;
+        piece += 1;
+    }
+    cells
+};
 
 /// The abstraction of a [`Puzzle`](super::Puzzle) that keeps some of its pieces, and forgets the rest.
 ///
-/// Its states are the ranks of their placements, and an action is the index of a move.
+/// Its states are the ranks of their placements, whatever their orientations, and an action is the index
+/// of a move.
 ///
 /// # Examples
 ///
@@ -34,7 +53,7 @@ use super::rules::{ByPlace, Rules};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Pattern<const N: usize> {
+pub struct Pattern {
     rules: Arc<Rules>,
     /// The kept classes, in rising order.
     pub(super) classes: Vec<usize>,
@@ -44,18 +63,22 @@ pub struct Pattern<const N: usize> {
     preimages: Vec<ByPlace<CellLanes>>,
 }
 
-impl<const N: usize> Pattern<N> {
-    /// Keeps these classes. Returns `None` if the ranks would overflow.
-    pub(super) fn new(rules: &Arc<Rules>, mut classes: Vec<usize>) -> Option<Self> {
+impl Pattern {
+    /// Keeps these classes.
+    pub(super) fn new(rules: &Arc<Rules>, mut classes: Vec<usize>) -> Result<Self, Error> {
+        if rules.places() > MAX_PLACES {
+            return Err(Error::TooLargeForPattern { limit: MAX_PLACES });
+        }
         classes.sort_unstable();
         classes.dedup();
-        let ranks = ranks_of(rules, &classes)?;
-        let preimages: Vec<_> = rules.images.iter().map(inverse).collect();
-        Some(Self {
+        let ranks = ranks_of(rules, &classes).ok_or(Error::PatternTooLarge)?;
+        let images: Vec<_> = rules.inverse_moves.iter().map(|step| sources(rules, step)).collect();
+        let preimages: Vec<_> = rules.moves.iter().map(|step| sources(rules, step)).collect();
+        Ok(Self {
             rules: Arc::clone(rules),
             classes,
             ranks,
-            images: rules.images.chunks(LANES).map(side_by_side).collect(),
+            images: images.chunks(LANES).map(side_by_side).collect(),
             preimages: preimages.chunks(LANES).map(side_by_side).collect(),
         })
     }
@@ -66,24 +89,31 @@ impl<const N: usize> Pattern<N> {
     }
 
     /// Returns the labels of the kept pieces, in the order of their places in the goal.
-    ///
-    /// Where pieces look alike but can never reach each other's places, as on a cube's corners and edges,
-    /// a [`Solver`](super::Solver) may keep some and not the others. [`Puzzle::pattern`](super::Puzzle::pattern)
-    /// keeps all that have a label, and so may make a larger pattern of this list.
     pub fn pieces(&self) -> Vec<&str> {
-        let Rules { labels, goal, .. } = &*self.rules;
-        let is_kept = |&place: &usize| self.classes.contains(&self.rules.class_at_home(place));
-        (0..goal.len())
-            .filter(is_kept)
-            .map(|place| labels[usize::from(goal[place])].as_str())
-            .collect()
+        let Rules { goal, classes, cell_of_place, class_of_cell, .. } = &*self.rules;
+        let at_home = cell_of_place.iter().map(|&cell| class_of_cell[usize::from(cell)]);
+        let kept = at_home.filter(|class| self.classes.contains(class));
+        kept.map(|class| goal.kinds[classes[class].kind].label.as_str()).collect()
     }
 
     /// Returns the rank under which its table has the [distance](search_core::pdb::Pdb::distance) of a
     /// position, or `None` if a piece is on a place from which it can never get home.
     #[inline]
-    pub fn rank_of(&self, position: &Position<N>) -> Option<usize> {
-        Some(self.ranks.rank(&self.rules.locate(position)?.0))
+    pub fn rank_of<const N: usize>(&self, position: &Position<N>) -> Option<usize> {
+        let mut cells = SOLVED;
+        let cell_of_place = &self.rules.cell_of_place;
+        self.rules
+            .number_pieces(&position.0, |piece, place| cells[piece] = cell_of_place[place] as u8)?;
+        Some(self.rank_cells(&cells))
+    }
+
+    /// Returns the rank of a placement, given the cell of every kept piece.
+    #[inline(always)]
+    pub(super) fn rank_cells(&self, cells: &ByPlace<u8>) -> usize {
+        match cells.first_chunk::<16>() {
+            Some(few) if self.rules.places() <= few.len() => self.ranks.rank(few),
+            _ => self.ranks.rank(cells),
+        }
     }
 
     /// Returns a text that lists all that the table depends on. Stored tables are found by this name,
@@ -94,25 +124,52 @@ impl<const N: usize> Pattern<N> {
             let pieces = &self.rules.classes[class].pieces;
             name += &format!(" {}..{}", pieces.start, pieces.end);
         }
-        for images in &self.rules.images {
+        for step in &self.rules.inverse_moves {
             name += "; move";
-            for image in &images[..self.rules.places()] {
+            for image in &sources(&self.rules, step)[..self.rules.places()] {
                 name += &format!(" {image}");
             }
         }
         name
     }
 
-    fn goal(&self) -> usize {
-        self.ranks.rank(&Locations::<N>::solved().0)
+    /// Calls `visit` with each move and the rank that it leads to.
+    #[inline(always)]
+    pub(super) fn for_each_after(&self, rank: usize, visit: impl FnMut(usize, usize)) {
+        self.neighbours(rank, &self.images, visit);
+    }
+
+    /// Calls `visit` with each move and the rank that it leads from.
+    #[inline(always)]
+    pub(super) fn for_each_before(&self, rank: usize, visit: impl FnMut(usize, usize)) {
+        self.neighbours(rank, &self.preimages, visit);
+    }
+
+    pub(super) fn goal(&self) -> usize {
+        self.rank_cells(&SOLVED)
     }
 
     #[inline(always)]
-    fn push_neighbours(
+    fn neighbours(
         &self,
         rank: usize,
         moves: &[ByPlace<CellLanes>],
-        next: &mut impl Successors<Self>,
+        visit: impl FnMut(usize, usize),
+    ) {
+        match self.rules.places() {
+            ..=16 => self.neighbours_among::<16>(rank, moves, visit),
+            17..=32 => self.neighbours_among::<32>(rank, moves, visit),
+            _ => self.neighbours_among::<MAX_PLACES>(rank, moves, visit),
+        }
+    }
+
+    /// `N` is at least the number of places. The smaller it is, the less there is to clear.
+    #[inline(always)]
+    fn neighbours_among<const N: usize>(
+        &self,
+        rank: usize,
+        moves: &[ByPlace<CellLanes>],
+        mut visit: impl FnMut(usize, usize),
     ) {
         let mut cells = [0u8; N];
         let mut pieces = 0;
@@ -129,9 +186,9 @@ impl<const N: usize> Pattern<N> {
             for (moved, &cell) in moved.iter_mut().zip(&cells[..pieces]) {
                 *moved = images[usize::from(cell) % MAX_PLACES];
             }
-            let actions = group * LANES..self.rules.images.len();
+            let actions = group * LANES..self.rules.moves.len();
             for (action, rank) in actions.zip(self.ranks.rank_lanes(&moved)) {
-                next.push(action, rank, 1);
+                visit(action, rank);
             }
         }
     }
@@ -142,6 +199,15 @@ pub(super) fn ranks_of(rules: &Rules, classes: &[usize]) -> Option<PatternRanks>
     PatternRanks::new(&Vec::from_iter(classes.iter().map(|&class| &rules.classes[class])))
 }
 
+/// Returns the cell from which a move brings a piece to each cell.
+fn sources(rules: &Rules, step: &Arrangement) -> ByPlace<u8> {
+    let mut cells = SOLVED;
+    for (cell, &place) in cells.iter_mut().zip(&rules.place_of_cell) {
+        *cell = rules.cell_of_place[usize::from(step.pieces[usize::from(place)])] as u8;
+    }
+    cells
+}
+
 /// Turns up to [`LANES`] permutations into one SIMD lane each. Spare lanes repeat the first.
 fn side_by_side(moves: &[ByPlace<u8>]) -> ByPlace<CellLanes> {
     let image = |lane: usize, cell: usize| moves.get(lane).unwrap_or(&moves[0])[cell].cast_signed();
@@ -150,14 +216,18 @@ fn side_by_side(moves: &[ByPlace<u8>]) -> ByPlace<CellLanes> {
     })
 }
 
-impl<const N: usize> Space for Pattern<N> {
+impl Space for Pattern {
     type State = usize;
     type Action = usize;
     type Cost = u32;
 
     #[inline(always)]
     fn successors(&self, &rank: &usize, next: &mut impl Successors<Self>) {
-        self.push_neighbours(rank, &self.images, next);
+        self.for_each_after(
+            rank,
+            #[inline(always)]
+            |action, rank| next.push(action, rank, 1),
+        );
     }
 
     fn has_equal_costs(&self) -> bool {
@@ -165,14 +235,18 @@ impl<const N: usize> Space for Pattern<N> {
     }
 }
 
-impl<const N: usize> Reversible for Pattern<N> {
+impl Reversible for Pattern {
     #[inline(always)]
     fn predecessors(&self, &rank: &usize, previous: &mut impl Successors<Self>) {
-        self.push_neighbours(rank, &self.preimages, previous);
+        self.for_each_before(
+            rank,
+            #[inline(always)]
+            |action, rank| previous.push(action, rank, 1),
+        );
     }
 }
 
-impl<const N: usize> Ranked for Pattern<N> {
+impl Ranked for Pattern {
     #[inline(always)]
     fn size(&self) -> usize {
         self.ranks.size
@@ -189,7 +263,7 @@ impl<const N: usize> Ranked for Pattern<N> {
     }
 }
 
-impl<const N: usize> Abstraction<Position<N>> for Pattern<N> {
+impl<const N: usize> Abstraction<Position<N>> for Pattern {
     #[inline]
     fn project(&self, position: &Position<N>) -> usize {
         // A position without a rank has no solution, so any estimate is admissible.
@@ -197,14 +271,7 @@ impl<const N: usize> Abstraction<Position<N>> for Pattern<N> {
     }
 }
 
-impl<const N: usize> Abstraction<Locations<N>> for Pattern<N> {
-    #[inline(always)]
-    fn project(&self, locations: &Locations<N>) -> usize {
-        self.ranks.rank(&locations.0)
-    }
-}
-
-impl<const N: usize> fmt::Debug for Pattern<N> {
+impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pattern")
             .field("pieces", &self.pieces())

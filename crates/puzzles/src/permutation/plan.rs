@@ -1,142 +1,256 @@
-//! Sets of tables that a solver may upgrade to, each about eight times as large as the last.
+//! Sets of tables that a solver may upgrade to, each at least eight times as costly as the last.
 
 use std::sync::Arc;
 
-use search_core::pdb::{Encoding, PdbBuilder};
-use search_core::{Limits, Ranked};
+use search_core::internal::bytes_to_build;
+use search_core::pdb::Encoding;
+use search_core::{Budget, Limits, Ranked, StopReason};
 
+use super::coordinate::Coordinate;
+use super::cosets::{Colourings, Cosets, cost_of_numbering, with_inverses};
+use super::model::Model;
 use super::pattern::Pattern;
-use super::rules::Rules;
 use super::selection::Selector;
+use super::symmetry::Symmetries;
+use super::table::Abstract;
 
 /// The first tables take well under a millisecond each.
 const FIRST_MAX_ENTRIES: usize = 1 << 12;
-const GROWTH: usize = 8;
+const GROWTH: f64 = 8.0;
 /// A table uses four bits an entry if its greatest distance is expected to be at most this. Distances
 /// above 15 are stored as 15, which affects few entries.
 const MAX_DEPTH_FOR_NIBBLES: f64 = 17.0;
+/// A table of cosets is expected to be so many times as deep as a tree of its size.
+const DEPTH_OVER_TREE: f64 = 1.6;
+
+/// From about this branching factor on, the layers of a table grow so fast that its tail is cut.
+const STEEP_BRANCHING: f64 = 10.0;
+
+/// How to make a table's abstraction.
+#[derive(Clone, Debug)]
+pub(super) enum Recipe {
+    Pattern(Arc<Pattern>),
+    /// `cosets` are estimates for the outer and the inner colouring.
+    Cosets {
+        colourings: Colourings,
+        cosets: [f64; 2],
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct PlannedTable {
+    pub(super) recipe: Recipe,
+    /// The symmetries through which it is read.
+    pub(super) frames: Vec<u8>,
+    /// Whether the tables before it see all that it sees.
+    pub(super) is_extra: bool,
+}
 
 /// Tables that have not been built.
 #[derive(Clone, Debug)]
-pub(super) struct Plan<const N: usize> {
-    pub(super) patterns: Vec<Pattern<N>>,
+pub(super) struct Plan {
+    pub(super) model: Arc<Model>,
+    pub(super) symmetries: Arc<Symmetries>,
+    pub(super) tables: Vec<PlannedTable>,
     pub(super) encoding: Encoding,
+    pub(super) reads_inverse: bool,
+    /// The time of building an entry, where that of a table whose tail is cut is 1.
+    pub(super) cost_per_entry: f64,
 }
 
-impl<const N: usize> Plan<N> {
-    pub(super) fn entries(&self) -> usize {
-        self.patterns.iter().map(Pattern::size).fold(0, usize::saturating_add)
+impl Recipe {
+    /// For cosets, this is an estimate.
+    pub(super) fn entries(&self) -> f64 {
+        match self {
+            Self::Pattern(pattern) => pattern.size() as f64,
+            Self::Cosets { colourings, cosets: [outer, inner] } => {
+                (outer / colourings.symmetries.len() as f64).ceil() * inner
+            }
+        }
+    }
+}
+
+impl Plan {
+    /// Returns the plan of a user's own patterns, which are read as they are.
+    pub(super) fn of_patterns(model: &Arc<Model>, patterns: &[Arc<Pattern>]) -> Self {
+        let planned = |pattern: &Arc<Pattern>| PlannedTable {
+            recipe: Recipe::Pattern(Arc::clone(pattern)),
+            frames: vec![0],
+            is_extra: false,
+        };
+        Self {
+            reads_inverse: false,
+            ..Planner::new(model).plan(patterns.iter().map(planned).collect())
+        }
     }
 
-    pub(super) fn builder(&self, pattern: &Pattern<N>) -> PdbBuilder<Pattern<N>> {
-        pattern.table().encoding(self.encoding)
+    pub(super) fn entries(&self) -> f64 {
+        self.tables.iter().map(|table| table.recipe.entries()).sum()
+    }
+
+    /// Returns a text that lists all that a table depends on.
+    pub(super) fn name(&self, recipe: &Recipe) -> String {
+        match recipe {
+            Recipe::Pattern(pattern) => pattern.name(),
+            Recipe::Cosets { colourings, .. } => {
+                colourings.name(&self.model.stickers, &self.symmetries)
+            }
+        }
+    }
+
+    pub(super) fn abstraction(
+        &self,
+        recipe: &Recipe,
+        budget: &Budget,
+    ) -> Result<Abstract, StopReason> {
+        Ok(match recipe {
+            Recipe::Pattern(pattern) => Abstract::Pattern(Arc::clone(pattern)),
+            Recipe::Cosets { colourings, .. } => {
+                let cosets =
+                    Cosets::new(colourings, &self.model.stickers, &self.symmetries, budget)?;
+                Abstract::Cosets(Arc::new(cosets))
+            }
+        })
+    }
+
+    /// Returns how many entries could be built in the time that making an abstraction takes.
+    pub(super) fn cost_of_abstraction(&self, recipe: &Recipe) -> f64 {
+        let Recipe::Cosets { colourings, cosets } = recipe else { return 0.0 };
+        cost_of_numbering(*cosets, colourings.symmetries.len(), self.model.stickers.moves.len())
+    }
+
+    /// Returns how many entries could be built in the time that all its tables take.
+    fn cost(&self) -> f64 {
+        self.entries()
+            + self.tables.iter().map(|table| self.cost_of_abstraction(&table.recipe)).sum::<f64>()
+    }
+
+    fn essential_entries(&self) -> f64 {
+        self.tables.iter().filter(|table| !table.is_extra).map(|table| table.recipe.entries()).sum()
     }
 
     /// Returns the most memory that building the tables one after the other needs.
     pub(super) fn bytes_to_build(&self) -> usize {
-        let mut finished = 0usize;
-        let mut peak = 0;
-        for pattern in &self.patterns {
-            let builder = self.builder(pattern);
-            peak = peak.max(finished.saturating_add(builder.bytes_to_build()));
-            finished = finished.saturating_add(builder.bytes());
+        let moves = self.model.stickers.moves.len();
+        let mut finished = 0.0;
+        let mut peak = 0.0f64;
+        for PlannedTable { recipe, .. } in &self.tables {
+            if let Recipe::Cosets { colourings, cosets: [outer, inner] } = recipe {
+                let classes = outer / colourings.symmetries.len() as f64;
+                finished += Coordinate::expected_bytes(*outer, classes, moves);
+                finished += 1.5 * Coordinate::expected_bytes(*inner, *inner, moves);
+            }
+            let entries = recipe.entries();
+            peak = peak.max(finished + bytes_to_build(entries as usize, self.encoding) as f64);
+            finished += entries * self.encoding.bits() as f64 / 8.0;
         }
-        peak
+        peak as usize
     }
 
     /// Returns as many of the tables as can be built within `max_bytes`, leaving out the largest. It falls
     /// back on 4 bits only if none fits, since distances capped at 15 are weak in a deep puzzle.
     fn part_within(&self, max_bytes: usize) -> Option<Self> {
         for encoding in [self.encoding, Encoding::Nibble] {
-            let mut part = Self { patterns: self.patterns.clone(), encoding };
-            while let Some(largest) =
-                (0..part.patterns.len()).max_by_key(|&index| part.patterns[index].size())
+            let mut part = Self { encoding, ..self.clone() };
+            while let Some(largest) = (0..part.tables.len())
+                .max_by_key(|&index| part.tables[index].recipe.entries() as u64)
             {
                 if part.bytes_to_build() <= max_bytes {
                     return Some(part);
                 }
-                part.patterns.remove(largest);
+                part.tables.remove(largest);
             }
         }
         None
     }
+
+    /// Returns the plans for a solver to upgrade through, smallest first. The last is the largest that
+    /// fits beside the one before it.
+    pub(super) fn rising(model: &Arc<Model>, max_bytes: usize) -> Vec<Self> {
+        let planner = Planner::new(model);
+        let room = (max_bytes as f64 * GROWTH / (GROWTH + 1.0)) as usize;
+        let mut plans: Vec<Self> = Vec::new();
+        // No table of more entries could fit, and this many doublings cannot overflow the shift.
+        let sizes =
+            (0..FIRST_MAX_ENTRIES.leading_zeros()).map(|doublings| FIRST_MAX_ENTRIES << doublings);
+        for max_entries in sizes.take_while(|&entries| entries / 4 <= room.max(FIRST_MAX_ENTRIES)) {
+            let mut plan = planner.plan(planner.selector.select(max_entries));
+            while plan.bytes_to_build() > room
+                && plan.tables.pop_if(|table| table.is_extra).is_some()
+            {}
+            let most_entries = plans.last().map_or(0.0, Self::essential_entries);
+            if plan.bytes_to_build() > room {
+                // Classes of many alike pieces make the sizes jump, from little or nothing to too much.
+                // A part of the plan may then still be a step.
+                plans.extend(
+                    plan.part_within(room).filter(|part| part.entries() >= GROWTH * most_entries),
+                );
+            } else if plan.essential_entries() > most_entries {
+                plans.push(plan);
+            }
+        }
+
+        let mut steps: Vec<Self> = Vec::new();
+        for plan in plans.into_iter().rev() {
+            if steps.last().is_none_or(|next| GROWTH * plan.cost() <= next.cost()) {
+                steps.push(plan);
+            }
+        }
+        steps.reverse();
+        steps
+    }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Planner {
-    rules: Arc<Rules>,
+struct Planner {
+    model: Arc<Model>,
     selector: Selector,
-    /// The greatest distance in a small table, over the logarithm of the states that it reaches. Layers
-    /// grow by a steady factor, so that is about the same in a large table.
+    /// A table's greatest distance, over the logarithm of its states. Layers grow by a steady factor, so
+    /// that is about the same in a small table as in a large one.
     depth_per_log: f64,
 }
 
 impl Planner {
-    pub(super) fn new<const N: usize>(rules: &Arc<Rules>) -> Self {
-        let selector = Selector::new(rules);
-        let mut planner = Self { rules: Arc::clone(rules), selector, depth_per_log: f64::INFINITY };
-        if let Some(small) = planner.select::<N>(FIRST_MAX_ENTRIES).patterns.first()
-            && let Ok(table) = small.table().build(&Limits::new())
-        {
-            let depth = table.layer_sizes().len() - 1;
-            let states: u64 = table.layer_sizes().iter().sum();
-            planner.depth_per_log = depth as f64 / (states as f64).ln();
+    fn new(model: &Arc<Model>) -> Self {
+        let selector = Selector::new(model, Arc::new(Symmetries::find(model)));
+        let mut depth_per_log = DEPTH_OVER_TREE / selector.branching.ln();
+        if selector.can_rank() {
+            depth_per_log = measured_depth_per_log(&selector).unwrap_or(f64::INFINITY);
         }
-        planner
+        Self { model: Arc::clone(model), selector, depth_per_log }
     }
 
-    /// Returns a plan for these patterns, with as few bits an entry as their distances allow.
-    pub(super) fn with_patterns<const N: usize>(&self, patterns: Vec<Pattern<N>>) -> Plan<N> {
-        let largest = patterns.iter().map(Pattern::size).max().unwrap_or(1);
-        let depth = self.depth_per_log * (largest as f64).ln();
-        let encoding =
-            if depth <= MAX_DEPTH_FOR_NIBBLES { Encoding::Nibble } else { Encoding::Byte };
-        Plan { patterns, encoding }
-    }
-
-    fn select<const N: usize>(&self, max_entries: usize) -> Plan<N> {
-        let selected = self.selector.select(&self.rules, max_entries);
-        self.with_patterns(
-            selected.into_iter().filter_map(|kept| Pattern::new(&self.rules, kept)).collect(),
-        )
-    }
-
-    /// Returns the plans for a solver to upgrade through, smallest first.
-    ///
-    /// Each is a *step*, with [`GROWTH`] times the entries of the one before, except that the last is the
-    /// largest that fits. A plan fits if it can be built within `max_bytes` beside the step before it.
-    pub(super) fn rising_plans<const N: usize>(&self, max_bytes: usize) -> Vec<Plan<N>> {
-        let mut steps: Vec<Plan<N>> = Vec::new();
-        // The largest plan so far, if it is not yet in `steps`. It becomes the last step.
-        let mut top = None;
-        // This many doublings cannot overflow the shift.
-        for doublings in 0..FIRST_MAX_ENTRIES.leading_zeros() {
-            let plan = self.select(FIRST_MAX_ENTRIES << doublings);
-            let step_entries = steps.last().map_or(0, Plan::entries);
-            let most_entries = top.as_ref().map_or(step_entries, Plan::entries);
-            let room = max_bytes.saturating_sub(steps.last().map_or(0, Plan::bytes_to_build));
-            if plan.bytes_to_build() > room {
-                // Classes of many alike pieces make the sizes jump, from little or nothing to too much.
-                // A part of the plan may then still be a step.
-                if let Some(part) = plan.part_within(room)
-                    && part.entries() / GROWTH >= most_entries
-                {
-                    top = Some(part);
-                }
-                break;
-            }
-            if plan.entries() <= most_entries {
-                // No further class fits a pattern of this size.
-                continue;
-            }
-            if plan.entries() / GROWTH >= step_entries {
-                steps.push(plan);
-                top = None;
+    /// Returns a plan for these tables, with as few bits an entry as their distances allow.
+    fn plan(&self, tables: Vec<PlannedTable>) -> Plan {
+        let states = |table: &PlannedTable| match table.recipe {
+            Recipe::Cosets { cosets: [outer, inner], .. } => outer * inner,
+            Recipe::Pattern(_) => table.recipe.entries(),
+        };
+        let depth = self.depth_per_log * tables.iter().map(states).fold(1.0, f64::max).ln();
+        let moves = &self.model.stickers.moves;
+        let (with_inverses, _) = with_inverses(moves);
+        Plan {
+            model: Arc::clone(&self.model),
+            symmetries: Arc::clone(&self.selector.symmetries),
+            tables,
+            cost_per_entry: if self.selector.branching >= STEEP_BRANCHING { 1.0 } else { 2.0 },
+            encoding: if depth <= MAX_DEPTH_FOR_NIBBLES {
+                Encoding::Nibble
             } else {
-                top = Some(plan);
-            }
+                Encoding::Byte
+            },
+            // A solution of the position, undone, is then one of its inverse.
+            reads_inverse: self.model.is_rigid() && with_inverses.len() == moves.len(),
         }
-        steps.extend(top);
-        steps
     }
+}
+
+/// Builds the first of the smallest patterns, if there is one.
+fn measured_depth_per_log(selector: &Selector) -> Option<f64> {
+    let Recipe::Pattern(small) = selector.select(FIRST_MAX_ENTRIES).into_iter().next()?.recipe
+    else {
+        return None;
+    };
+    let table = small.table().build(&Limits::new()).ok()?;
+    let states: u64 = table.layer_sizes().iter().sum();
+    Some((table.layer_sizes().len() - 1) as f64 / (states as f64).ln())
 }

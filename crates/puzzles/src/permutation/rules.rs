@@ -1,8 +1,8 @@
-//! A checked puzzle in the numbering that makes its patterns small and quick to rank.
+//! A checked puzzle, with its pieces sorted into classes.
 //!
 //! | Term | Meaning |
 //! | --- | --- |
-//! | Kind | The pieces that look alike. |
+//! | Kind | The pieces of one set that look alike. |
 //! | Orbit | The places that a piece on one of them can reach. It never leaves them. |
 //! | Class | The pieces of one kind in one orbit: those that can stand in for each other. |
 //! | Cell | A place, renumbered so that each orbit is a range, and each class's homes within it too. |
@@ -11,18 +11,90 @@
 
 use std::ops::Range;
 
-use search_core::{Anchored, Space, Successors};
+use super::arrangement::Arrangement;
+use super::error::Error;
+use super::perm;
+use super::sets::Layout;
 
-use super::group::{Group, MAX_PLACES, inverse, padded};
-use super::position::{Locations, Position};
-use crate::bits::contains;
+/// Move pruning tries every pair of moves.
+pub(super) const MAX_MOVES: usize = 1024;
 
-/// A list with an entry for any place or cell, so that an index taken modulo its length needs no check.
-pub(super) type ByPlace<T> = [T; MAX_PLACES];
+#[derive(Clone, Debug)]
+pub(super) struct Kind {
+    pub(super) label: String,
+    /// Orientations that differ by a multiple of this look alike. It divides the set's orientations.
+    pub(super) modulus: u8,
+}
+
+/// The kinds of pieces, and where they belong.
+#[derive(Clone, Debug)]
+pub(super) struct Goal {
+    pub(super) layout: Layout,
+    /// Set by set, in the order in which the goal first has them.
+    pub(super) kinds: Vec<Kind>,
+    /// The kinds of each set.
+    pub(super) kinds_of_set: Vec<Range<usize>>,
+    /// The kind and the orientation on each place.
+    pub(super) arrangement: Arrangement,
+}
+
+impl Goal {
+    /// Takes the kind and the orientation on each place. Pieces of a set with one label have one modulus.
+    pub(super) fn new(layout: Layout, pieces: &[Kind], twists: &[u8]) -> Self {
+        let mut kinds: Vec<Kind> = Vec::new();
+        let mut kinds_of_set = Vec::new();
+        let mut arrangement = Arrangement::identity(&layout);
+        for places in &layout.sets {
+            let first = kinds.len();
+            for place in places.clone() {
+                let piece = &pieces[place];
+                let known = (first..kinds.len()).find(|&kind| kinds[kind].label == piece.label);
+                arrangement.pieces[place] = known.unwrap_or(kinds.len()) as u16;
+                arrangement.twists[place] = twists[place] % piece.modulus;
+                if known.is_none() {
+                    kinds.push(piece.clone());
+                }
+            }
+            kinds_of_set.push(first..kinds.len());
+        }
+        Self { layout, kinds, kinds_of_set, arrangement }
+    }
+
+    /// Returns the goal in which all pieces differ, and every orientation matters.
+    pub(super) fn numbered(layout: &Layout) -> Self {
+        let kind = |(place, &modulus): (usize, &u8)| Kind { label: place.to_string(), modulus };
+        let pieces: Vec<_> = layout.orientations.iter().enumerate().map(kind).collect();
+        Self::new(layout.clone(), &pieces, &vec![0; pieces.len()])
+    }
+
+    /// Returns the kinds that a place can hold.
+    #[inline(always)]
+    pub(super) fn kinds_on(&self, place: usize) -> Range<usize> {
+        self.kinds_of_set[self.layout.set_of[place]].clone()
+    }
+
+    /// Finds the first place whose piece is one more than the goal has of its kind. Returns that place,
+    /// and a kind of the same set that is therefore missing.
+    pub(super) fn find_surplus(&self, kinds: &[u16]) -> Option<(usize, usize)> {
+        let mut left = vec![0i32; self.kinds.len()];
+        for &kind in &self.arrangement.pieces {
+            left[usize::from(kind)] += 1;
+        }
+        let mut surplus = None;
+        for (place, &kind) in kinds.iter().enumerate() {
+            left[usize::from(kind)] -= 1;
+            if left[usize::from(kind)] < 0 {
+                surplus = surplus.or(Some(place));
+            }
+        }
+        let place = surplus?;
+        Some((place, self.kinds_on(place).find(|&kind| left[kind] > 0)?))
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Class {
-    pub(super) kind: u8,
+    pub(super) kind: usize,
     pub(super) pieces: Range<usize>,
     /// The cells of its orbit.
     pub(super) orbit: Range<usize>,
@@ -30,169 +102,97 @@ pub(super) struct Class {
 
 #[derive(Debug)]
 pub(super) struct Rules {
-    /// The label of each kind.
-    pub(super) labels: Vec<String>,
-    /// The kind on each place of the goal.
-    pub(super) goal: Vec<u8>,
+    pub(super) goal: Goal,
     pub(super) move_names: Vec<String>,
-    /// For each move, the place from which each place takes its piece; and the place to which it gives it.
-    pub(super) sources: Vec<ByPlace<u8>>,
-    pub(super) destinations: Vec<ByPlace<u8>>,
-    /// For each move, the cell to which the piece in each cell goes.
-    pub(super) images: Vec<ByPlace<u8>>,
+    pub(super) moves: Vec<Arrangement>,
+    pub(super) inverse_moves: Vec<Arrangement>,
     pub(super) classes: Vec<Class>,
-    pub(super) group: Group,
-    cell_of_place: ByPlace<u8>,
-    /// The class that is at home in each cell. Spare cells share a number that no class has.
-    class_of_cell: ByPlace<u8>,
-    /// For each place and kind, the class of such a piece, if the goal has that kind in the place's orbit.
-    class_on_place: Vec<ByPlace<Option<u8>>>,
+    pub(super) place_of_cell: Vec<u16>,
+    pub(super) cell_of_place: Vec<u16>,
+    /// The class that is at home in each cell.
+    pub(super) class_of_cell: Vec<usize>,
+    /// For each place and each kind of its set, the class of such a piece, if its orbit has that kind.
+    class_on_place: Vec<Vec<Option<u16>>>,
 }
 
 impl Rules {
-    /// `goal` and each of `moves` have an entry for each place. The moves are permutations.
     pub(super) fn new(
-        labels: Vec<String>,
-        goal: Vec<u8>,
-        move_names: Vec<String>,
-        moves: &[Vec<u8>],
-    ) -> Self {
-        let places = goal.len();
-        let group = Group::generated_by(places, moves);
-        let orbit_number = |place| group.orbits(0).iter().position(|&orbit| contains(orbit, place));
-        let orbit_of: Vec<_> = (0..places).map(orbit_number).collect();
-        let mut place_of_cell: Vec<_> = (0..places).collect();
-        place_of_cell.sort_by_key(|&place| (orbit_of[place], goal[place]));
-        let cell_of_place =
-            inverse(&padded(&Vec::from_iter(place_of_cell.iter().map(|&place| place as u8))));
+        goal: Goal,
+        named_moves: impl IntoIterator<Item = Result<(String, Arrangement), Error>>,
+    ) -> Result<Self, Error> {
+        let mut move_names = Vec::new();
+        let mut moves = Vec::new();
+        for named in named_moves {
+            if moves.len() == MAX_MOVES {
+                return Err(Error::TooManyMoves { limit: MAX_MOVES });
+            }
+            let (name, arrangement) = named?;
+            if move_names.contains(&name) {
+                return Err(Error::RepeatedName { name });
+            }
+            move_names.push(name);
+            moves.push(arrangement);
+        }
+        Ok(Self::with_moves(goal, move_names, moves))
+    }
+
+    pub(super) fn with_moves(goal: Goal, move_names: Vec<String>, moves: Vec<Arrangement>) -> Self {
+        let places = goal.layout.places();
+        let orbits = perm::orbits(places, moves.iter().map(|step| &step.pieces));
+        let orbit_of = |&place: &u16| orbits[usize::from(place)];
+        let kind_on = |&place: &u16| usize::from(goal.arrangement.pieces[usize::from(place)]);
+        let mut place_of_cell = perm::identity(places);
+        place_of_cell.sort_by_key(|place| (orbit_of(place), kind_on(place)));
 
         let mut classes = Vec::new();
-        let mut class_of_cell = [u8::MAX; MAX_PLACES];
-        let mut class_on_place = vec![[None; MAX_PLACES]; places];
-        let mut next_cell = 0;
-        for orbit_places in place_of_cell.chunk_by(|&a, &b| orbit_of[a] == orbit_of[b]) {
-            let orbit = next_cell..next_cell + orbit_places.len();
-            for homes in orbit_places.chunk_by(|&a, &b| goal[a] == goal[b]) {
-                let number = classes.len() as u8;
-                let kind = goal[homes[0]];
-                let pieces = next_cell..next_cell + homes.len();
-                next_cell = pieces.end;
-                class_of_cell[pieces.clone()].fill(number);
-                for &place in orbit_places {
-                    class_on_place[place][usize::from(kind)] = Some(number);
+        let mut class_of_cell = Vec::new();
+        let mut class_on_place: Vec<_> =
+            (0..places).map(|place| vec![None; goal.kinds_on(place).len()]).collect();
+        for orbit_places in place_of_cell.chunk_by(|a, b| orbit_of(a) == orbit_of(b)) {
+            let orbit = class_of_cell.len()..class_of_cell.len() + orbit_places.len();
+            for homes in orbit_places.chunk_by(|a, b| kind_on(a) == kind_on(b)) {
+                let kind = kind_on(&homes[0]);
+                let pieces = class_of_cell.len()..class_of_cell.len() + homes.len();
+                class_of_cell.resize(pieces.end, classes.len());
+                for place in orbit_places.iter().map(|&place| usize::from(place)) {
+                    let kind_in_set = kind - goal.kinds_on(place).start;
+                    class_on_place[place][kind_in_set] = Some(classes.len() as u16);
                 }
                 classes.push(Class { kind, pieces, orbit: orbit.clone() });
             }
         }
-
-        let sources: Vec<_> = moves.iter().map(|sources| padded(sources)).collect();
-        let destinations: Vec<_> = sources.iter().map(inverse).collect();
-        let in_cells = |destinations: &ByPlace<u8>| {
-            let image = |&place: &usize| cell_of_place[usize::from(destinations[place])];
-            padded(&Vec::from_iter(place_of_cell.iter().map(image)))
-        };
         Self {
-            labels,
+            inverse_moves: moves.iter().map(|step| step.inverse(&goal.layout)).collect(),
+            cell_of_place: perm::inverse(&place_of_cell),
             goal,
             move_names,
-            images: destinations.iter().map(in_cells).collect(),
-            sources,
-            destinations,
+            moves,
             classes,
-            group,
-            cell_of_place,
+            place_of_cell,
             class_of_cell,
             class_on_place,
         }
     }
 
     pub(super) fn places(&self) -> usize {
-        self.goal.len()
+        self.place_of_cell.len()
     }
 
-    /// Returns the class of the piece that the goal has on a place.
-    pub(super) fn class_at_home(&self, place: usize) -> usize {
-        self.class_of_cell[usize::from(self.cell_of_place[place])].into()
-    }
-
-    /// Gives each piece of a position a number within its class. Returns `None` if an orbit holds other
-    /// pieces than in the goal, which no move can change.
+    /// Gives each piece of a position a number within its class, and calls `visit` with that piece and
+    /// its place. Returns `None` if an orbit holds other pieces than in the goal, which no move can change.
     #[inline]
-    pub(super) fn locate<const N: usize>(&self, position: &Position<N>) -> Option<Locations<N>> {
-        let mut locations = Locations::solved();
+    pub(super) fn number_pieces<const N: usize>(
+        &self,
+        kinds: &[u8; N],
+        mut visit: impl FnMut(usize, usize),
+    ) -> Option<()> {
         let mut found = [0u8; N];
         for (place, classes) in self.class_on_place.iter().enumerate() {
-            let class = usize::from(classes[usize::from(position.0[place]) % MAX_PLACES]?);
-            let piece = self.classes[class].pieces.clone().nth(found[class].into())?;
-            found[class] += 1;
-            locations.0[piece] = self.cell_of_place[place];
+            let class = usize::from((*classes.get(usize::from(*kinds.get(place)?))?)?);
+            let found = found.get_mut(class)?;
+            visit(self.classes[class].pieces.clone().nth((*found).into())?, place);
+            *found += 1;
         }
-        Some(locations)
-    }
-
-    /// Returns whether each piece is in a home of its class.
-    #[inline(always)]
-    pub(super) fn is_solved<const N: usize>(&self, locations: &Locations<N>) -> bool {
-        let class_of = |cell: usize| self.class_of_cell[cell % MAX_PLACES];
-        locations
-            .0
-            .iter()
-            .enumerate()
-            .all(|(piece, &cell)| class_of(cell.into()) == class_of(piece))
-    }
-
-    /// Returns the locations after a permutation of the places, given by its sources, of the goal.
-    pub(super) fn locations_after(&self, sources: &[u8]) -> ByPlace<u8> {
-        let mut cells = [0; MAX_PLACES];
-        for (place, &source) in sources.iter().enumerate() {
-            cells[usize::from(self.cell_of_place[usize::from(source)])] = self.cell_of_place[place];
-        }
-        cells
-    }
-}
-
-/// The puzzle as a space over [`Locations`], which the solver searches. An action is a move's index.
-#[derive(Clone, Copy)]
-pub(super) struct Tracking<'a, const N: usize>(pub(super) &'a Rules);
-
-impl<const N: usize> Space for Tracking<'_, N> {
-    type State = Locations<N>;
-    type Action = usize;
-    type Cost = u32;
-
-    #[inline(always)]
-    fn successors(&self, &Locations(cells): &Locations<N>, next: &mut impl Successors<Self>) {
-        for (action, images) in self.0.images.iter().enumerate() {
-            let mut moved = cells;
-            for cell in &mut moved {
-                *cell = images[usize::from(*cell) % MAX_PLACES];
-            }
-            next.push(action, Locations(moved), 1);
-        }
-    }
-}
-
-/// Every move is always legal, so one anchor serves.
-impl<const N: usize> Anchored for Tracking<'_, N> {
-    fn anchors(&self) -> usize {
-        1
-    }
-
-    fn anchor(&self, _: &Locations<N>) -> usize {
-        0
-    }
-
-    fn representative(&self, _: usize) -> Locations<N> {
-        Locations::solved()
-    }
-
-    #[inline(always)]
-    fn letters(&self) -> usize {
-        self.0.images.len()
-    }
-
-    #[inline(always)]
-    fn letter(&self, &action: &usize) -> usize {
-        action
+        Some(())
     }
 }

@@ -6,14 +6,12 @@
 
 use std::collections::HashSet;
 
-use super::group::{Group, MAX_PLACES, permuted};
-use crate::bits::ones;
+use super::group::Group;
+use super::perm::{self, Perm, product};
 
-/// How many representatives the backtracking may try. Each takes a few passes over the places.
-const STEP_LIMIT: u32 = 100_000;
-
-/// The kind of piece on each place.
-type Kinds = [u8; MAX_PLACES];
+/// The backtracking may try so many representatives, times the number of points. Each try takes a few
+/// passes over the points.
+pub(super) const STEP_LIMIT: u64 = 6_400_000;
 
 /// Whether a position can reach the goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,84 +22,91 @@ pub enum Solvability {
     /// It is proven that no sequence of moves reaches the goal.
     Unsolvable,
     /// Neither is proven. This happens only where some pieces look alike, and there are too many
-    /// ways of matching them with the goal's to try them all.
+    /// ways of matching them with the goal's to try them all; or where the group is too large to work out.
     Unknown,
 }
 
-/// Decides whether some element of `group` turns `position` into `goal`. Both list the kind of piece
-/// on each place, a number below [`MAX_PLACES`], and they hold the same pieces.
-pub(crate) fn solvability(group: &Group, position: &[u8], goal: &[u8]) -> Solvability {
-    debug_assert_eq!(position.len(), group.places());
-    debug_assert_eq!(goal.len(), group.places());
-    backtrack(group, position, goal, STEP_LIMIT)
+/// The backtracking has reached its limit.
+#[derive(Debug, PartialEq)]
+pub(super) struct GaveUp;
+
+/// Finds an element of `group` that takes each point of `goal` to one with the same colour in `position`.
+pub(super) fn find_match(
+    group: &Group,
+    position: &[u16],
+    goal: &[u16],
+    step_limit: u64,
+) -> Result<Option<Perm>, GaveUp> {
+    Backtracking::new(group, goal, step_limit).complete(0, position)
 }
 
-fn backtrack(group: &Group, position: &[u8], goal: &[u8], step_limit: u32) -> Solvability {
-    let mut kinds = [0; MAX_PLACES];
-    kinds[..position.len()].copy_from_slice(position);
-    let mut search = Backtracking { group, goal, steps_left: step_limit, refuted: HashSet::new() };
-    search.complete(0, &kinds)
+/// Returns whether it is proven that only the identity leaves the goal as it looks. A position then
+/// determines its element of the group although colours repeat, as those of a cube's stickers do.
+pub(super) fn is_rigid(group: &Group, goal: &[u16]) -> bool {
+    let mut search = Backtracking::new(group, goal, STEP_LIMIT);
+    // Any other such element moves some base point first. The last levels are the quickest to refute.
+    for base in (0..group.bases()).rev() {
+        for representative in group.transversal(base).skip(1) {
+            let moved = product(representative, goal);
+            if moved[..=base] == goal[..=base] && search.complete(base + 1, &moved) != Ok(None) {
+                return false;
+            }
+        }
+    }
+    true
 }
 
-/// A depth-first search that brings the goal's kind to one base point after another.
+/// A depth-first search that brings the goal's colour to one base point after another.
 struct Backtracking<'a> {
     group: &'a Group,
-    goal: &'a [u8],
-    steps_left: u32,
+    goal: &'a [u16],
+    steps_left: u64,
     /// Each base point and position that has failed. Alike pieces lead to the same one in many ways.
-    refuted: HashSet<(usize, Kinds)>,
+    refuted: HashSet<(usize, Vec<u16>)>,
 }
 
-impl Backtracking<'_> {
-    /// Decides whether `position`, which is right below `base`, can be solved by an element that
-    /// leaves those places alone.
-    fn complete(&mut self, base: usize, position: &Kinds) -> Solvability {
+impl<'a> Backtracking<'a> {
+    fn new(group: &'a Group, goal: &'a [u16], step_limit: u64) -> Self {
+        // There are always enough steps for a search that never has to go back.
+        let steps_left = (step_limit / goal.len().max(1) as u64).max(group.bases() as u64);
+        Self { group, goal, steps_left, refuted: HashSet::new() }
+    }
+
+    /// Finds a match for `position`, which is right below `base`, that fixes those points.
+    fn complete(&mut self, base: usize, position: &[u16]) -> Result<Option<Perm>, GaveUp> {
         let group = self.group;
-        debug_assert_eq!(position[..base], self.goal[..base]);
-        if position[base..group.places()] == self.goal[base..] {
-            return Solvability::Solvable;
+        if position == self.goal {
+            return Ok(Some(perm::identity(position.len())));
         }
-        if !self.orbits_hold_the_goals_pieces(base, position) {
-            return Solvability::Unsolvable;
+        if base == group.bases() || !self.orbits_may_hold_the_goals_colours(base, position) {
+            return Ok(None);
         }
-        if self.refuted.contains(&(base, *position)) {
-            return Solvability::Unsolvable;
+        let key = (base, position.to_vec());
+        if self.refuted.contains(&key) {
+            return Ok(None);
         }
         for representative in group.transversal(base) {
             if position[usize::from(representative[base])] != self.goal[base] {
                 continue;
             }
-            if self.steps_left == 0 {
-                return Solvability::Unknown;
-            }
-            self.steps_left -= 1;
-            let next = permuted(position, representative, group.places());
-            let verdict = self.complete(base + 1, &next);
-            if verdict != Solvability::Unsolvable {
-                return verdict;
+            self.steps_left = self.steps_left.checked_sub(1).ok_or(GaveUp)?;
+            if let Some(rest) = self.complete(base + 1, &product(representative, position))? {
+                return Ok(Some(product(&rest, representative)));
             }
         }
-        self.refuted.insert((base, *position));
-        Solvability::Unsolvable
+        self.refuted.insert(key);
+        Ok(None)
     }
 
-    /// No piece leaves its orbit, so each orbit must have as many of each kind as in the goal. On a
-    /// cube, this is what rejects a sticker of the right colour on the wrong cubie: once it is fixed,
-    /// the cubie's other stickers are orbits of their own.
-    fn orbits_hold_the_goals_pieces(&self, base: usize, position: &Kinds) -> bool {
-        // An orbit that passes leaves all zeros for the next.
-        let mut surplus = [0_i8; MAX_PLACES];
-        for &orbit in self.group.orbits(base) {
-            for place in ones(orbit) {
-                surplus[usize::from(position[place])] += 1;
-                surplus[usize::from(self.goal[place])] -= 1;
-            }
-            // The surpluses sum to zero, so if any kind is short, one that is here is in excess.
-            if ones(orbit).any(|place| surplus[usize::from(position[place])] != 0) {
-                return false;
-            }
-        }
-        true
+    /// No colour leaves its orbit, so each orbit must have as many of each as in the goal. On a cube,
+    /// this is what rejects a sticker of the right colour on the wrong cubie: once it is fixed, the
+    /// cubie's other stickers are orbits of their own. Sums of hashes stand for the counts.
+    fn orbits_may_hold_the_goals_colours(&self, base: usize, position: &[u16]) -> bool {
+        let hash_of = |colours: &[u16]| {
+            let pairs = self.group.orbits(base).iter().zip(colours);
+            pairs.map(|(&orbit, &colour)| perm::hash(orbit, colour)).fold(0, u64::wrapping_add)
+        };
+        hash_of(position) == hash_of(self.goal)
     }
 }
 
@@ -109,11 +114,27 @@ impl Backtracking<'_> {
 mod tests {
     use super::Solvability::{Solvable, Unknown, Unsolvable};
     use super::*;
-    use crate::permutation::test_groups::{self, Cube, apply, cycle, reachable, solved};
+    use crate::permutation::test_groups::{self, Cube, apply, cycle, group_of, reachable, solved};
+
+    /// Also checks that a match is one.
+    fn backtrack(group: &Group, position: &[u16], goal: &[u16], step_limit: u64) -> Solvability {
+        match find_match(group, position, goal, step_limit) {
+            Ok(Some(element)) => {
+                assert_eq!(apply(position, &element), goal);
+                Solvable
+            }
+            Ok(None) => Unsolvable,
+            Err(GaveUp) => Unknown,
+        }
+    }
+
+    fn solvability(group: &Group, position: &[u16], goal: &[u16]) -> Solvability {
+        backtrack(group, position, goal, STEP_LIMIT)
+    }
 
     /// Checks scrambles of `position`, within a hundredth of the usual steps.
     #[track_caller]
-    fn check_scrambles(group: &Group, position: &[u8], goal: &[u8], expected: Solvability) {
+    fn check_scrambles(group: &Group, position: &[u16], goal: &[u16], expected: Solvability) {
         let mut rng = fastrand::Rng::with_seed(3);
         for _ in 0..20 {
             let scrambled = apply(position, &group.random_element(&mut rng));
@@ -128,16 +149,17 @@ mod tests {
         for round in 0..900 {
             let places = round % 9;
             let generators = test_groups::random_generators(places, &mut rng);
-            let group = Group::generated_by(places, &generators);
-            let kinds = rng.u8(2..8);
-            let mut goal: Vec<u8> = if round % 4 == 0 {
-                (0..places as u8).map(|place| 63 - 2 * place).collect()
+            let group = group_of(places, &generators);
+            let kinds = rng.u16(2..8);
+            let mut goal: Vec<u16> = if round % 4 == 0 {
+                (0..places as u16).map(|place| 63 - 2 * place).collect()
             } else {
-                (0..places).map(|_| 63 - rng.u8(..kinds)).collect()
+                (0..places).map(|_| 63 - rng.u16(..kinds)).collect()
             };
             rng.shuffle(&mut goal);
 
             let solvable = reachable(&goal, &generators);
+            assert_eq!(is_rigid(&group, &goal), solvable.len().to_string() == group.order());
             let mut position = goal.clone();
             for _ in 0..30 {
                 rng.shuffle(&mut position);
@@ -153,7 +175,7 @@ mod tests {
     fn a_twisted_corner_cannot_be_solved() {
         for cube in [Cube::pocket(), Cube::rubiks()] {
             let goal = cube.colours();
-            let group = Group::generated_by(goal.len(), &cube.turns());
+            let group = group_of(goal.len(), &cube.turns());
             check_scrambles(&group, &goal, &goal, Solvable);
             let twist = cycle(goal.len(), &cube.stickers_of([1, 1, 1]));
             check_scrambles(&group, &apply(&goal, &twist), &goal, Unsolvable);
@@ -164,7 +186,7 @@ mod tests {
     fn a_flipped_edge_or_two_swapped_edges_cannot_be_solved() {
         let cube = Cube::rubiks();
         let goal = cube.colours();
-        let group = Group::generated_by(48, &cube.turns());
+        let group = group_of(48, &cube.turns());
         let edge = cube.stickers_of([1, 1, 0]);
         let other_edge = cube.stickers_of([1, -1, 0]);
 
@@ -192,12 +214,12 @@ mod tests {
         ];
         for (generators, after_one_swap) in cases {
             let places = generators[0].len();
-            let group = Group::generated_by(places, &generators);
-            let swap = cycle(places, &[0, places as u8 - 1]);
+            let group = group_of(places, &generators);
+            let swap = cycle(places, &[0, places as u16 - 1]);
             check_scrambles(&group, &swap, &solved(places), after_one_swap);
 
             for colours in [2, 3, 8, places - 1] {
-                let stripes: Vec<_> = (0..places).map(|place| (place % colours) as u8).collect();
+                let stripes: Vec<_> = (0..places).map(|place| (place % colours) as u16).collect();
                 let mut blocks = stripes.clone();
                 blocks.sort_unstable();
                 check_scrambles(&group, &blocks, &stripes, Solvable);
@@ -212,7 +234,7 @@ mod tests {
         // those shows only after each matching of the others.
         let mut generators: Vec<_> = (1..60).map(|place| cycle(63, &[0, place])).collect();
         generators.push(cycle(63, &[60, 61, 62]));
-        let group = Group::generated_by(63, &generators);
+        let group = group_of(63, &generators);
         for (colours, expected) in [(1, Unsolvable), (6, Unknown)] {
             let mut goal: Vec<_> = (0..60).map(|place| place % colours).collect();
             goal.extend([60, 61, 62]);

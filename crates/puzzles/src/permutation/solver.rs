@@ -1,26 +1,22 @@
-//! Solving by IDA*, with tables that grow as the searches prove to need them.
-//!
-//! Large tables take seconds to build, which an easy position does not repay and a thousand hard ones
-//! do. So the solver upgrades once searching has cost about as much as the next tables would: the
-//! ski-rental rule of Karlin, Manasse, Rudolph and Sleator, "Competitive Snoopy Caching",
-//! Algorithmica 3, 1988.
+//! The solver as its user sees it.
 
 use std::fmt::Display;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use file_io::write::{CacheError, TableCache};
 use search_core::internal::BudgetHooks;
-use search_core::pdb::Pdb;
-use search_core::{Budget, Error, Limits, Outcome, Solution, Stats, StopReason, Stopped};
+use search_core::{Budget, Error, Limits, Outcome, Solution, StopReason, Stopped};
 
-use super::pattern::Pattern;
-use super::plan::Planner;
-use super::position::{Locations, Position};
+use super::all_shortest::Walk;
+use super::position::{ANY_SIZE, Position};
 use super::puzzle::Puzzle;
-use super::search::SearchTables;
+use super::search::Attempt;
 use super::solvability::Solvability;
-use super::table_set::{Cache, TableSet};
+use super::table::Table;
+use super::table_set::Cache;
+use super::upgrades::{Event, Listener, Settings, Upgrades};
 
 const DEFAULT_MEMORY: usize = 256 << 20;
 
@@ -31,53 +27,30 @@ const DEFAULT_MEMORY: usize = 256 << 20;
 /// its tables. With the feature `rayon` it builds and searches on the threads of the current pool. Clones
 /// share the tables that there are so far. The [module](super) has an example.
 ///
-/// A pattern keeps all or none of the alike pieces that can reach each other's places. If even one such
+/// A table keeps all or none of the alike pieces that can reach each other's places. If even one such
 /// class has too many placements for the memory, there is no table for it. Each move by which a solution
 /// exceeds the tables' estimate multiplies the time, so a deep puzzle needs a limit.
 #[derive(Clone, Debug)]
-pub struct Solver<const N: usize> {
+pub struct Solver<const N: usize = ANY_SIZE> {
     puzzle: Puzzle<N>,
-    planner: Planner,
-    memory: usize,
-    given_patterns: Option<Vec<Pattern<N>>>,
-    cache: Option<Cache>,
-    /// The larger sets of tables that are still ahead, smallest first. They depend on the settings
-    /// above, and so are planned on first use.
-    upgrades: Option<Vec<TableSet<N>>>,
-    /// The expansions since the last attempt to upgrade.
-    nodes_spent: u64,
-    current: SearchTables<N>,
-}
-
-/// What the searches for one position have done and proven.
-struct Attempt {
-    lower_bound: u32,
-    stats: Stats,
+    upgrades: Upgrades,
 }
 
 impl<const N: usize> Solver<N> {
-    /// Returns a solver that picks its own patterns within 256 MiB, and has no cache.
+    /// Returns a solver that picks its own tables within 256 MiB, and has no cache.
     pub fn new(puzzle: &Puzzle<N>) -> Self {
-        Self {
-            puzzle: puzzle.clone(),
-            planner: Planner::new::<N>(&puzzle.rules),
-            memory: DEFAULT_MEMORY,
-            given_patterns: None,
-            cache: None,
-            upgrades: None,
-            nodes_spent: 0,
-            current: SearchTables::new(&puzzle.rules),
-        }
+        let listener = Listener(Arc::new(drop));
+        let settings = Settings { memory: DEFAULT_MEMORY, patterns: None, cache: None, listener };
+        Self { puzzle: puzzle.clone(), upgrades: Upgrades::new(&puzzle.model, settings) }
     }
 
-    /// Picks patterns whose tables can be built, and move pruning that can be learned, within this many
-    /// bytes.
+    /// Picks tables that can be built, and move pruning that can be learned, within this many bytes.
     #[must_use]
     pub fn memory(self, bytes: usize) -> Self {
-        Self { memory: bytes, ..self.without_tables() }
+        self.with(|settings| settings.memory = bytes)
     }
 
-    /// Uses the patterns that keep these pieces, whatever their size, and picks none itself. Put the
+    /// Uses the patterns that keep these pieces, whatever their size, and picks no table itself. Put the
     /// strongest first. Their tables too are built only once searches have shown the need, or by
     /// [`prepare`](Self::prepare).
     ///
@@ -88,29 +61,44 @@ impl<const N: usize> Solver<N> {
         self,
         patterns: impl IntoIterator<Item = impl IntoIterator<Item = impl Display>>,
     ) -> Result<Self, super::error::Error> {
-        let patterns = patterns.into_iter().map(|pieces| self.puzzle.pattern(pieces));
-        let given_patterns = Some(patterns.collect::<Result<_, _>>()?);
-        Ok(Self { given_patterns, ..self.without_tables() })
+        let patterns = patterns.into_iter().map(|pieces| self.puzzle.pattern(pieces).map(Arc::new));
+        let patterns = patterns.collect::<Result<_, _>>()?;
+        Ok(self.with(|settings| settings.patterns = Some(patterns)))
     }
 
-    /// Keeps tables of 65,536 entries or more in a folder, for later solvers and other processes.
+    /// Keeps tables of about 65,536 entries or more in a folder, for later solvers and other processes.
     ///
-    /// The folder is made when it is first written to, and may be that of the tile tables. Its files named
-    /// `permutation-*.fghpdb` can be deleted at any time. See also [`cache_troubles`](Self::cache_troubles).
+    /// The folder is made when it is first written to, and may be that of the tile tables. Its
+    /// [files](super::StoredTable) can be deleted at any time. See also
+    /// [`cache_troubles`](Self::cache_troubles).
     #[must_use]
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
         let cache = Cache { folder: TableCache::new(folder.into()), errors: Vec::new() };
-        Self { cache: Some(cache), ..self.without_tables() }
+        self.with(|settings| settings.cache = Some(cache))
+    }
+
+    /// Calls `listener` before each build and each pass, on the thread that called the solver.
+    #[must_use]
+    pub fn listener(mut self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        self.upgrades.settings.listener = Listener(Arc::new(listener));
+        self
+    }
+
+    /// Changes the settings, and forgets the tables, which depend on them.
+    fn with(self, change: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = self.upgrades.settings;
+        change(&mut settings);
+        Self { upgrades: Upgrades::new(&self.puzzle.model, settings), puzzle: self.puzzle }
     }
 
     /// Returns the files of the cache that could not be loaded or stored, in order.
     pub fn cache_troubles(&self) -> impl Iterator<Item = &CacheError> {
-        self.cache.iter().flat_map(|cache| &cache.errors).map(Arc::as_ref)
+        self.upgrades.settings.cache.iter().flat_map(|cache| &cache.errors).map(Arc::as_ref)
     }
 
     /// Returns the tables that it has so far.
-    pub fn tables(&self) -> &[Pdb<Pattern<N>>] {
-        &self.current.pdbs.0
+    pub fn tables(&self) -> &[Table] {
+        &self.upgrades.current.tables
     }
 
     /// Builds or loads its largest tables now, rather than when searches have shown the need. With the
@@ -124,12 +112,7 @@ impl<const N: usize> Solver<N> {
     ///
     /// [`Error::Stopped`]. Limits on nodes and cost do not apply.
     pub fn prepare(&mut self, limits: &Limits) -> Result<(), Error> {
-        let mut budget = limits.clone().nodes(u64::MAX).start();
-        // An upgrade fails without an error only if a file does not load, at most once for each file.
-        while let Some(best) = self.upgrades().len().checked_sub(1) {
-            self.upgrade(best, &mut budget)?;
-        }
-        Ok(())
+        self.upgrades.prepare(&mut limits.clone().nodes(u64::MAX).start())
     }
 
     /// Finds the fewest moves to the goal, by their names.
@@ -149,21 +132,37 @@ impl<const N: usize> Solver<N> {
         position: &Position<N>,
         limits: &Limits,
     ) -> Result<Outcome<Vec<String>, u32>, Error> {
-        let mut attempt = Attempt { lower_bound: 0, stats: Stats::default() };
-        let start = match self.puzzle.rules.locate(position) {
-            Some(start) if self.puzzle.solvability(position) != Solvability::Unsolvable => start,
-            _ => return Ok(Outcome::Exhausted(attempt.stats)),
-        };
+        self.solve_all(position, limits, |_| ControlFlow::Break(()))
+    }
+
+    /// Calls `visit` with every shortest solution, in the order of the moves, until it breaks. Of solutions
+    /// that differ only in the order of moves that commute, it gets the first. So it does of moves that
+    /// have the same effect.
+    ///
+    /// The outcome has the first solution. It is `Stopped` if the list is incomplete, and its lower bound
+    /// is then the length of any solution that was visited.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn solve_all(
+        &mut self,
+        position: &Position<N>,
+        limits: &Limits,
+        mut visit: impl FnMut(&[String]) -> ControlFlow<()>,
+    ) -> Result<Outcome<Vec<String>, u32>, Error> {
+        let mut attempt = Attempt::default();
         let mut budget = limits.start();
-        let end = budget
-            .allowing_any_stop(|budget| self.search_with_upgrades(start, &mut attempt, budget));
+        let (solvability, start) = self.puzzle.model.locate(position);
+        if solvability == Solvability::Unsolvable {
+            return Ok(Outcome::Exhausted(attempt.stats));
+        }
+        let end =
+            budget.allowing_any_stop(|budget| self.list(start, &mut visit, &mut attempt, budget));
         let Attempt { lower_bound, stats } = attempt;
         Ok(match end {
-            Ok(Some(actions)) => {
-                let names = self.puzzle.move_names();
-                let moves: Vec<_> = actions.iter().map(|&action| names[action].clone()).collect();
-                let length = moves.len() as u32;
-                Outcome::Found(Solution::new(moves, length, length, stats))
+            Ok(Some(moves)) => {
+                Outcome::Found(Solution::new(moves, lower_bound, lower_bound, stats))
             }
             Ok(None) => Outcome::Exhausted(stats),
             Err(error) => {
@@ -173,124 +172,33 @@ impl<const N: usize> Solver<N> {
         })
     }
 
-    /// Searches, and upgrades the tables whenever that is due. Returns the moves' indices.
-    fn search_with_upgrades(
+    /// Visits the solutions, and returns the first.
+    fn list(
         &mut self,
-        start: Locations<N>,
+        start: Vec<u16>,
+        visit: &mut dyn FnMut(&[String]) -> ControlFlow<()>,
         attempt: &mut Attempt,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<usize>>, Error> {
-        self.deepen_pruning(0, budget)?;
-        // Sets of this size or more have failed to fit. The next call may come with more memory.
-        let mut too_many_bytes = usize::MAX;
-        loop {
-            // The cheapest set is the smallest, unless the cache has the tables of a larger one.
-            let current_bytes = self.current.bytes();
-            let fits = |bytes: usize| {
-                bytes < too_many_bytes && budget.fits(bytes.saturating_add(current_bytes))
-            };
-            let fitting =
-                self.upgrades().iter().enumerate().rev().filter(|(_, set)| fits(set.bytes));
-            let next =
-                fitting.map(|(index, set)| (index, set.price())).min_by_key(|&(_, price)| price);
-            let nodes = next.map_or(u64::MAX, |(_, price)| price.saturating_sub(self.nodes_spent));
-            if let (Some((index, _)), 0) = (next, nodes) {
-                match self.upgrade(index, &mut budget.for_preparation().start()) {
-                    Err(Error::Stopped(StopReason::Memory)) => {
-                        too_many_bytes = self.upgrades()[index].bytes
-                    }
-                    result => result?,
-                }
-                continue;
+    ) -> Result<Option<Vec<String>>, Error> {
+        let Self { puzzle, upgrades } = self;
+        let Some(first) = upgrades.search(&start, attempt, budget)? else { return Ok(None) };
+        attempt.lower_bound = first.len() as u32;
+
+        let stickers = &puzzle.model.stickers;
+        let name = |&step: &usize| puzzle.move_names()[stickers.actions[step]].clone();
+        let first_names = first.iter().map(name).collect();
+        let solve = &mut |locations: &[u16], length: u32| {
+            let mut rest = Attempt { lower_bound: length, ..Attempt::default() };
+            let end = budget
+                .with_max_cost(length, |budget| upgrades.search(locations, &mut rest, budget));
+            attempt.stats += rest.stats;
+            match end {
+                Err(Error::Stopped(StopReason::Cost)) => Ok(None),
+                end => end,
             }
-
-            let leaves_nodes = nodes < budget.nodes_left();
-            let held_bytes = self.held_bytes();
-            let rules = &self.puzzle.rules;
-            let outcome = budget.with_held(held_bytes, |budget| {
-                budget.with_nodes(nodes, |budget| {
-                    self.current.search(rules, start, attempt.lower_bound, budget)
-                })
-            })?;
-            attempt.stats += outcome.stats();
-            attempt.stats.peak_memory = attempt.stats.peak_memory.max(held_bytes);
-            self.nodes_spent = self.nodes_spent.saturating_add(outcome.stats().expanded);
-            let stop = match outcome {
-                Outcome::Found(solution) => return Ok(Some(solution.actions().to_vec())),
-                Outcome::Exhausted(_) => return Ok(None),
-                Outcome::Stopped(stop) => stop,
-            };
-            attempt.lower_bound = stop.lower_bound();
-            match stop.reason() {
-                StopReason::Nodes if leaves_nodes => {}
-                // The tables of an unfinished set are not worth a failed search.
-                StopReason::Memory if held_bytes > current_bytes => self.drop_unfinished_sets(None),
-                reason => return Err(reason.into()),
-            }
-        }
-    }
-
-    fn held_bytes(&self) -> usize {
-        let unfinished = self.upgrades.iter().flatten().map(TableSet::finished_bytes);
-        self.current.bytes() + unfinished.sum::<usize>()
-    }
-
-    /// Frees the tables that stopped upgrades have left, except those of the set numbered `kept`.
-    fn drop_unfinished_sets(&mut self, kept: Option<usize>) {
-        for (index, set) in self.upgrades().iter_mut().enumerate() {
-            if Some(index) != kept {
-                set.finished.clear();
-            }
-        }
-    }
-
-    /// Forgets all that depends on the settings.
-    fn without_tables(self) -> Self {
-        Self {
-            upgrades: None,
-            nodes_spent: 0,
-            current: SearchTables::new(&self.puzzle.rules),
-            ..self
-        }
-    }
-
-    /// Learns the move pruning for tables of this many entries, in the memory that is left.
-    fn deepen_pruning(&mut self, entries: usize, budget: &mut Budget) -> Result<(), Error> {
-        let held_bytes = self.held_bytes();
-        let max_bytes = self.memory.saturating_sub(held_bytes);
-        budget.with_held(held_bytes, |budget| {
-            self.current.deepen_pruning(&self.puzzle.rules, entries, max_bytes, budget)
-        })
-    }
-
-    fn upgrades(&mut self) -> &mut Vec<TableSet<N>> {
-        self.upgrades.get_or_insert_with(|| {
-            let plans = match &self.given_patterns {
-                Some(patterns) => vec![self.planner.with_patterns(patterns.clone())],
-                None => self.planner.rising_plans(self.memory),
-            };
-            plans.into_iter().map(|plan| TableSet::new(plan, self.cache.as_ref())).collect()
-        })
-    }
-
-    /// Replaces the tables by the set numbered `index`, unless one of its files fails to load. The old
-    /// tables are kept until the new are complete, in case of a stop. Building spends the budget's nodes.
-    fn upgrade(&mut self, index: usize, budget: &mut Budget) -> Result<(), Error> {
-        // After a stop, searching must earn another attempt, or short limits would all go to building.
-        self.nodes_spent = 0;
-        // No plan leaves room for the tables of another unfinished set.
-        self.drop_unfinished_sets(Some(index));
-        let entries = self.upgrades()[index].plan.entries();
-        self.deepen_pruning(entries, budget)?;
-
-        let upgrades = self.upgrades.as_mut().expect("they were planned above");
-        let set = &mut upgrades[index];
-        if budget
-            .with_held(self.current.bytes(), |budget| set.finish(self.cache.as_mut(), budget))?
-        {
-            self.current.pdbs.0 = std::mem::take(&mut set.finished);
-            upgrades.drain(..=index);
-        }
-        Ok(())
+        };
+        let visit = &mut |moves: &[usize]| visit(&Vec::from_iter(moves.iter().map(name)));
+        Walk { moves: &stickers.moves, solve, visit }.run(start, first)?;
+        Ok(Some(first_names))
     }
 }

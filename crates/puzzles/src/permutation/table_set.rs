@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
-use file_io::write::{CacheError, FileError, TableCache};
+use file_io::write::{CacheError, TableCache};
 use search_core::internal::BudgetHooks;
-use search_core::pdb::{Pdb, ReadError};
-use search_core::{Budget, Error, Ranked};
-use xxhash_rust::xxh3::xxh3_64;
+use search_core::pdb::{Encoding, ReadError};
+use search_core::{Budget, Error};
 
-use super::pattern::Pattern;
-use super::plan::Plan;
+use super::plan::{Plan, PlannedTable};
+use super::stored::{file_error, file_name};
+use super::table::Table;
 
-/// How many entries are built, and how many are loaded, in the time of one expansion by IDA*.
-const BUILT_PER_NODE: usize = 4;
-const LOADED_PER_NODE: usize = 400;
+/// How many entries are built in the time of one expansion by IDA*, and how many more for each look-up.
+const BUILT_PER_NODE: f64 = 45.0;
+const BUILT_PER_LOOKUP: f64 = 2.0;
+/// Loading an entry takes this share of the time of building it.
+const COST_TO_LOAD: f64 = 0.02;
 /// A smaller table is built in a few milliseconds, which is no longer than syncing a file takes.
-const MIN_STORED_ENTRIES: usize = 1 << 16;
+const MIN_STORED_ENTRIES: f64 = 65_536.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Cache {
@@ -26,13 +28,13 @@ pub(super) struct Cache {
 
 /// The tables of a plan, while they are being loaded or built.
 #[derive(Clone, Debug)]
-pub(super) struct TableSet<const N: usize> {
-    pub(super) plan: Plan<N>,
+pub(super) struct TableSet {
+    pub(super) plan: Plan,
     /// The most memory that getting all the tables needs.
     pub(super) bytes: usize,
-    /// The tables of the plan's first patterns. They are kept after a stop, so short attempts add up.
-    pub(super) finished: Vec<Pdb<Pattern<N>>>,
-    /// For each pattern, the last known state of its file.
+    /// The plan's first tables. They are kept after a stop, so short attempts add up.
+    pub(super) finished: Vec<Table>,
+    /// For each table, the last known state of its file.
     files: Vec<FileState>,
 }
 
@@ -44,30 +46,45 @@ enum FileState {
     Unused,
 }
 
-impl<const N: usize> TableSet<N> {
-    pub(super) fn new(plan: Plan<N>, cache: Option<&Cache>) -> Self {
-        let state_of = |pattern: &Pattern<N>| match cache {
-            _ if pattern.size() < MIN_STORED_ENTRIES => FileState::Unused,
-            Some(cache) if cache.folder.has(&file_name(&plan, pattern)) => FileState::Present,
-            _ => FileState::Missing,
+impl TableSet {
+    pub(super) fn new(mut plan: Plan, cache: Option<&Cache>) -> Self {
+        let states = |encoding| {
+            let state_of = |PlannedTable { recipe, .. }: &PlannedTable| match cache {
+                _ if recipe.entries() < MIN_STORED_ENTRIES => FileState::Unused,
+                Some(cache) if cache.folder.has(&file_name(&plan.name(recipe), encoding)) => {
+                    FileState::Present
+                }
+                _ => FileState::Missing,
+            };
+            Vec::from_iter(plan.tables.iter().map(state_of))
         };
-        let files = plan.patterns.iter().map(state_of).collect();
+        // The size of an entry is only a guess at what is best, so tables that are stored with the other serve too.
+        let other = if plan.encoding == Encoding::Byte { Encoding::Nibble } else { Encoding::Byte };
+        let (mut files, other_files) = (states(plan.encoding), states(other));
+        if !files.contains(&FileState::Present) && other_files.contains(&FileState::Present) {
+            (plan.encoding, files) = (other, other_files);
+        }
         Self { bytes: plan.bytes_to_build(), plan, finished: Vec::new(), files }
     }
 
-    /// Returns what the unfinished tables would cost, in expansions.
-    pub(super) fn price(&self) -> u64 {
-        let unfinished = self.plan.patterns.iter().zip(&self.files).skip(self.finished.len());
-        let prices = unfinished.map(|(pattern, &file)| {
-            let per_node =
-                if file == FileState::Present { LOADED_PER_NODE } else { BUILT_PER_NODE };
-            pattern.size().div_ceil(per_node) as u64
+    /// Returns what the unfinished tables would cost, in expansions of a search with so many look-ups.
+    pub(super) fn price(&self, lookups: usize) -> u64 {
+        let unfinished = self.plan.tables.iter().zip(&self.files).skip(self.finished.len());
+        let costs = unfinished.map(|(PlannedTable { recipe, .. }, &file)| {
+            let cost =
+                if file == FileState::Present { COST_TO_LOAD } else { self.plan.cost_per_entry };
+            cost * recipe.entries() + self.plan.cost_of_abstraction(recipe)
         });
-        prices.fold(0, u64::saturating_add)
+        (costs.sum::<f64>() / (BUILT_PER_NODE + BUILT_PER_LOOKUP * lookups as f64)).ceil() as u64
+    }
+
+    /// Returns whether any of the unfinished tables would have to be built.
+    pub(super) fn needs_building(&self) -> bool {
+        self.files[self.finished.len()..].iter().any(|&file| file != FileState::Present)
     }
 
     pub(super) fn finished_bytes(&self) -> usize {
-        self.finished.iter().map(Pdb::bytes).sum()
+        self.finished.iter().map(Table::bytes).sum()
     }
 
     /// Gets the unfinished tables. Returns false if a file that seemed present cannot be loaded: the
@@ -77,7 +94,7 @@ impl<const N: usize> TableSet<N> {
         mut cache: Option<&mut Cache>,
         budget: &mut Budget,
     ) -> Result<bool, Error> {
-        while self.finished.len() < self.plan.patterns.len() {
+        while self.finished.len() < self.plan.tables.len() {
             let table = budget.with_held(self.finished_bytes(), |budget| {
                 self.next_table(cache.as_deref_mut(), budget)
             })?;
@@ -91,51 +108,51 @@ impl<const N: usize> TableSet<N> {
         &mut self,
         cache: Option<&mut Cache>,
         budget: &mut Budget,
-    ) -> Result<Option<Pdb<Pattern<N>>>, Error> {
-        let pattern = &self.plan.patterns[self.finished.len()];
+    ) -> Result<Option<Table>, Error> {
+        let recipe = &self.plan.tables[self.finished.len()].recipe;
         let state = &mut self.files[self.finished.len()];
-        let builder = || self.plan.builder(pattern);
+        let abstraction = self.plan.abstraction(recipe, budget)?;
+        let builder = || abstraction.builder(self.plan.encoding);
+        let build = |budget: &mut Budget| {
+            budget.with_held(abstraction.bytes(), |budget| builder().build_with(budget))
+        };
         let Some(Cache { folder, errors }) = cache.filter(|_| *state != FileState::Unused) else {
-            return builder().build_with(budget).map(Some);
+            return Ok(Some(Table { pdb: build(budget)?, path: None }));
         };
 
         // Even a missing file is tried, since another process may have stored it meanwhile.
-        let name = file_name(&self.plan, pattern);
-        let read = |file| match builder().read(&pattern.name(), file, &budget.for_preparation()) {
-            Ok(table) => Ok(Ok(table)),
+        let name = self.plan.name(recipe);
+        let file_name = file_name(&name, self.plan.encoding);
+        let path = folder.folder().join(&file_name);
+        let limits = budget.with_held(abstraction.bytes(), |budget| budget.for_preparation());
+        let read = |file| match builder().read(&name, file, &limits) {
+            Ok(pdb) => Ok(Ok(Table { pdb, path: Some(path.clone()) })),
             // A limit is not an error of the file.
             Err(ReadError::Search(error)) => Ok(Err(error)),
-            Err(ReadError::Io(error)) => Err(FileError::Io(error)),
-            Err(ReadError::Newer { version }) => Err(FileError::Newer { version }),
-            Err(ReadError::Truncated) => Err(FileError::Truncated),
-            Err(_) => Err(FileError::Damaged),
+            Err(error) => Err(file_error(error)),
         };
         folder.remove_abandoned_files();
         let seemed_present = *state == FileState::Present;
-        *state = match folder.load(&name, read) {
+        *state = match folder.load(&file_name, read) {
             Ok(Some(table)) => return table.map(Some),
             Ok(None) => FileState::Missing,
             Err(error) => {
                 errors.push(Arc::new(error));
                 // A damaged file has been deleted, while one of a newer version remains.
-                if folder.has(&name) { FileState::Unused } else { FileState::Missing }
+                if folder.has(&file_name) { FileState::Unused } else { FileState::Missing }
             }
         };
         if seemed_present {
             return Ok(None);
         }
 
-        let table = builder().build_with(budget)?;
-        if *state == FileState::Missing
-            && let Err(error) = folder.store(&name, |file| table.write(&pattern.name(), file))
-        {
-            errors.push(Arc::new(error));
+        let mut table = Table { pdb: build(budget)?, path: None };
+        if *state == FileState::Missing {
+            match folder.store(&file_name, |file| table.pdb.write(&name, file)) {
+                Ok(()) => table.path = Some(path),
+                Err(error) => errors.push(Arc::new(error)),
+            }
         }
         Ok(Some(table))
     }
-}
-
-fn file_name<const N: usize>(plan: &Plan<N>, pattern: &Pattern<N>) -> String {
-    let hash = xxh3_64(pattern.name().as_bytes());
-    format!("permutation-{hash:016x}-{}.fghpdb", plan.encoding.bits())
 }

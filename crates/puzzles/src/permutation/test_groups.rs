@@ -2,16 +2,22 @@
 
 use std::collections::HashSet;
 
-pub(super) fn solved(places: usize) -> Vec<u8> {
-    (0..places as u8).collect()
+use super::group::Group;
+
+pub(super) fn group_of(places: usize, generators: &[Vec<u16>]) -> Group {
+    Group::generated_by(places, places, generators).unwrap()
 }
 
-pub(super) fn apply(position: &[u8], sources: &[u8]) -> Vec<u8> {
+pub(super) fn solved(places: usize) -> Vec<u16> {
+    (0..places as u16).collect()
+}
+
+pub(super) fn apply(position: &[u16], sources: &[u16]) -> Vec<u16> {
     sources.iter().map(|&source| position[usize::from(source)]).collect()
 }
 
 /// Returns every position that `generators` can make of `start`.
-pub(super) fn reachable(start: &[u8], generators: &[Vec<u8>]) -> HashSet<Vec<u8>> {
+pub(super) fn reachable(start: &[u16], generators: &[Vec<u16>]) -> HashSet<Vec<u16>> {
     let mut seen = HashSet::from([start.to_vec()]);
     let mut open = vec![start.to_vec()];
     while let Some(position) = open.pop() {
@@ -26,7 +32,7 @@ pub(super) fn reachable(start: &[u8], generators: &[Vec<u8>]) -> HashSet<Vec<u8>
 }
 
 /// Returns the permutation in which each of `members` takes the piece of the next.
-pub(super) fn cycle(places: usize, members: &[u8]) -> Vec<u8> {
+pub(super) fn cycle(places: usize, members: &[u16]) -> Vec<u16> {
     let mut sources = solved(places);
     for (index, &member) in members.iter().enumerate() {
         sources[usize::from(member)] = members[(index + 1) % members.len()];
@@ -36,7 +42,7 @@ pub(super) fn cycle(places: usize, members: &[u8]) -> Vec<u8> {
 
 /// Draws up to four generators, each made of cycles of one length. Plain shuffles would nearly always
 /// generate the symmetric or the alternating group.
-pub(super) fn random_generators(places: usize, rng: &mut fastrand::Rng) -> Vec<Vec<u8>> {
+pub(super) fn random_generators(places: usize, rng: &mut fastrand::Rng) -> Vec<Vec<u16>> {
     let mut generators = Vec::new();
     for _ in 0..rng.usize(0..=4) {
         let mut members = solved(places);
@@ -50,7 +56,7 @@ pub(super) fn random_generators(places: usize, rng: &mut fastrand::Rng) -> Vec<V
     generators
 }
 
-pub(super) fn prefix_reversals(places: usize) -> Vec<Vec<u8>> {
+pub(super) fn prefix_reversals(places: usize) -> Vec<Vec<u16>> {
     let mut reversals = Vec::new();
     for length in 2..=places {
         let mut sources = solved(places);
@@ -60,7 +66,7 @@ pub(super) fn prefix_reversals(places: usize) -> Vec<Vec<u8>> {
     reversals
 }
 
-pub(super) fn torus_shifts(width: usize, height: usize) -> Vec<Vec<u8>> {
+pub(super) fn torus_shifts(width: usize, height: usize) -> Vec<Vec<u16>> {
     let places = solved(width * height);
     let mut shifts: Vec<_> = places.chunks(width).map(|row| cycle(places.len(), row)).collect();
     for x in 0..width {
@@ -102,18 +108,18 @@ impl Cube {
         cube
     }
 
-    pub(super) fn colours(&self) -> Vec<u8> {
+    pub(super) fn colours(&self) -> Vec<u16> {
         self.0.iter().map(|sticker| sticker.colour()).collect()
     }
 
-    pub(super) fn stickers_of(&self, cubie: [i8; 3]) -> Vec<u8> {
+    pub(super) fn stickers_of(&self, cubie: [i8; 3]) -> Vec<u16> {
         let mut places = solved(self.0.len());
         places.retain(|&place| self.0[usize::from(place)].cubie == cubie);
         places
     }
 
     /// Returns a quarter turn of each face. The first three faces meet in a corner.
-    pub(super) fn turns(&self) -> Vec<Vec<u8>> {
+    pub(super) fn turns(&self) -> Vec<Vec<u16>> {
         let mut turns = Vec::new();
         for side in [1, -1] {
             for axis in 0..3 {
@@ -124,14 +130,14 @@ impl Cube {
         turns
     }
 
-    fn place_of(&self, sticker: Sticker) -> u8 {
-        self.0.iter().position(|&other| other == sticker).unwrap() as u8
+    fn place_of(&self, sticker: Sticker) -> u16 {
+        self.0.iter().position(|&other| other == sticker).unwrap() as u16
     }
 }
 
 impl Sticker {
-    fn colour(self) -> u8 {
-        2 * self.axis as u8 + u8::from(self.cubie[self.axis] > 0)
+    fn colour(self) -> u16 {
+        2 * self.axis as u16 + u16::from(self.cubie[self.axis] > 0)
     }
 
     fn turned(self, axis: usize, side: i8) -> Self {

@@ -15,6 +15,7 @@ mod permutation;
 mod permutation_cache;
 mod solving;
 mod support;
+mod twisty;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -172,7 +172,7 @@ fn the_pancake_numbers_come_out() {
         let table = pancakes(count).pattern(1..=count).unwrap().table().encoding(Encoding::Nibble);
         let table = table.build(&Limits::new()).unwrap();
         assert_eq!(table.layer_sizes().len() - 1, published);
-        assert_eq!(table.layer_sizes().iter().sum::<u64>(), (1..=count as u64).product());
+        assert_eq!(table.layer_sizes().iter().sum::<u64>(), (1..=count as u64).product::<u64>());
     }
 }
 
@@ -286,7 +286,8 @@ fn a_call_with_little_memory_does_not_hold_back_later_ones() {
     let mut prepared = fresh.clone();
     prepared.prepare(&Limits::new()).unwrap();
     let [table] = prepared.tables() else { panic!() };
-    let needed = table.abstraction().table().encoding(table.encoding()).bytes_to_build();
+    let needed =
+        puzzle.pattern(5..=10).unwrap().table().encoding(table.encoding()).bytes_to_build();
 
     // At some of these limits the table seems to fit, until its deeper pruning has taken room.
     for spare in (0..600).step_by(20) {
@@ -374,7 +375,7 @@ fn the_solver_leaves_out_the_largest_class_of_a_whole_orbit() {
     let mut solver = Solver::new(&Puzzle::<10>::new("aaaaaaabbc".chars(), flips).unwrap());
     solver.prepare(&Limits::new()).unwrap();
     let [table] = solver.tables() else { panic!("{:?}", solver.tables()) };
-    assert_eq!(table.abstraction().pieces(), ["b", "b", "c"]);
+    assert_eq!(table.entries(), 10 * 9 * 8 / 2);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use puzzles::permutation::Solver;
+use puzzles::permutation::{Definition, Solver, StoredTable};
 use search_core::Limits;
 use tempfile::TempDir;
 
@@ -48,8 +48,58 @@ fn format_1_opens() {
     assert_eq!(solver.cache_troubles().count(), 0);
     assert_eq!(only_file(folder.path()), copy);
     let [loaded] = solver.tables() else { panic!() };
-    let built = loaded.abstraction().table().build(&Limits::new()).unwrap();
-    assert!((0..151_200).all(|rank| loaded.distance(&rank) == built.distance(&rank)));
+    let built = pancakes(10).pattern(5..=10).unwrap().table().build(&Limits::new()).unwrap();
+    assert_eq!(loaded.layer_sizes(), built.layer_sizes());
+    assert_eq!(loaded.path(), Some(&*copy));
+}
+
+#[test]
+fn a_table_of_cosets_in_format_1_opens() {
+    let fixture = only_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/cosets-1"));
+    let folder = TempDir::new().unwrap();
+    let copy = folder.path().join(fixture.file_name().unwrap());
+    let cube = Definition::built_in("2x2x2").unwrap().puzzle().unwrap();
+    let prepared = |mut solver: Solver| {
+        solver.prepare(&Limits::new()).unwrap();
+        solver
+    };
+    fs::copy(&fixture, &copy).unwrap();
+    let mut loaded = prepared(Solver::new(&cube).memory(250_000).cache(folder.path()));
+    assert_eq!(loaded.cache_troubles().count(), 0);
+    assert_eq!(loaded.tables()[0].path(), Some(&*copy));
+    StoredTable::list(folder.path()).unwrap()[0].verify().unwrap();
+
+    // Had the cosets other numbers than in the file, the search would differ.
+    let mut built = prepared(Solver::new(&cube).memory(250_000));
+    for position in (0..20).map(|seed| cube.random_position(seed)) {
+        let [loaded, built] = [&mut loaded, &mut built]
+            .map(|solver| solver.solve(&position, &Limits::new()).unwrap());
+        assert_eq!(
+            (loaded.path(), loaded.stats().generated),
+            (built.path(), built.stats().generated)
+        );
+    }
+}
+
+#[test]
+fn a_table_with_the_other_size_of_entry_is_used() {
+    let folder = TempDir::new().unwrap();
+    solve_with(folder.path());
+    let nibbles = only_file(folder.path());
+    fs::remove_file(&nibbles).unwrap();
+    let flips = (2..=10).map(|top| {
+        (0..top).rev().chain(top..10).map(|cell| format!(" {cell}")).collect::<String>()
+    });
+    let name = format!(
+        "permutation pattern; pieces 4..5 5..6 6..7 7..8 8..9 9..10; move{}",
+        Vec::from_iter(flips).join("; move")
+    );
+    let bytes = PathBuf::from(nibbles.to_str().unwrap().replace("-4.fghpdb", "-8.fghpdb"));
+    let table = pancakes(10).pattern(5..=10).unwrap().table().build(&Limits::new()).unwrap();
+    table.write(&name, fs::File::create(&bytes).unwrap()).unwrap();
+
+    assert_eq!(solve_with(folder.path()).tables()[0].path(), Some(&*bytes));
+    assert_eq!(only_file(folder.path()), bytes);
 }
 
 #[test]
