@@ -24,7 +24,7 @@ mod units;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{blocks, graph, grid, judge, rotation, tables, tiles, work};
+use crate::commands::{blocks, graph, grid, judge, puzzle, rotation, tables, tiles, work};
 use crate::io::{console, interrupt, memory};
 use crate::status::Status;
 
@@ -39,6 +39,7 @@ struct Cli {
 const AFTER_HELP: &str = "\
 Examples:
   fgh tiles solve '8 6 7/2 5 4/3 0 1'
+  fgh puzzle solve 3x3x3 \"R U R' U R U2 R'\"
   fgh graph paths roads.csv --from Aix --to Gap -k 3
   fgh grid path maze.txt --svg maze.svg
 
@@ -50,7 +51,10 @@ enum Command {
     /// Sliding-tile puzzles, from 2 by 2 to 100 by 100
     #[command(subcommand, after_help = "Example:\n  fgh tiles solve '8 6 7/2 5 4/3 0 1'")]
     Tiles(tiles::Command),
-    /// The large pattern tables of the sliding-tile solver
+    /// Rubik's cube, and any twisty puzzle from its file
+    #[command(subcommand, after_help = "Example:\n  fgh puzzle solve 3x3x3 \"R U R' U R U2 R'\"")]
+    Puzzle(puzzle::Command),
+    /// The stored tables of sliding tiles and twisty puzzles
     #[command(subcommand, after_help = "Example:\n  fgh tables build --size 4x4")]
     Tables(tables::Command),
     /// Search the units that 'tiles solve --workers' sends, from standard input
@@ -104,6 +108,7 @@ fn status_of(result: Result<Status>) -> Status {
 fn run(command: Command) -> Result<Status> {
     let status = match command {
         Command::Tiles(command) => command.run(),
+        Command::Puzzle(command) => command.run(),
         Command::Tables(command) => command.run(),
         Command::Work(command) => command.run(),
         Command::Graph(command) => command.run(),

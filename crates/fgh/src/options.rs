@@ -65,6 +65,15 @@ impl LimitOptions {
         usize::try_from(bytes).unwrap_or(usize::MAX)
     }
 
+    pub(crate) fn has_memory_limit(&self) -> bool {
+        self.memory_limit.is_some()
+    }
+
+    /// Returns the figures to which the searches report.
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
     /// Returns the limits of a search that has the memory to itself.
     pub(crate) fn for_search(&self) -> Limits {
         self.for_one_of(1)

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use search_core::{Cost, Outcome};
+use search_core::{Cost, Outcome, StopReason};
 use serde::Serialize;
 
 use crate::io::batch::EntryOutput;
-use crate::json::WithLineJson;
+use crate::json::{WithLineJson, stop_reason_name};
 use crate::options::Format;
 use crate::status::Status;
 
@@ -56,6 +56,26 @@ pub(crate) fn headline<P>(outcome: &Outcome<P, u32>) -> String {
             format!("stopped: {}; at least {}", stop.reason(), moves(stop.lower_bound()))
         }
     }
+}
+
+#[derive(Serialize)]
+struct StoppedJson {
+    status: &'static str,
+    reason: &'static str,
+}
+
+/// Reports the stop of work that proves no bound, such as a build.
+pub(crate) fn stop(
+    output: &mut EntryOutput<'_>,
+    format: Format,
+    reason: StopReason,
+) -> Result<Status> {
+    if format.json {
+        output.json(&StoppedJson { status: "stopped", reason: stop_reason_name(reason) })?;
+    } else {
+        output.line(format_args!("stopped: {reason}"))?;
+    }
+    Ok(Status::Stopped)
 }
 
 /// Puts a file's name ahead of a reader's error, which may start with "line 3: ".

@@ -6,6 +6,7 @@ pub(crate) mod blocks;
 pub(crate) mod graph;
 pub(crate) mod grid;
 pub(crate) mod judge;
+pub(crate) mod puzzle;
 pub(crate) mod rotation;
 pub(crate) mod tables;
 pub(crate) mod tiles;

@@ -1,29 +1,30 @@
 //! `fgh tables`.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::{Args, Subcommand};
+use clap::{ArgGroup, Args, Subcommand};
 use indicatif::HumanBytes;
-use puzzles::tiles::{Cache, Error, Size, StoredTable};
-use search_core::StopReason;
+use puzzles::permutation;
+use puzzles::tiles::{self, Cache, Error, Size};
 use serde::Serialize;
 
+use super::puzzle::{self, MoveOptions};
 use super::tiles::{CacheOptions, Goal, progress};
 use crate::io::batch::{self, EntryOutput};
 use crate::io::console;
-use crate::json::stop_reason_name;
 use crate::options::{Format, LimitOptions, Threads};
-use crate::report::counted;
+use crate::report::{self, counted};
 use crate::status::Status;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Build the large tables for a size and a goal, ahead of need
+    /// Build the large tables for sliding tiles or a twisty puzzle, ahead of need
     #[command(after_help = "Examples:
   fgh tables build --size 4x4
-  fgh tables build --size 5x5 --catalogue")]
+  fgh tables build --size 5x5 --catalogue
+  fgh tables build --puzzle 3x3x3")]
     Build(Build),
     /// List the stored tables, and check each
     #[command(after_help = "Example:\n  fgh tables list --json")]
@@ -44,10 +45,16 @@ impl Command {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("subject").required(true))]
 pub(crate) struct Build {
-    /// The width and height, of up to 25 cells
-    #[arg(long, value_name = "WxH")]
-    size: Size,
+    /// The width and height of sliding tiles, of up to 25 cells
+    #[arg(long, value_name = "WxH", group = "subject", conflicts_with = "MoveOptions")]
+    size: Option<Size>,
+    /// A twisty puzzle, as for 'fgh puzzle solve'; its --goal is a file
+    #[arg(long, group = "subject", conflicts_with = "catalogue")]
+    puzzle: Option<PathBuf>,
+    #[command(flatten)]
+    moves: MoveOptions,
     #[command(flatten)]
     goal: Goal,
     /// Also build all the tables that a hard 24-puzzle may choose from, whatever its goal
@@ -63,23 +70,25 @@ pub(crate) struct Build {
     limits: LimitOptions,
 }
 
-#[derive(Serialize)]
-struct StoppedBuildJson {
-    status: &'static str,
-    reason: &'static str,
-}
-
 impl Build {
     fn run(self, output: &mut EntryOutput<'_>) -> Result<Status> {
         ensure!(
             self.limits.node_limit.is_none(),
             "--node-limit is for searches; a build has no nodes"
         );
+        match (self.size, &self.puzzle) {
+            (Some(size), _) => self.build_for_tiles(size, output),
+            (_, Some(puzzle)) => self.build_for_puzzle(puzzle, output),
+            (None, None) => unreachable!("the parser requires one of them"),
+        }
+    }
+
+    fn build_for_tiles(&self, size: Size, output: &mut EntryOutput<'_>) -> Result<Status> {
         ensure!(
-            !self.catalogue || (self.size.width(), self.size.height()) == (5, 5),
+            !self.catalogue || (size.width(), size.height()) == (5, 5),
             "--catalogue needs --size 5x5; the other sizes have none"
         );
-        let goal = self.goal.board(self.size)?;
+        let goal = self.goal.board(size)?;
         let folder = self.cache.folder()?;
         self.threads.start()?;
 
@@ -98,24 +107,39 @@ impl Build {
             },
         );
         if let Err(Error::Stopped(reason)) = built {
-            return self.print_stop(reason, output);
+            return report::stop(output, self.format, reason);
         }
         built?;
         ensure!(!progress::failed_to_store(), "the tables were built, but not all could be stored");
 
         let mut tables = Cache::new(&folder).list()?;
-        tables.retain(|table| is_same_or_turned(table.size, self.size));
-        print_tables(&tables, Action::Build, &folder, self.format, output)
+        tables.retain(|table| is_same_or_turned(table.size, size));
+        print_tables(tables, Vec::new(), Action::Build, &folder, self.format, output)
     }
 
-    fn print_stop(&self, reason: StopReason, output: &mut EntryOutput<'_>) -> Result<Status> {
-        if self.format.json {
-            output
-                .json(&StoppedBuildJson { status: "stopped", reason: stop_reason_name(reason) })?;
-        } else {
-            output.line(format_args!("stopped: {reason}"))?;
+    fn build_for_puzzle(&self, puzzle: &Path, output: &mut EntryOutput<'_>) -> Result<Status> {
+        let (_, puzzle) = puzzle::definition(puzzle, &self.moves, self.goal.as_path())?;
+        let folder = self.cache.folder()?;
+        self.threads.start()?;
+
+        let mut solver = puzzle::solver(&puzzle, &self.cache, &self.limits);
+        let limits = self.limits.for_preparation();
+        let built =
+            console::with_progress(|_| "building tables".to_owned(), || solver.prepare(&limits));
+        puzzle::CacheWarnings::default().report_new(&solver);
+        if let Err(search_core::Error::Stopped(reason)) = built {
+            return report::stop(output, self.format, reason);
         }
-        Ok(Status::Stopped)
+        built?;
+        let is_lost = solver.cache_troubles().next().is_some()
+            && solver.tables().iter().any(|table| table.path().is_none());
+        ensure!(!is_lost, "the tables were built, but not all could be stored");
+
+        let mut tables = permutation::StoredTable::list(&folder)?;
+        tables.retain(|stored| {
+            solver.tables().iter().any(|table| table.path() == Some(&stored.path))
+        });
+        print_tables(Vec::new(), tables, Action::Build, &folder, self.format, output)
     }
 }
 
@@ -136,15 +160,25 @@ impl List {
     fn run(self, output: &mut EntryOutput<'_>) -> Result<Status> {
         let folder = self.cache.folder()?;
         let tables = Cache::new(&folder).list()?;
-        print_tables(&tables, Action::List, &folder, self.format, output)
+        print_tables(
+            tables,
+            permutation::StoredTable::list(&folder)?,
+            Action::List,
+            &folder,
+            self.format,
+            output,
+        )
     }
 }
 
 #[derive(Args)]
 pub(crate) struct Remove {
-    /// Only those for this width and height
+    /// Only those of sliding tiles with this width and height
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+    /// Only those of twisty and permutation puzzles
+    #[arg(long, conflicts_with = "size")]
+    puzzles: bool,
     #[command(flatten)]
     cache: CacheOptions,
     #[command(flatten)]
@@ -154,8 +188,12 @@ pub(crate) struct Remove {
 impl Remove {
     fn run(self, output: &mut EntryOutput<'_>) -> Result<Status> {
         let folder = self.cache.folder()?;
-        let tables = Cache::new(&folder).remove(self.size)?;
-        print_tables(&tables, Action::Remove, &folder, self.format, output)
+        let of_tiles =
+            if self.puzzles { Vec::new() } else { Cache::new(&folder).remove(self.size)? };
+        let of_puzzles =
+            if self.size.is_some() { Vec::new() } else { permutation::StoredTable::list(&folder)? };
+        of_puzzles.iter().try_for_each(permutation::StoredTable::remove)?;
+        print_tables(of_tiles, of_puzzles, Action::Remove, &folder, self.format, output)
     }
 }
 
@@ -170,7 +208,9 @@ enum Action {
 struct TableJson<'a> {
     status: &'static str,
     file: Cow<'a, str>,
-    size: String,
+    /// Left out for a twisty puzzle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<String>,
     bytes: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -178,36 +218,55 @@ struct TableJson<'a> {
 
 /// Prints a line for each table, and their total. A listing also verifies each file.
 fn print_tables(
-    tables: &[StoredTable],
+    of_tiles: Vec<tiles::StoredTable>,
+    of_puzzles: Vec<permutation::StoredTable>,
     action: Action,
     folder: &Path,
     format: Format,
     output: &mut EntryOutput<'_>,
 ) -> Result<Status> {
-    for table in tables {
+    let mut total_bytes = 0;
+    let mut print = |path: &Path,
+                     size: Option<Size>,
+                     bytes,
+                     verify: &dyn Fn() -> Result<(), permutation::FileError>| {
+        total_bytes += bytes;
         let (status, error) = match action {
             Action::Build => ("stored", None),
             Action::Remove => ("removed", None),
-            Action::List => match table.verify() {
+            Action::List => match verify() {
                 Ok(()) => ("ok", None),
                 Err(error) => ("invalid", Some(error.to_string())),
             },
         };
         if format.json {
-            let file = table.path.to_string_lossy();
-            let size = table.size.to_string();
-            output.json(&TableJson { status, file, size, bytes: table.bytes, error })?;
-        } else {
-            let name = table.path.file_name().unwrap_or_default().to_string_lossy();
-            // `HumanBytes` itself ignores a width.
-            let bytes = HumanBytes(table.bytes).to_string();
-            let status = error.as_deref().unwrap_or(status);
-            output.line(format_args!("{name:<50} {bytes:>10}  {status}"))?;
+            let size = size.map(|size| size.to_string());
+            return output.json(&TableJson {
+                status,
+                file: path.to_string_lossy(),
+                size,
+                bytes,
+                error,
+            });
         }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        // `HumanBytes` itself ignores a width.
+        let bytes = HumanBytes(bytes).to_string();
+        let status = error.as_deref().unwrap_or(status);
+        output.line(format_args!("{name:<50} {bytes:>10}  {status}"))
+    };
+    for table in &of_tiles {
+        print(&table.path, Some(table.size), table.bytes, &|| table.verify())?;
     }
-    let files = counted(tables.len() as u64, "file");
+    for table in &of_puzzles {
+        print(&table.path, None, table.bytes, &|| table.verify())?;
+    }
+    let files = counted((of_tiles.len() + of_puzzles.len()) as u64, "file");
     let removed = if action == Action::Remove { " removed" } else { "" };
-    let bytes = HumanBytes(tables.iter().map(|table| table.bytes).sum());
-    output.note(format_args!("{files}{removed}, {bytes}, in {}", folder.display()));
+    output.note(format_args!(
+        "{files}{removed}, {}, in {}",
+        HumanBytes(total_bytes),
+        folder.display()
+    ));
     Ok(Status::Answered)
 }

@@ -13,6 +13,7 @@ mod limits;
 mod long_searches;
 mod matrices_and_rasters;
 mod pictures;
+mod puzzle;
 mod route_pictures;
 mod support;
 mod tables;

@@ -1,5 +1,7 @@
 //! The goal as the user names it.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use clap::Args;
 use puzzles::tiles::{Board, Error, Size};
@@ -20,21 +22,30 @@ const BAD_GOAL: &str = "--goal is not blank-last, blank-first, spiral or a fitti
 
 #[derive(Args)]
 pub(crate) struct Goal {
-    /// blank-last, blank-first, spiral, or a board
-    #[arg(long, default_value = "blank-last")]
-    goal: String,
+    /// blank-last, blank-first, spiral, or a board [default: blank-last]
+    #[arg(long)]
+    goal: Option<String>,
 }
 
 impl Goal {
+    /// Returns what was typed, for a command in which it names a file.
+    pub(crate) fn as_path(&self) -> Option<&Path> {
+        self.goal.as_deref().map(Path::new)
+    }
+
+    fn text(&self) -> &str {
+        self.goal.as_deref().unwrap_or(NAMED_GOALS[0].name)
+    }
+
     fn named(&self) -> Option<&'static NamedGoal> {
-        NAMED_GOALS.iter().find(|named| named.name.eq_ignore_ascii_case(&self.goal))
+        NAMED_GOALS.iter().find(|named| named.name.eq_ignore_ascii_case(self.text()))
     }
 
     /// Returns the goal for boards of this size.
     pub(crate) fn board(&self, size: Size) -> Result<Board> {
         match self.named() {
             Some(named) => Ok((named.board)(size)),
-            None => Board::parse(&self.goal, Some(size)).context(BAD_GOAL),
+            None => Board::parse(self.text(), Some(size)).context(BAD_GOAL),
         }
     }
 
@@ -43,7 +54,7 @@ impl Goal {
         if self.named().is_some() {
             return Ok(None);
         }
-        match Board::parse(&self.goal, None) {
+        match Board::parse(self.text(), None) {
             Ok(board) => Ok(Some(board.size())),
             // It has no rows, and may yet fit a board that has.
             Err(Error::NotSquare { .. }) => Ok(None),
