@@ -24,7 +24,7 @@ use crate::harness::process;
 use crate::harness::saved::SavedRuns;
 use crate::rows::{
     distance_table, engine, everyday, judges, long_searches, maps, matrices, permutations,
-    prepared_roads, reading, route_cliffs, routes, terrain, tiles, where_astar_fails,
+    prepared_roads, reading, route_cliffs, routes, terrain, tiles, twisty, where_astar_fails,
 };
 use crate::table::Bench;
 
@@ -41,6 +41,7 @@ fn main() -> Result<()> {
         where_astar_fails::GROUPS,
         distance_table::GROUPS,
         permutations::GROUPS,
+        twisty::GROUPS,
         tiles::GROUPS,
         routes::GROUPS,
         route_cliffs::GROUPS,
@@ -55,6 +56,7 @@ fn main() -> Result<()> {
     groups.extend(everyday::GROUPS);
     if !arguments.is_empty() {
         groups.extend(long_searches::GROUPS);
+        groups.extend(twisty::LONG_GROUPS);
     }
     let all_names: Vec<_> = groups.iter().map(|group| group.name).collect();
     if !arguments.is_empty() {

@@ -16,4 +16,5 @@ pub(crate) mod route_cliffs;
 pub(crate) mod routes;
 pub(crate) mod terrain;
 pub(crate) mod tiles;
+pub(crate) mod twisty;
 pub(crate) mod where_astar_fails;
