@@ -11,3 +11,7 @@ struct Library;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/long-searches.md")]
 struct LongSearches;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/puzzles.md")]
+struct Puzzles;
