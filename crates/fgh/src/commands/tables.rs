@@ -131,8 +131,12 @@ impl Build {
             return report::stop(output, self.format, reason);
         }
         built?;
-        let is_lost = solver.cache_troubles().next().is_some()
-            && solver.tables().iter().any(|table| table.path().is_none());
+        let is_lost = solver.cache_troubles().any(|trouble| {
+            matches!(
+                trouble.cause,
+                permutation::FileError::Io(_) | permutation::FileError::Newer { .. }
+            )
+        }) && solver.tables().iter().any(|table| table.path().is_none());
         ensure!(!is_lost, "the tables were built, but not all could be stored");
 
         let mut tables = permutation::StoredTable::list(&folder)?;

@@ -151,6 +151,18 @@ fn stickers_rotations_and_brackets_mean_what_their_moves_do() {
 }
 
 #[test]
+fn a_cube_is_solved_however_it_is_held_unless_that_is_unclear() {
+    let workdir = Workdir::new().with("turned", "L").with("spots", "M E M' E'");
+    let statuses = |arguments, positions| solve(&workdir, arguments, positions).column("status");
+    let after_l = "ScrambleState L\nCORNERS\n0 1 6 2 4 3 5 7\n0 0 2 1 0 2 1 0\nEnd\n";
+    assert_eq!(moves_of(&solve(&workdir, "2x2x2", after_l).json()[0]), "R'");
+    assert_eq!(solve(&workdir, "2x2x2 --goal turned", "L\nL U").integers("cost"), [0, 1]);
+    assert_eq!(solve(&workdir, "3x3x3 --goal spots", "M E M' E' F").integers("cost"), [1]);
+    assert_eq!(statuses("3x3x3 --goal spots", "F"), ["invalid"]);
+    assert_eq!(statuses("3x3x3 --moves U,D,R,L,F,B,M", "y\nR"), ["invalid", "solved"]);
+}
+
+#[test]
 fn the_published_counts_come_out() {
     let workdir = Workdir::new();
     let count = |arguments: &str| {

@@ -21,7 +21,7 @@ pub(super) struct Walk<'a> {
 }
 
 /// A position on the walk's path.
-struct Frame {
+struct Stop {
     locations: Perm,
     /// Its first shortest solution.
     first: Vec<usize>,
@@ -32,19 +32,19 @@ struct Frame {
 impl Walk<'_> {
     /// `first` is the first shortest solution from `start`.
     pub(super) fn run(&mut self, start: Perm, first: Vec<usize>) -> Result<(), Error> {
-        let frame = |locations, first: Vec<usize>| Frame {
+        let stop_at = |locations, first: Vec<usize>| Stop {
             locations,
             next: first.first().copied().unwrap_or(0),
             first,
         };
         let mut path = Vec::new();
-        let mut frames = vec![frame(start, first)];
-        while let Some(top) = frames.last_mut() {
+        let mut stops = vec![stop_at(start, first)];
+        while let Some(top) = stops.last_mut() {
             if top.first.is_empty() && (self.visit)(&path).is_break() {
                 break;
             }
             if top.first.is_empty() || top.next == self.moves.len() {
-                frames.pop();
+                stops.pop();
                 path.pop();
                 continue;
             }
@@ -60,7 +60,7 @@ impl Walk<'_> {
             };
             if let Some(rest) = rest {
                 path.push(step);
-                frames.push(frame(locations, rest));
+                stops.push(stop_at(locations, rest));
             }
         }
         Ok(())

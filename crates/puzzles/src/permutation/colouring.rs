@@ -130,6 +130,13 @@ impl Keys {
         keys
     }
 
+    /// Forecasts [`bytes`](Self::bytes), in any frame.
+    pub(super) fn expected_bytes(stickers: &Stickers, colouring: &Colouring) -> usize {
+        let pieces =
+            colouring.coloured().take_while(|&sticker| sticker < stickers.pieces()).count();
+        pieces * stickers.len().next_power_of_two() * size_of::<u64>()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of_val(self.words.as_slice())
     }

@@ -1,38 +1,17 @@
 //! Numbering all that the moves can make of a colouring, by a breadth-first search.
 //!
 //! Each result is a *coset*: the set of positions that look alike in that colouring. Cosets that a
-//! symmetry turns into each other form a *class*, and only classes get numbers and a table of moves. These
+//! symmetry turns into each other form a symmetry *class*, and only classes get numbers and a table of moves. These
 //! are the "sym-coordinates" of Kociemba's two-phase algorithm, for any puzzle.
 
-use search_core::internal::memory::HugeArray;
-use search_core::{Budget, StopReason, prefetch};
+use search_core::{Budget, StopReason};
 
 use super::colouring::{BLANK, Colouring};
+use super::key_table::{Coset, KeyTable};
 use super::perm::{self, Perm};
 
 /// A class shares 32 bits with a symmetry.
 const MAX_CLASSES: usize = 1 << 24;
-const FIRST_SLOTS: usize = 256;
-
-/// A coset, as its class and the symmetry that turns it into the class's representative.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Coset(u32);
-
-impl Coset {
-    fn new(class: usize, symmetry: usize) -> Self {
-        Self((class << u8::BITS | symmetry) as u32)
-    }
-
-    #[inline(always)]
-    pub(super) fn class(self) -> usize {
-        (self.0 >> u8::BITS) as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn symmetry(self) -> usize {
-        usize::from(self.0 as u8)
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Coordinate {
@@ -59,7 +38,7 @@ impl Coordinate {
         inverses: &[usize],
         budget: &Budget,
     ) -> Result<Self, StopReason> {
-        let by_key = KeyTable::new(FIRST_SLOTS)?;
+        let by_key = KeyTable::new()?;
         let coordinate =
             Self { classes: 0, moves: Vec::new(), self_symmetries: Vec::new(), by_key };
         let mut search = Enumeration::new(coordinate, colouring, symmetries, inverses);
@@ -90,13 +69,12 @@ impl Coordinate {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.moves) + size_of_val(&*self.by_key.slots)
+        size_of_val(&*self.moves) + self.by_key.bytes()
     }
 
     /// Forecasts [`bytes`](Self::bytes).
     pub(super) fn expected_bytes(cosets: f64, classes: f64, moves: usize) -> f64 {
-        let slots = (cosets / KeyTable::MAX_LOAD).max(FIRST_SLOTS as f64).log2().ceil().exp2();
-        classes * (moves * size_of::<Coset>()) as f64 + slots * size_of::<[u64; 2]>() as f64
+        classes * (moves * size_of::<Coset>()) as f64 + KeyTable::expected_bytes(cosets)
     }
 }
 
@@ -201,59 +179,5 @@ impl<'a> Enumeration<'a> {
         }
         self.canvas = canvas;
         if differences == 0 { Ok(coset) } else { Err(StopReason::Memory) }
-    }
-}
-
-/// Cosets by their keys, with linear probing, so that a look-up can be prefetched.
-#[derive(Debug)]
-pub(super) struct KeyTable {
-    /// A key and its coset plus one, or zeros. The length is a power of two.
-    slots: HugeArray<[u64; 2]>,
-    len: usize,
-}
-
-impl KeyTable {
-    const MAX_LOAD: f64 = 0.6;
-
-    fn new(slots: usize) -> Result<Self, StopReason> {
-        Ok(Self { slots: HugeArray::zeroed(slots)?, len: 0 })
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, key: u64) {
-        prefetch(&self.slots[key as usize & (self.slots.len() - 1)]);
-    }
-
-    /// Returns `None` for the key of what no moves can make.
-    #[inline(always)]
-    pub(super) fn get(&self, key: u64) -> Option<Coset> {
-        let [_, value] = self.slots[self.slot_of(key)];
-        value.checked_sub(1).map(|coset| Coset(coset as u32))
-    }
-
-    /// Returns the slot that has the key, or else the empty one where it belongs.
-    #[inline(always)]
-    fn slot_of(&self, key: u64) -> usize {
-        let slots = &*self.slots;
-        let mut slot = key as usize & (slots.len() - 1);
-        while slots[slot][0] != key && slots[slot][1] != 0 {
-            slot = (slot + 1) & (slots.len() - 1);
-        }
-        slot
-    }
-
-    fn insert(&mut self, key: u64, coset: Coset) -> Result<(), StopReason> {
-        if self.len as f64 >= Self::MAX_LOAD * self.slots.len() as f64 {
-            let mut larger = Self { len: self.len, ..Self::new(2 * self.slots.len())? };
-            for &entry in self.slots.iter().filter(|[_, value]| *value != 0) {
-                let slot = larger.slot_of(entry[0]);
-                larger.slots[slot] = entry;
-            }
-            *self = larger;
-        }
-        let slot = self.slot_of(key);
-        self.slots[slot] = [key, u64::from(coset.0) + 1];
-        self.len += 1;
-        Ok(())
     }
 }

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 use search_core::{Budget, Space, StopReason, Successors, prefetch};
 
 use super::colouring::{Colouring, Keys};
-use super::coordinate::{Coordinate, Coset};
+use super::coordinate::Coordinate;
+use super::key_table::Coset;
 use super::perm::{self, Perm};
 use super::stickers::Stickers;
 use super::symmetry::Symmetries;

@@ -26,7 +26,9 @@ pub(super) struct Findings {
     views: [View; TRACKED],
     on_inverse: [u8; REMEMBERED],
     h: u32,
-    /// The moves with which a solution of `h` moves can end, and those with which it can begin.
+    /// The moves with which a solution of `h` moves can end, and those with which it can begin. Only a look-up
+    /// that equals the slack narrows them. So where they are narrowed, `h` is the slack, and cannot rise
+    /// without pruning the node.
     ends: [MoveSet; 2],
 }
 
@@ -73,7 +75,7 @@ impl<const N: usize> Heuristic<Node<N>, usize> for Estimate<'_> {
 impl<const N: usize> Prefetch<Node<N>, usize> for Estimate<'_> {
     type Probe = Findings;
 
-    /// The views and the values on the inverse are still the parent's.
+    /// The child starts with its parent's views and values on the inverse, which `follow_batch` updates.
     #[inline(always)]
     fn probe(&self, parent: &Findings, &action: &usize, _: &Node<N>) -> Findings {
         // After a move with which no solution of `h` moves begins, `h` moves are still to go.
@@ -95,7 +97,7 @@ impl<const N: usize> Prefetch<Node<N>, usize> for Estimate<'_> {
                 *rank = lists.rank_of(view);
                 entries.prefetch(*rank);
             }
-            batch.sift(lookup, |_, rank| entries.distance(rank));
+            batch.prune(lookup, |_, rank| entries.distance(rank));
         }
 
         let mut sides = [Side::default(), Side::default()];
@@ -112,12 +114,12 @@ impl<const N: usize> Prefetch<Node<N>, usize> for Estimate<'_> {
                 && let Some(slot) = memory_slots.next()
             {
                 batch.refresh(lookup, side, slot);
-                batch.sift(lookup, |findings, _| findings.on_inverse[slot % REMEMBERED].into());
+                batch.prune(lookup, |findings, _| findings.on_inverse[slot % REMEMBERED].into());
             } else {
                 let Batch { alive, ranks, .. } = &mut batch;
                 lookup.rank_all(|index| side.of(alive[index]), &mut ranks[..alive.len()]);
                 let entries = lookup.table.pdb.by_rank();
-                batch.sift(lookup, |_, rank| entries.distance(rank));
+                batch.prune(lookup, |_, rank| entries.distance(rank));
             }
         }
 
@@ -185,7 +187,7 @@ impl<'a, const N: usize, Rest> Batch<'a, N, Rest> {
 
     /// Takes the value of a look-up for each child that is alive, and keeps those that stay within their slack.
     #[inline(always)]
-    fn sift(&mut self, lookup: &Lookup, distance: impl Fn(&Findings, usize) -> u32) {
+    fn prune(&mut self, lookup: &Lookup, distance: impl Fn(&Findings, usize) -> u32) {
         let end = if lookup.is_on_inverse { FIRST } else { LAST };
         let changing = lookup.changing;
         let alive = self.alive.as_mut_slice();

@@ -7,6 +7,8 @@
 //! The chain is built by the Schreier-Sims algorithm, in the form of Donald E. Knuth, "Efficient
 //! representation of perm groups", Combinatorica 11(1), 1991, pp. 33-43.
 
+use search_core::{Budget, StopReason};
+
 use super::perm::{self, Perm, product};
 
 /// The chain is given up after so many steps on single points, which take a few seconds.
@@ -42,16 +44,23 @@ struct Representative {
 impl Group {
     /// Returns the group of all products of `generators`, unless it is too large to work out. They permute
     /// `points`, and an element that fixes the first `bases` of those must fix all.
-    pub(super) fn generated_by(points: usize, bases: usize, generators: &[Perm]) -> Option<Self> {
+    pub(super) fn generated_by(
+        points: usize,
+        bases: usize,
+        generators: &[Perm],
+        budget: &Budget,
+    ) -> Result<Option<Self>, StopReason> {
         let levels = (0..bases).map(|base| Level::trivial(base, points)).collect();
         let mut group = Self { points, levels, steps: 0, stored_points: 0 };
         for generator in generators {
-            group.extend(0, generator)?;
+            if group.extend(0, generator, budget).is_none() {
+                return budget.check().map(|()| None);
+            }
         }
         for level in &mut group.levels {
             level.orbits = perm::orbits(points, &level.generators);
         }
-        Some(group)
+        Ok(Some(group))
     }
 
     pub(super) fn bases(&self) -> usize {
@@ -116,8 +125,9 @@ impl Group {
     }
 
     /// Enlarges the level at `base`, and those after it, to hold `generator`. Returns `None` at a limit.
-    fn extend(&mut self, base: usize, generator: &Perm) -> Option<()> {
+    fn extend(&mut self, base: usize, generator: &Perm, budget: &Budget) -> Option<()> {
         self.steps += 2 * self.points as u64;
+        budget.check().ok()?;
         if self.steps > MAX_STEPS || self.stored_points > MAX_STORED_POINTS {
             return None;
         }
@@ -137,7 +147,7 @@ impl Group {
             if let Some(known) = level.by_image[image] {
                 // By Schreier's lemma, these quotients generate all that fixes the base point.
                 let quotient = product(&element, &level.transversal[usize::from(known)].inverse);
-                self.extend(base + 1, &quotient)?;
+                self.extend(base + 1, &quotient, budget)?;
             } else {
                 let index = level.transversal.len();
                 level.by_image[image] = Some(index as u16);

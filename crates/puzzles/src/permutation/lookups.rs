@@ -20,6 +20,8 @@ use super::table::{Abstract, Table};
 pub(super) const TRACKED: usize = 3;
 /// The look-ups alternate between so many on the position and the same on its inverse.
 const RUN: usize = 3;
+// No tracked look-up is on the inverse.
+const _: () = assert!(TRACKED <= RUN);
 
 /// A set of moves. All from the 64th on share the last bit.
 pub(super) type MoveSet = u64;

@@ -23,15 +23,30 @@
 //! For a search of your own, a puzzle is also a [`Space`](search_core::Space) that is reversible and
 //! anchored, and a [`Pattern`] is an [`Abstraction`](search_core::pdb::Abstraction) of it.
 
+// The words of this module:
+//
+// | Word | Meaning |
+// | --- | --- |
+// | Place | Where a piece can lie, as the user numbers it. A file calls it a slot of a set. |
+// | Cell | A place, renumbered by orbit and class; see `rules`. Patterns rank cells. |
+// | Sticker | A place together with an orientation; see `stickers`. Everything but patterns works on those. |
+// | Locations | For each piece, the sticker on which its first sticker lies: a position, as the solver holds it. |
+// | Colouring | The goal with some of its differences painted over. |
+// | Coset | What some moves make of a colouring. |
+// | Frame | The symmetry through which a table is read. |
+
 mod all_shortest;
 mod arrangement;
+mod candidates;
 mod colouring;
 mod coordinate;
+mod coset_counts;
 mod cosets;
 mod definition;
 mod error;
 mod estimate;
 mod group;
+mod key_table;
 mod layers;
 mod lookups;
 mod model;
@@ -52,6 +67,7 @@ mod space;
 mod stickers;
 mod stored;
 mod subgroups;
+mod survey;
 mod symmetry;
 mod table;
 mod table_set;
@@ -68,7 +84,7 @@ pub use position::Position;
 pub use puzzle::{Facts, Puzzle};
 pub use sets::PieceSet;
 pub use solvability::Solvability;
-pub use solver::Solver;
+pub use solver::{DEFAULT_MEMORY, Solver};
 pub use stored::StoredTable;
 pub use table::Table;
 pub use upgrades::Event;

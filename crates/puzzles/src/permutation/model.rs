@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use search_core::{Budget, Limits, StopReason};
+
 use super::arrangement::Arrangement;
 use super::group::Group;
 use super::perm::{self, Shuffler};
@@ -24,11 +26,21 @@ impl Model {
         Self { rules: Arc::new(rules), stickers, group: OnceLock::new(), is_rigid: OnceLock::new() }
     }
 
+    /// Works out the group within the time of a budget, unless that has been done.
+    pub(super) fn find_group(&self, budget: &Budget) -> Result<(), StopReason> {
+        if self.group.get().is_none() {
+            let stickers = &self.stickers;
+            let group =
+                Group::generated_by(stickers.len(), stickers.pieces(), &stickers.moves, budget)?;
+            self.group.get_or_init(|| group);
+        }
+        Ok(())
+    }
+
     /// Returns the group of the stickers, unless it is too large to work out.
     fn group(&self) -> Option<&Group> {
-        let stickers = &self.stickers;
-        let generate = || Group::generated_by(stickers.len(), stickers.pieces(), &stickers.moves);
-        self.group.get_or_init(generate).as_ref()
+        self.find_group(&Limits::new().start()).ok()?;
+        self.group.get()?.as_ref()
     }
 
     /// Returns whether a position that can be solved is known to determine where each sticker belongs.

@@ -13,16 +13,16 @@ use super::position::Position;
 use super::rules::Rules;
 
 /// A set of places fits one word.
-pub(super) const MAX_PLACES: usize = u64::BITS as usize;
+pub(super) const MAX_PATTERN_PLACES: usize = u64::BITS as usize;
 
 /// A list with an entry for any place or cell, so that an index taken modulo its length needs no check.
-pub(super) type ByPlace<T> = [T; MAX_PLACES];
+pub(super) type ByPlace<T> = [T; MAX_PATTERN_PLACES];
 
 /// The cell of each piece in the goal.
 pub(super) const SOLVED: ByPlace<u8> = {
-    let mut cells = [0; MAX_PLACES];
+    let mut cells = [0; MAX_PATTERN_PLACES];
     let mut piece = 0;
-    while piece < MAX_PLACES {
+    while piece < MAX_PATTERN_PLACES {
         cells[piece] = piece as u8;
         piece += 1;
     }
@@ -66,8 +66,8 @@ pub struct Pattern {
 impl Pattern {
     /// Keeps these classes.
     pub(super) fn new(rules: &Arc<Rules>, mut classes: Vec<usize>) -> Result<Self, Error> {
-        if rules.places() > MAX_PLACES {
-            return Err(Error::TooLargeForPattern { limit: MAX_PLACES });
+        if rules.places() > MAX_PATTERN_PLACES {
+            return Err(Error::TooLargeForPattern { limit: MAX_PATTERN_PLACES });
         }
         classes.sort_unstable();
         classes.dedup();
@@ -159,7 +159,7 @@ impl Pattern {
         match self.rules.places() {
             ..=16 => self.neighbours_among::<16>(rank, moves, visit),
             17..=32 => self.neighbours_among::<32>(rank, moves, visit),
-            _ => self.neighbours_among::<MAX_PLACES>(rank, moves, visit),
+            _ => self.neighbours_among::<MAX_PATTERN_PLACES>(rank, moves, visit),
         }
     }
 
@@ -184,7 +184,7 @@ impl Pattern {
         let mut moved = [CellLanes::ZERO; N];
         for (group, images) in moves.iter().enumerate() {
             for (moved, &cell) in moved.iter_mut().zip(&cells[..pieces]) {
-                *moved = images[usize::from(cell) % MAX_PLACES];
+                *moved = images[usize::from(cell) % MAX_PATTERN_PLACES];
             }
             let actions = group * LANES..self.rules.moves.len();
             for (action, rank) in actions.zip(self.ranks.rank_lanes(&moved)) {

@@ -6,11 +6,12 @@ use search_core::internal::bytes_to_build;
 use search_core::pdb::Encoding;
 use search_core::{Budget, Limits, Ranked, StopReason};
 
+use super::colouring::Keys;
 use super::coordinate::Coordinate;
 use super::cosets::{Colourings, Cosets, cost_of_numbering, with_inverses};
 use super::model::Model;
 use super::pattern::Pattern;
-use super::selection::Selector;
+use super::survey::Survey;
 use super::symmetry::Symmetries;
 use super::table::Abstract;
 
@@ -134,9 +135,12 @@ impl Plan {
         let moves = self.model.stickers.moves.len();
         let mut finished = 0.0;
         let mut peak = 0.0f64;
-        for PlannedTable { recipe, .. } in &self.tables {
+        for PlannedTable { recipe, frames, .. } in &self.tables {
             if let Recipe::Cosets { colourings, cosets: [outer, inner] } = recipe {
                 let classes = outer / colourings.symmetries.len() as f64;
+                let key_bytes = [&colourings.outer, &colourings.inner]
+                    .map(|half| Keys::expected_bytes(&self.model.stickers, half));
+                finished += (frames.len() * (key_bytes[0] + key_bytes[1])) as f64;
                 finished += Coordinate::expected_bytes(*outer, classes, moves);
                 finished += 1.5 * Coordinate::expected_bytes(*inner, *inner, moves);
             }
@@ -166,7 +170,11 @@ impl Plan {
 
     /// Returns the plans for a solver to upgrade through, smallest first. The last is the largest that
     /// fits beside the one before it.
-    pub(super) fn rising(model: &Arc<Model>, max_bytes: usize) -> Vec<Self> {
+    pub(super) fn rising(
+        model: &Arc<Model>,
+        max_bytes: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Self>, StopReason> {
         let planner = Planner::new(model);
         let room = (max_bytes as f64 * GROWTH / (GROWTH + 1.0)) as usize;
         let mut plans: Vec<Self> = Vec::new();
@@ -174,7 +182,8 @@ impl Plan {
         let sizes =
             (0..FIRST_MAX_ENTRIES.leading_zeros()).map(|doublings| FIRST_MAX_ENTRIES << doublings);
         for max_entries in sizes.take_while(|&entries| entries / 4 <= room.max(FIRST_MAX_ENTRIES)) {
-            let mut plan = planner.plan(planner.selector.select(max_entries));
+            budget.check()?;
+            let mut plan = planner.plan(planner.survey.select(max_entries));
             while plan.bytes_to_build() > room
                 && plan.tables.pop_if(|table| table.is_extra).is_some()
             {}
@@ -197,13 +206,13 @@ impl Plan {
             }
         }
         steps.reverse();
-        steps
+        Ok(steps)
     }
 }
 
 struct Planner {
     model: Arc<Model>,
-    selector: Selector,
+    survey: Survey,
     /// A table's greatest distance, over the logarithm of its states. Layers grow by a steady factor, so
     /// that is about the same in a small table as in a large one.
     depth_per_log: f64,
@@ -211,12 +220,12 @@ struct Planner {
 
 impl Planner {
     fn new(model: &Arc<Model>) -> Self {
-        let selector = Selector::new(model, Arc::new(Symmetries::find(model)));
-        let mut depth_per_log = DEPTH_OVER_TREE / selector.branching.ln();
-        if selector.can_rank() {
-            depth_per_log = measured_depth_per_log(&selector).unwrap_or(f64::INFINITY);
+        let survey = Survey::new(model, Arc::new(Symmetries::find(model)));
+        let mut depth_per_log = DEPTH_OVER_TREE / survey.branching.ln();
+        if survey.can_rank() {
+            depth_per_log = measured_depth_per_log(&survey).unwrap_or(f64::INFINITY);
         }
-        Self { model: Arc::clone(model), selector, depth_per_log }
+        Self { model: Arc::clone(model), survey, depth_per_log }
     }
 
     /// Returns a plan for these tables, with as few bits an entry as their distances allow.
@@ -230,9 +239,9 @@ impl Planner {
         let (with_inverses, _) = with_inverses(moves);
         Plan {
             model: Arc::clone(&self.model),
-            symmetries: Arc::clone(&self.selector.symmetries),
+            symmetries: Arc::clone(&self.survey.symmetries),
             tables,
-            cost_per_entry: if self.selector.branching >= STEEP_BRANCHING { 1.0 } else { 2.0 },
+            cost_per_entry: if self.survey.branching >= STEEP_BRANCHING { 1.0 } else { 2.0 },
             encoding: if depth <= MAX_DEPTH_FOR_NIBBLES {
                 Encoding::Nibble
             } else {
@@ -245,9 +254,8 @@ impl Planner {
 }
 
 /// Builds the first of the smallest patterns, if there is one.
-fn measured_depth_per_log(selector: &Selector) -> Option<f64> {
-    let Recipe::Pattern(small) = selector.select(FIRST_MAX_ENTRIES).into_iter().next()?.recipe
-    else {
+fn measured_depth_per_log(survey: &Survey) -> Option<f64> {
+    let Recipe::Pattern(small) = survey.select(FIRST_MAX_ENTRIES).into_iter().next()?.recipe else {
         return None;
     };
     let table = small.table().build(&Limits::new()).ok()?;

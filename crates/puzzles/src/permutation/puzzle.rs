@@ -203,7 +203,8 @@ impl<const N: usize> Puzzle<N> {
 
     /// Says whether any sequence of moves leads to the goal, without searching for one.
     ///
-    /// The first call works out the group of the moves. After that, where all pieces differ, it is exact
+    /// The first call works out the group of the moves, which for hundreds of pieces takes seconds, and
+    /// beyond that may be given up as [`Solvability::Unknown`]. After that, where all pieces differ, it is exact
     /// and takes microseconds. Where some look alike, it tries ways of matching them with the goal's for
     /// up to some tens of milliseconds, and says [`Solvability::Unknown`] only if that settles nothing.
     /// Either other answer is a proof.
@@ -356,7 +357,7 @@ impl<const N: usize> Anchored for Puzzle<N> {
         let layout = &self.rules().goal.layout;
         let mut bytes = [0; N];
         for places in &layout.sets {
-            for (kind, byte) in (0..).zip(&mut bytes[places.clone()]) {
+            for (byte, kind) in bytes[places.clone()].iter_mut().zip(0..=u8::MAX) {
                 *byte = kind;
             }
         }

@@ -18,7 +18,8 @@ use super::table::Table;
 use super::table_set::Cache;
 use super::upgrades::{Event, Listener, Settings, Upgrades};
 
-const DEFAULT_MEMORY: usize = 256 << 20;
+/// The bytes that a solver picks its tables for, unless it is [told otherwise](Solver::memory).
+pub const DEFAULT_MEMORY: usize = 256 << 20;
 
 /// Finds the fewest moves for positions of one [`Puzzle`], and keeps its tables from one to the next.
 ///
@@ -121,7 +122,7 @@ impl<const N: usize> Solver<N> {
     /// [`Solvability::Unknown`] is searched, and if it has no solution, only a limit may end that. Tables
     /// that would pass the limit on memory are not built in this call, and building counts no nodes.
     ///
-    /// Each call starts its search afresh. Finished tables are kept, but one whose build is stopped is
+    /// Each call starts its search afresh. Finished tables are kept, but a stopped build of one, or of the group, is
     /// begun again. So if the limits on time are short, [`prepare`](Self::prepare) the solver first.
     ///
     /// # Errors
@@ -153,12 +154,8 @@ impl<const N: usize> Solver<N> {
     ) -> Result<Outcome<Vec<String>, u32>, Error> {
         let mut attempt = Attempt::default();
         let mut budget = limits.start();
-        let (solvability, start) = self.puzzle.model.locate(position);
-        if solvability == Solvability::Unsolvable {
-            return Ok(Outcome::Exhausted(attempt.stats));
-        }
-        let end =
-            budget.allowing_any_stop(|budget| self.list(start, &mut visit, &mut attempt, budget));
+        let end = budget
+            .allowing_any_stop(|budget| self.list(position, &mut visit, &mut attempt, budget));
         let Attempt { lower_bound, stats } = attempt;
         Ok(match end {
             Ok(Some(moves)) => {
@@ -175,12 +172,17 @@ impl<const N: usize> Solver<N> {
     /// Visits the solutions, and returns the first.
     fn list(
         &mut self,
-        start: Vec<u16>,
+        position: &Position<N>,
         visit: &mut dyn FnMut(&[String]) -> ControlFlow<()>,
         attempt: &mut Attempt,
         budget: &mut Budget,
     ) -> Result<Option<Vec<String>>, Error> {
         let Self { puzzle, upgrades } = self;
+        puzzle.model.find_group(budget)?;
+        let (solvability, start) = puzzle.model.locate(position);
+        if solvability == Solvability::Unsolvable {
+            return Ok(None);
+        }
         let Some(first) = upgrades.search(&start, attempt, budget)? else { return Ok(None) };
         attempt.lower_bound = first.len() as u32;
 

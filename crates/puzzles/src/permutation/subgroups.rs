@@ -1,14 +1,19 @@
-//! Colourings that come from subgroups, and how many cosets each has.
+//! Colourings that come from subgroups.
 //!
 //! Some moves generate a subgroup, and its orbits colour the stickers. Those moves then leave the goal as it
 //! looks, so few cosets lie near the goal and the rest are far from it. On a cube, the subgroup of U, D and
 //! the other faces' half turns gives Thistlethwaite's colourings: the twists of the corners, and the flips
-//! and the slice of the edges.
+//! and the slice of the edges. Each of those two is a *feature*.
+//!
+//! Subgroups are too many to try, so only those are made that the symmetries of one *axis* keep. On a cube,
+//! the eight symmetries that keep the face U sort the moves into *bundles*: U and U', U2, D and D', D2, the
+//! sides' quarter turns, and their half turns. A subgroup takes each bundle whole or not at all.
 
 use std::collections::HashSet;
 
-use super::colouring::{Colouring, Keys};
-use super::perm::{self, Perm, Shuffler};
+use super::colouring::Colouring;
+use super::coset_counts::{Sampler, most_cosets};
+use super::perm::{self};
 use super::stickers::Stickers;
 use super::symmetry::Symmetries;
 
@@ -20,8 +25,6 @@ const MAX_OVERCOUNT: f64 = 64.0;
 const MAX_AXES: usize = 4;
 const MAX_SUBGROUPS_PER_AXIS: usize = 200;
 const MAX_FEATURES: usize = 200;
-/// So many equal pairs among random cosets give their number to within about a tenth.
-const WANTED_COLLISIONS: usize = 100;
 
 /// A subgroup's colouring of one orbit of pieces.
 #[derive(Debug)]
@@ -67,7 +70,7 @@ pub(super) fn features(
             {
                 continue;
             }
-            let Some(cosets) = sampler.count_cosets(&colouring) else { continue };
+            let Some(cosets) = sampler.count_cosets(&colouring, MAX_COSETS) else { continue };
             let places = within(&untwisted);
             let shows_places = places.0.iter().any(|&colour| colour > 1);
             let shows_twists = colouring != places;
@@ -78,9 +81,6 @@ pub(super) fn features(
 }
 
 /// Returns the orbits on the stickers of some subgroups, each merged with the colours of the goal.
-///
-/// Each subgroup is kept by the symmetries that keep one move's stickers, which on a cube is an axis. So
-/// its generators come in bundles: all images of a power of a move under those symmetries.
 fn subgroup_orbits(
     stickers: &Stickers,
     goal: &Colouring,
@@ -152,77 +152,4 @@ fn bundles(stickers: &Stickers, symmetries: &Symmetries, keeping: &[u8]) -> Vec<
     bundles.sort_unstable();
     bundles.dedup();
     bundles
-}
-
-/// Returns an upper bound on a colouring's cosets: the arrangements of its pieces in their orbits, in
-/// every orientation that shows and that the moves can give them.
-pub(super) fn most_cosets(stickers: &Stickers, colouring: &Colouring) -> f64 {
-    let mut looks: Vec<_> = colouring
-        .coloured()
-        .take_while(|&sticker| sticker < stickers.pieces())
-        .map(|piece| {
-            let mut colours: Vec<_> = perm::product(&stickers.of_piece[piece], &colouring.0);
-            colours.sort_unstable();
-            colours.dedup();
-            (stickers.orbit_of[piece], colours, piece)
-        })
-        .collect();
-    looks.sort_unstable();
-
-    let mut count = 1.0;
-    for in_orbit in looks.chunk_by(|a, b| a.0 == b.0) {
-        let (orbit, _, piece) = in_orbit[0];
-        let mut free = stickers.orbit_of.iter().filter(|&&other| other == orbit).count();
-        let twists = stickers.reachable_twists[piece];
-        for alike in in_orbit.chunk_by(|a, b| a.1 == b.1) {
-            for (nth, (_, colours, _)) in (1..).zip(alike) {
-                count *= (free * colours.len().min(twists)) as f64 / f64::from(nth);
-                free -= 1;
-            }
-        }
-    }
-    count
-}
-
-/// Random elements of the group, as locations, which are drawn as they are needed.
-pub(super) struct Sampler<'a> {
-    stickers: &'a Stickers,
-    shuffler: Shuffler,
-    locations: Vec<Perm>,
-}
-
-impl<'a> Sampler<'a> {
-    pub(super) fn new(stickers: &'a Stickers) -> Self {
-        let shuffler = Shuffler::new(stickers.len(), &stickers.moves, 0);
-        Self { stickers, shuffler, locations: Vec::new() }
-    }
-
-    pub(super) fn sample(&mut self, index: usize) -> &[u16] {
-        while self.locations.len() <= index {
-            self.locations.push(self.shuffler.draw()[..self.stickers.pieces()].to_vec());
-        }
-        &self.locations[index]
-    }
-
-    /// Estimates the cosets from how often two random ones are equal, unless they are too many.
-    fn count_cosets(&mut self, colouring: &Colouring) -> Option<f64> {
-        let keys = Keys::new(self.stickers, colouring, &perm::identity(self.stickers.len()));
-        let mut drawn = Vec::new();
-        loop {
-            let count = (2 * drawn.len()).max(256);
-            drawn.extend((drawn.len()..count).map(|index| keys.key(self.sample(index))));
-            drawn.sort_unstable();
-            let pairs_among = |count: usize| count * (count - 1) / 2;
-            let collisions: usize =
-                drawn.chunk_by(PartialEq::eq).map(|equal| pairs_among(equal.len())).sum();
-            let cosets = pairs_among(count) as f64 / collisions as f64;
-            if collisions >= WANTED_COLLISIONS {
-                return Some(cosets).filter(|&cosets| cosets <= MAX_COSETS);
-            }
-            // Even a few more collisions would leave too many.
-            if pairs_among(count) as f64 / (collisions + 3) as f64 > MAX_COSETS {
-                return None;
-            }
-        }
-    }
 }

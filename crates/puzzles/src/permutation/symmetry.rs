@@ -28,7 +28,8 @@ pub(super) struct Symmetry {
     pub(super) moves: Perm,
 }
 
-/// A group of symmetries, of which the first is the identity. Two that permute the moves alike count as one.
+/// A group of symmetries, of which the first is the identity. Two that permute the moves alike count as one:
+/// they turn every product of moves, and so every position that can be solved, into the same.
 #[derive(Debug)]
 pub(super) struct Symmetries {
     pub(super) all: Vec<Symmetry>,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use search_core::internal::PdbBuilderHooks;
 use search_core::pdb::{Encoding, Pdb, PdbBuilder};
 use search_core::{Ranked, Reversible, Space, Successors};
 
@@ -124,7 +125,7 @@ impl Table {
         self.path.as_deref()
     }
 
-    /// Returns how many entries have each distance.
+    /// Returns how many entries have each distance. The last may stand for greater distances too.
     pub fn layer_sizes(&self) -> &[u64] {
         self.pdb.layer_sizes()
     }

@@ -47,24 +47,27 @@ enum FileState {
 }
 
 impl TableSet {
-    pub(super) fn new(mut plan: Plan, cache: Option<&Cache>) -> Self {
-        let states = |encoding| {
-            let state_of = |PlannedTable { recipe, .. }: &PlannedTable| match cache {
-                _ if recipe.entries() < MIN_STORED_ENTRIES => FileState::Unused,
-                Some(cache) if cache.folder.has(&file_name(&plan.name(recipe), encoding)) => {
-                    FileState::Present
-                }
-                _ => FileState::Missing,
-            };
-            Vec::from_iter(plan.tables.iter().map(state_of))
+    pub(super) fn new(plan: Plan, cache: Option<&Cache>) -> Self {
+        let state_of = |PlannedTable { recipe, .. }: &PlannedTable| match cache {
+            _ if recipe.entries() < MIN_STORED_ENTRIES => FileState::Unused,
+            Some(cache) if cache.folder.has(&file_name(&plan.name(recipe), plan.encoding)) => {
+                FileState::Present
+            }
+            _ => FileState::Missing,
         };
-        // The size of an entry is only a guess at what is best, so tables that are stored with the other serve too.
-        let other = if plan.encoding == Encoding::Byte { Encoding::Nibble } else { Encoding::Byte };
-        let (mut files, other_files) = (states(plan.encoding), states(other));
-        if !files.contains(&FileState::Present) && other_files.contains(&FileState::Present) {
-            (plan.encoding, files) = (other, other_files);
-        }
+        let files = plan.tables.iter().map(state_of).collect();
         Self { bytes: plan.bytes_to_build(), plan, finished: Vec::new(), files }
+    }
+
+    /// For a user's own patterns, the size of an entry is only a guess at what is best. So tables that are
+    /// stored with the other size serve too.
+    pub(super) fn with_any_encoding(plan: Plan, cache: Option<&Cache>) -> Self {
+        let encoding =
+            if plan.encoding == Encoding::Byte { Encoding::Nibble } else { Encoding::Byte };
+        let other = Self::new(Plan { encoding, ..plan.clone() }, cache);
+        let planned = Self::new(plan, cache);
+        let is_stored = |set: &Self| set.files.contains(&FileState::Present);
+        if is_stored(&other) && !is_stored(&planned) { other } else { planned }
     }
 
     /// Returns what the unfinished tables would cost, in expansions of a search with so many look-ups.

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use super::group::Group;
 
 pub(super) fn group_of(places: usize, generators: &[Vec<u16>]) -> Group {
-    Group::generated_by(places, places, generators).unwrap()
+    Group::generated_by(places, places, generators, &search_core::Limits::new().start())
+        .unwrap()
+        .unwrap()
 }
 
 pub(super) fn solved(places: usize) -> Vec<u16> {

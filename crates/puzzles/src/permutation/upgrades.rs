@@ -65,8 +65,9 @@ pub(super) struct Upgrades {
     model: Arc<Model>,
     pub(super) settings: Settings,
     pub(super) current: SearchTables,
-    /// The larger sets of tables that are still ahead, smallest first; `None` until they are planned.
-    ahead: Option<Vec<TableSet>>,
+    /// The larger sets of tables that are still ahead, smallest first.
+    ahead: Vec<TableSet>,
+    is_planned: bool,
     /// The expansions since the last attempt to upgrade.
     nodes_spent: u64,
 }
@@ -74,13 +75,21 @@ pub(super) struct Upgrades {
 impl Upgrades {
     pub(super) fn new(model: &Arc<Model>, settings: Settings) -> Self {
         let current = SearchTables::new(Arc::new(Mover::new(&model.stickers)));
-        Self { model: Arc::clone(model), settings, current, ahead: None, nodes_spent: 0 }
+        Self {
+            model: Arc::clone(model),
+            settings,
+            current,
+            ahead: Vec::new(),
+            is_planned: false,
+            nodes_spent: 0,
+        }
     }
 
     /// Gets the largest tables.
     pub(super) fn prepare(&mut self, budget: &mut Budget) -> Result<(), Error> {
+        self.plan(budget)?;
         // An upgrade fails without an error only if a file does not load, at most once for each file.
-        while let Some(best) = self.ahead().len().checked_sub(1) {
+        while let Some(best) = self.ahead.len().checked_sub(1) {
             self.upgrade(best, budget)?;
         }
         Ok(())
@@ -96,16 +105,17 @@ impl Upgrades {
         self.deepen_pruning(0, budget)?;
         // Sets of this size or more have failed to fit. The next call may come with more memory.
         let mut too_many_bytes = usize::MAX;
+        // The expansions that count towards the next price. A pause means that those made and forecast reach it.
         let mut earned = self.nodes_spent;
         loop {
             if earned >= PLANNING_PRICE {
-                self.ahead();
+                self.plan(budget)?;
             }
             let (next, price) = self.next_upgrade(too_many_bytes, budget);
             if let Some(index) = next.filter(|_| earned >= price) {
                 match self.upgrade(index, &mut budget.for_preparation().start()) {
                     Err(Error::Stopped(StopReason::Memory)) => {
-                        too_many_bytes = self.ahead()[index].bytes
+                        too_many_bytes = self.ahead[index].bytes
                     }
                     result => result?,
                 }
@@ -148,25 +158,27 @@ impl Upgrades {
     /// Returns the cheapest set that fits, and the expansions that it or else the planning must earn. The
     /// cheapest is the smallest, unless the cache has the tables of a larger one.
     fn next_upgrade(&self, too_many_bytes: usize, budget: &Budget) -> (Option<usize>, u64) {
-        let Some(ahead) = &self.ahead else { return (None, PLANNING_PRICE) };
+        if !self.is_planned {
+            return (None, PLANNING_PRICE);
+        }
         let current_bytes = self.current.bytes();
         let fits = |bytes: usize| {
             bytes < too_many_bytes && budget.fits(bytes.saturating_add(current_bytes))
         };
-        let fitting = ahead.iter().enumerate().rev().filter(|(_, set)| fits(set.bytes));
+        let fitting = self.ahead.iter().enumerate().rev().filter(|(_, set)| fits(set.bytes));
         let offers =
             fitting.map(|(index, set)| (Some(index), set.price(self.current.lookups.len())));
         offers.min_by_key(|&(_, price)| price).unwrap_or((None, u64::MAX))
     }
 
     fn held_bytes(&self) -> usize {
-        let unfinished = self.ahead.iter().flatten().map(TableSet::finished_bytes);
+        let unfinished = self.ahead.iter().map(TableSet::finished_bytes);
         self.current.bytes() + unfinished.sum::<usize>()
     }
 
     /// Frees the tables that stopped upgrades have left, except those of the set numbered `kept`.
     fn drop_unfinished_sets(&mut self, kept: Option<usize>) {
-        for (index, set) in self.ahead().iter_mut().enumerate() {
+        for (index, set) in self.ahead.iter_mut().enumerate() {
             if Some(index) != kept {
                 set.finished.clear();
             }
@@ -181,17 +193,24 @@ impl Upgrades {
             .with_held(held_bytes, |budget| self.current.deepen_pruning(entries, max_bytes, budget))
     }
 
-    fn ahead(&mut self) -> &mut Vec<TableSet> {
-        self.ahead.get_or_insert_with(|| {
-            let plans = match &self.settings.patterns {
-                Some(patterns) => vec![Plan::of_patterns(&self.model, patterns)],
-                None => Plan::rising(&self.model, self.settings.memory),
-            };
-            plans
-                .into_iter()
-                .map(|plan| TableSet::new(plan, self.settings.cache.as_ref()))
-                .collect()
-        })
+    /// Plans the sets of tables, unless that has been done.
+    fn plan(&mut self, budget: &Budget) -> Result<(), StopReason> {
+        if self.is_planned {
+            return Ok(());
+        }
+        self.model.find_group(budget)?;
+        let cache = self.settings.cache.as_ref();
+        self.ahead = match &self.settings.patterns {
+            Some(patterns) => {
+                vec![TableSet::with_any_encoding(Plan::of_patterns(&self.model, patterns), cache)]
+            }
+            None => {
+                let plans = Plan::rising(&self.model, self.settings.memory, budget)?;
+                plans.into_iter().map(|plan| TableSet::new(plan, cache)).collect()
+            }
+        };
+        self.is_planned = true;
+        Ok(())
     }
 
     /// Replaces the tables by the set numbered `index`, unless one of its files fails to load. The old
@@ -201,11 +220,10 @@ impl Upgrades {
         self.nodes_spent = 0;
         // No plan leaves room for the tables of another unfinished set.
         self.drop_unfinished_sets(Some(index));
-        let entries = self.ahead()[index].plan.entries();
+        let entries = self.ahead[index].plan.entries();
         self.deepen_pruning(entries as usize, budget)?;
 
-        let ahead = self.ahead.as_mut().expect("they were planned above");
-        let set = &mut ahead[index];
+        let set = &mut self.ahead[index];
         if set.needs_building() {
             (self.settings.listener.0)(Event::Building { bytes: set.bytes });
         }
@@ -213,7 +231,7 @@ impl Upgrades {
         if budget.with_held(self.current.bytes(), |budget| set.finish(cache, budget))? {
             self.current.tables = std::mem::take(&mut set.finished);
             self.current.lookups = Lookups::new(&set.plan, &self.current.tables);
-            ahead.drain(..=index);
+            self.ahead.drain(..=index);
         }
         Ok(())
     }

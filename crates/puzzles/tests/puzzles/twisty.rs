@@ -416,6 +416,7 @@ fn the_largest_puzzles_are_solved() {
         let puzzle: Puzzle =
             Puzzle::from_sets(sizes.iter().map(|&size| PieceSet::new(0..size, 4)), moves).unwrap();
         let position = puzzle.play(&puzzle.goal(), ["0+"; 7]).unwrap();
+        MovePruning::learn(&puzzle, 2, &Limits::new()).unwrap();
         let mut solver = Solver::new(&puzzle).memory(1 << 20);
         solver.prepare(&Limits::new()).unwrap();
         assert_eq!(solver.solve(&position, &Limits::new()).unwrap().path().unwrap(), &["0-"; 7]);

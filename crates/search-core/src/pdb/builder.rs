@@ -66,14 +66,6 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
         Self { shortcuts: Shortcuts { is_dense: true, ..self.shortcuts }, ..self }
     }
 
-    /// Lets a table [without gaps](Self::without_gaps) hold lower bounds in its last layer. Where the layers
-    /// grow fast, nearly all entries beyond the middle one have one distance, and all are given that.
-    ///
-    /// That halves the time again, and costs a search a few percent more nodes.
-    pub fn without_tail(self) -> Self {
-        Self { shortcuts: Shortcuts { cuts_tail: true, ..self.shortcuts }, ..self }
-    }
-
     /// Returns the bytes that the finished table takes.
     pub fn bytes(&self) -> usize {
         self.layout().bytes()
@@ -173,6 +165,22 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
             check_rank(largest, self.abstraction.size())?;
         }
         fingerprint(&self.moves(), &self.goals)
+    }
+}
+
+/// For a solver that uses its tables only as lower bounds, and names their files itself.
+pub trait PdbBuilderHooks {
+    /// Lets a table [without gaps](PdbBuilder::without_gaps) hold lower bounds in its last layer. Where the
+    /// layers grow fast, nearly all entries beyond the middle one have one distance, and all are given that.
+    ///
+    /// That halves the time again, and costs a search a few percent more nodes. A stored table does not show it.
+    #[must_use]
+    fn without_tail(self) -> Self;
+}
+
+impl<A: Ranked> PdbBuilderHooks for PdbBuilder<A> {
+    fn without_tail(self) -> Self {
+        Self { shortcuts: Shortcuts { cuts_tail: true, ..self.shortcuts }, ..self }
     }
 }
 

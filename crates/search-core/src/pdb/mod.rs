@@ -34,7 +34,7 @@
 //! ```
 
 mod abstraction;
-mod builder;
+pub(crate) mod builder;
 mod combine;
 pub(crate) mod database;
 mod entries;

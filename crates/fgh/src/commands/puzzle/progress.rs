@@ -6,15 +6,13 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, HumanDuration};
 use parking_lot::Mutex;
-use puzzles::permutation::{Event, Puzzle, Solver};
+use puzzles::permutation::{DEFAULT_MEMORY, Event, Puzzle, Solver};
 use search_core::Progress;
 
 use crate::commands::tiles::CacheOptions;
 use crate::io::console;
 use crate::options::LimitOptions;
 
-/// What the tables may take unless `--memory-limit` is given.
-const DEFAULT_TABLE_BYTES: usize = 256 << 20;
 /// A smaller build is over before anybody waits for it.
 const MIN_ANNOUNCED_BYTES: usize = 32 << 20;
 /// A speed that was measured over a shorter time is unreliable.
@@ -32,7 +30,7 @@ struct Report {
 
 /// Returns a solver that uses the cache, if there is one, and reports what it does.
 pub(crate) fn solver(puzzle: &Puzzle, cache: &CacheOptions, limits: &LimitOptions) -> Solver {
-    let bytes = if limits.has_memory_limit() { usize::MAX } else { DEFAULT_TABLE_BYTES };
+    let bytes = if limits.has_memory_limit() { usize::MAX } else { DEFAULT_MEMORY };
     let progress = limits.progress().clone();
     let solver = Solver::new(puzzle)
         .memory(bytes.min(limits.memory()))

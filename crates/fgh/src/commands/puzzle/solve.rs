@@ -71,7 +71,14 @@ impl Solve {
             // Without quotes, each move is an argument of its own.
             None => answer(&definition.position(&self.position.join(" "))?, None),
         };
-        console::with_progress(|_| progress::describe(self.limits.progress()), work)
+        console::with_progress(
+            |_| progress::describe(self.limits.progress()),
+            || {
+                // The puzzle's group serves all positions, so working it out does not count towards the first one's limits.
+                puzzle.solvability(&puzzle.goal());
+                work()
+            },
+        )
     }
 
     /// The positions are solved one after the other, since they share the tables, and each search and

@@ -140,6 +140,10 @@ impl Cube {
         (number * self.side + along(below)) * self.side + along(right)
     }
 
+    pub(super) fn stickers(&self) -> usize {
+        FACES.len() * self.side * self.side
+    }
+
     fn sticker_name(&self, sticker: usize) -> String {
         let per_face = self.side * self.side;
         format!("{}{}", NET[sticker / per_face][0], sticker % per_face + 1)
@@ -148,7 +152,7 @@ impl Cube {
     /// Reads the letters of all stickers, face by face and row by row. They are those of the faces or, if
     /// the cube has centres to say which is which, any six others.
     pub(super) fn read_stickers(&self, letters: &[char]) -> Result<Arrangement, Cause> {
-        let expected = FACES.len() * self.side * self.side;
+        let expected = self.stickers();
         if letters.len() != expected {
             return Err(Cause::StickerCount { found: letters.len(), expected });
         }

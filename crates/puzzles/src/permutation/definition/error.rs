@@ -76,6 +76,8 @@ pub enum Cause {
     RepeatedPiece { stickers: String, letters: String, earlier: String },
     #[error("the letters could be moves or stickers; write stickers without spaces")]
     MovesOrStickers,
+    #[error("the cube is held otherwise than its goal; add a rotation such as `y` to turn it back")]
+    HeldOtherwise,
 }
 
 impl file_io::AtLine for Cause {}

@@ -2,6 +2,7 @@
 
 mod cubes;
 mod error;
+mod goal;
 #[cfg(feature = "kpuzzle")]
 mod kpuzzle;
 mod notation;
@@ -79,6 +80,7 @@ pub struct Definition {
     metric: Metric,
     goal_picture: Picture,
     goal: Goal,
+    has_own_goal: bool,
 }
 
 /// A position as it was read.
@@ -96,6 +98,7 @@ impl Definition {
             metric: Metric::default(),
             goal: solved.as_goal(&sets)?,
             goal_picture: solved.clone(),
+            has_own_goal: false,
             cube: None,
             name,
             sets,
@@ -174,7 +177,7 @@ impl Definition {
             Given::Picture(picture) => picture,
         };
         let goal = goal_picture.as_goal(&self.sets).map_err(|cause| cause.at(line))?;
-        Ok(Self { goal, goal_picture, ..self })
+        Ok(Self { goal, goal_picture, has_own_goal: true, ..self })
     }
 
     /// Returns the name that the file gives, which may be empty.
@@ -244,7 +247,7 @@ impl Definition {
     ///
     /// # Errors
     ///
-    /// An unknown move, an unmatched bracket or a wrong sticker. A position with no solution is no error.
+    /// An unknown move, an unmatched bracket, a wrong sticker, or [`Cause::HeldOtherwise`]. A position with no solution is no error.
     pub fn position(&self, text: &str) -> Result<Position, ReadError> {
         Ok(self.position_of(self.read_line(text)?)?)
     }
