@@ -17,6 +17,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use puzzles::permutation::{self, Definition};
 use puzzles::tiles::{self, Board, Cache, Solver};
 use puzzles::{blocks, escape, rotation, shifts};
 use search_core::Limits;
@@ -222,6 +223,32 @@ fn puzzles() {
     });
     parses(&["GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo"], |board| {
         drop(blocks::solve(&board, limits).unwrap());
+    });
+}
+
+#[test]
+fn twisty_puzzles() {
+    let tws = "Set A 3 2\nSet B 2 1\nSolved\nA\n1 2 3\n0 ? 0\nEnd\nMove R\nA\n2 3 1\n1 0 0\nEnd\n\
+        MoveTransformation x\nB\n1 0\nEnd\nMoveSequence S [R: x]2'\n";
+    let json = r#"{"orbits":[{"orbitName":"A","numPieces":2,"numOrientations":4}],"derivedMoves":{"S":"R2"},
+        "defaultPattern":{"A":{"pieces":[0,1],"orientationMod":[2,0]}},"moves":{"R":{"A":{"permutation":[1,0],"orientationDelta":[1,0]}}}}"#;
+    let solves = |definition: &Definition, positions: &[u8]| {
+        let Ok(puzzle) = definition.puzzle() else { return false };
+        let mut solver = permutation::Solver::new(&puzzle);
+        let mut solve = |position| solver.solve(&position, &Limits::new().nodes(50)).is_ok();
+        definition.positions(positions).all(|entry| entry.is_ok_and(|(_, position)| solve(position)))
+    };
+    survives(&[tws, json], 3000, |text| Definition::read(text).is_ok_and(|read| solves(&read, b"R")));
+
+    let cube = Definition::built_in("2x2x2").unwrap();
+    let positions = [
+        "(R U')2 [F, x] # note\nUFUF RRRR FDFD DBDB LLLL UBUB",
+        "Scramble a\nCORNERS\n2 1 3 4 5 6 7 8\n1 2 0 0 0 0 0 0\nEnd\nScrambleAlg b\nR\nEnd",
+        "Solved\nCORNERS\n1 1 1 1 5 6 7 8\n? ? ? ? 0 0 0 0\nEnd",
+        r#"{"CORNERS":{"pieces":[1,0,2,3,4,5,6,7],"orientation":[0,0,0,0,0,0,0,0]}}"#,
+    ];
+    survives(&positions, 2000, |text| {
+        solves(&cube, text) | cube.clone().with_goal(text).is_ok_and(|masked| solves(&masked, b"R"))
     });
 }
 

@@ -7,6 +7,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use search_core::Ranked;
+
 use super::colouring::Colouring;
 use super::coset_counts::most_cosets;
 use super::cosets::{Colourings, MAX_INNER_COSETS, cost_of_numbering};
@@ -60,10 +62,11 @@ impl Survey {
             kept.retain(|&class| Some(class) != largest);
         }
         let pattern = Pattern::new(rules, in_rules(&kept)).ok()?;
+        let strength = pattern.size() as f64;
         Some(Candidate {
             recipe: Recipe::Pattern(Arc::new(pattern)),
             frames: self.frames(&seen),
-            strength: 1.0,
+            strength,
         })
     }
 

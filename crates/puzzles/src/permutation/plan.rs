@@ -1,4 +1,4 @@
-//! Sets of tables that a solver may upgrade to, each at least eight times as costly as the last.
+//! Sets of tables that a solver may upgrade to, each at least six times as costly as the last.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use super::table::Abstract;
 
 /// The first tables take well under a millisecond each.
 const FIRST_MAX_ENTRIES: usize = 1 << 12;
-const GROWTH: f64 = 8.0;
+const GROWTH: f64 = 6.0;
 /// A table uses four bits an entry if its greatest distance is expected to be at most this. Distances
 /// above 15 are stored as 15, which affects few entries.
 const MAX_DEPTH_FOR_NIBBLES: f64 = 17.0;
@@ -43,6 +43,8 @@ pub(super) struct PlannedTable {
     pub(super) recipe: Recipe,
     /// The symmetries through which it is read.
     pub(super) frames: Vec<u8>,
+    /// See [`candidates`](super::candidates).
+    pub(super) strength: f64,
     /// Whether the tables before it see all that it sees.
     pub(super) is_extra: bool,
 }
@@ -77,6 +79,7 @@ impl Plan {
         let planned = |pattern: &Arc<Pattern>| PlannedTable {
             recipe: Recipe::Pattern(Arc::clone(pattern)),
             frames: vec![0],
+            strength: 0.0,
             is_extra: false,
         };
         Self {
@@ -128,6 +131,18 @@ impl Plan {
 
     fn essential_entries(&self) -> f64 {
         self.tables.iter().filter(|table| !table.is_extra).map(|table| table.recipe.entries()).sum()
+    }
+
+    /// A larger table is slower to read, and its strength is only an estimate. So where one table replaces
+    /// another, its strength must grow by at least the square root of what its size does.
+    fn improves_on(&self, earlier: &Self) -> bool {
+        let growth = self.essential_entries() / earlier.essential_entries();
+        let only_strength = |plan: &Self| match &plan.tables[..] {
+            [only] | [only, PlannedTable { is_extra: true, .. }] => Some(only.strength),
+            _ => None,
+        };
+        let strengths = only_strength(self).zip(only_strength(earlier));
+        growth > 1.0 && strengths.is_none_or(|(ours, theirs)| ours >= theirs * growth.sqrt())
     }
 
     /// Returns the most memory that building the tables one after the other needs.
@@ -194,7 +209,9 @@ impl Plan {
                 plans.extend(
                     plan.part_within(room).filter(|part| part.entries() >= GROWTH * most_entries),
                 );
-            } else if plan.essential_entries() > most_entries {
+            } else if plans.last().is_none_or(|last| plan.improves_on(last))
+                && !plan.tables.is_empty()
+            {
                 plans.push(plan);
             }
         }

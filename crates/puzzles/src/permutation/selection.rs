@@ -49,9 +49,9 @@ impl Survey {
         }
 
         let frames_each = MAX_FRAMES / chosen.len().max(1);
-        let planned = |(index, Candidate { recipe, frames, .. })| {
+        let planned = |(index, Candidate { recipe, frames, strength })| {
             let frames = frames.into_iter().take(frames_each).map(|(frame, _)| frame).collect();
-            PlannedTable { recipe, frames, is_extra: index >= essential }
+            PlannedTable { recipe, frames, strength, is_extra: index >= essential }
         };
         chosen.into_iter().enumerate().map(planned).collect()
     }
