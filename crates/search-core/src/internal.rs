@@ -13,6 +13,7 @@ pub use crate::parts::index::ByRank;
 pub use crate::parts::ranked_store::RankedStore;
 pub use crate::pdb::builder::PdbBuilderHooks;
 pub use crate::pdb::database::{PdbHooks, RankReader};
+pub use crate::pdb::entries::Marks;
 pub use crate::pdb::sweep::bytes_to_build;
 pub use crate::run::{BudgetHooks, Pause, SkipOverflows, WithStats};
 

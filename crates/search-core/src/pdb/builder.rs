@@ -5,13 +5,13 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::database::Pdb;
-use super::entries::{Encoding, EntryLayout};
+use super::entries::{Encoding, Entries, EntryLayout, Marks};
 use super::file::{self, Identity, ReadError};
 use super::fingerprint::fingerprint;
 use super::moves::{Charge, Moves};
-use super::sweep::{self, Shortcuts};
-use crate::base::{Cost, Error, check_rank};
-use crate::run::{Budget, Limits};
+use super::sweep::{self, Shortcuts, Table};
+use crate::base::{Cost, Error, StopReason, check_rank};
+use crate::run::{Budget, BudgetHooks, Limits};
 use crate::space::{Ranked, Reversible};
 
 /// Describes a [`Pdb`]. The [module](super) has an example.
@@ -169,18 +169,48 @@ impl<A: Ranked + Reversible> PdbBuilder<A> {
 }
 
 /// For a solver that uses its tables only as lower bounds, and names their files itself.
-pub trait PdbBuilderHooks {
+pub trait PdbBuilderHooks<A: Ranked> {
     /// Lets a table [without gaps](PdbBuilder::without_gaps) hold lower bounds in its last layer. Where the
     /// layers grow fast, nearly all entries beyond the middle one have one distance, and all are given that.
     ///
     /// That halves the time again, and costs a search a few percent more nodes. A stored table does not show it.
     #[must_use]
     fn without_tail(self) -> Self;
+
+    /// Builds the table from the distances that `mark` gives, in place of a search of the abstraction. It
+    /// returns the distance of all entries that it has not marked. The encoding must not be modulo 3.
+    ///
+    /// # Errors
+    ///
+    /// Those of `mark`, or [`Error::Stopped`] if the table does not fit.
+    fn build_by_marking(
+        self,
+        budget: &mut Budget,
+        mark: impl FnOnce(Marks<'_>, &mut Budget) -> Result<u64, Error>,
+    ) -> Result<Pdb<A>, Error>;
 }
 
-impl<A: Ranked> PdbBuilderHooks for PdbBuilder<A> {
+impl<A: Ranked + Reversible> PdbBuilderHooks<A> for PdbBuilder<A> {
     fn without_tail(self) -> Self {
         Self { shortcuts: Shortcuts { cuts_tail: true, ..self.shortcuts }, ..self }
+    }
+
+    fn build_by_marking(
+        self,
+        budget: &mut Budget,
+        mark: impl FnOnce(Marks<'_>, &mut Budget) -> Result<u64, Error>,
+    ) -> Result<Pdb<A>, Error> {
+        let fingerprint = self.check_and_fingerprint()?;
+        let layout = self.layout();
+        if !budget.fits(layout.bytes()) {
+            return Err(StopReason::Memory.into());
+        }
+        let mut entries = Entries::unfilled(layout)?;
+        let shared = entries.share();
+        let rest = budget.with_held(layout.bytes(), |budget| mark(Marks(shared), budget))?;
+        shared.fill_unfilled(0..layout.len, layout.encoding.code(rest));
+        let table = Table { entries, layer_sizes: Vec::new(), is_saturated: false };
+        Ok(Pdb::new(self.abstraction, table, fingerprint))
     }
 }
 

@@ -166,6 +166,29 @@ impl SharedEntries<'_> {
     }
 }
 
+/// The entries of a table that a solver fills itself, on any number of threads. Ranks must be in range.
+#[derive(Clone, Copy)]
+pub struct Marks<'a>(pub(super) SharedEntries<'a>);
+
+impl Marks<'_> {
+    /// Returns the greatest distance that an entry can hold.
+    pub fn max_distance(self) -> u64 {
+        self.0.layout.encoding.ceiling() - 1
+    }
+
+    /// Prefetches the entry of a rank.
+    #[inline(always)]
+    pub fn prefetch(self, rank: usize) {
+        self.0.prefetch(rank);
+    }
+
+    /// Gives an entry this distance, unless it has a smaller one.
+    #[inline(always)]
+    pub fn mark(self, rank: usize, distance: u64) {
+        self.0.improve(rank, self.0.layout.encoding.code(distance));
+    }
+}
+
 /// Returns the highest bit of each entry of `word` that is zero.
 #[inline(always)]
 fn zero_entries(word: u64, highest_bits: u64) -> u64 {

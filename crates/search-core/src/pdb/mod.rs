@@ -37,7 +37,7 @@ mod abstraction;
 pub(crate) mod builder;
 mod combine;
 pub(crate) mod database;
-mod entries;
+pub(crate) mod entries;
 mod file;
 mod fingerprint;
 mod moves;
