@@ -236,9 +236,13 @@ fn twisty_puzzles() {
         let Ok(puzzle) = definition.puzzle() else { return false };
         let mut solver = permutation::Solver::new(&puzzle);
         let mut solve = |position| solver.solve(&position, &Limits::new().nodes(50)).is_ok();
-        definition.positions(positions).all(|entry| entry.is_ok_and(|(_, position)| solve(position)))
+        definition
+            .positions(positions)
+            .all(|entry| entry.is_ok_and(|(_, position)| solve(position)))
     };
-    survives(&[tws, json], 3000, |text| Definition::read(text).is_ok_and(|read| solves(&read, b"R")));
+    survives(&[tws, json], 3000, |text| {
+        Definition::read(text).is_ok_and(|read| solves(&read, b"R"))
+    });
 
     let cube = Definition::built_in("2x2x2").unwrap();
     let positions = [

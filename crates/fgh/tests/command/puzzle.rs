@@ -133,6 +133,7 @@ fn stickers_rotations_and_brackets_mean_what_their_moves_do() {
         (&colours, "R'"),
         (SOLVED, ""),
         ("y R", "R'"),
+        ("12. R // a note", "R'"),
         ("R y", "F'"),
         ("r", "L'"),
         ("M", "R' L"),
@@ -158,6 +159,9 @@ fn a_cube_is_solved_however_it_is_held_unless_that_is_unclear() {
     assert_eq!(moves_of(&solve(&workdir, "2x2x2", after_l).json()[0]), "R'");
     assert_eq!(solve(&workdir, "2x2x2 --goal turned", "L\nL U").integers("cost"), [0, 1]);
     assert_eq!(solve(&workdir, "3x3x3 --goal spots", "M E M' E' F").integers("cost"), [1]);
+    let cross = "Solved\nEDGES\n1 1 1 1 5 6 7 8 1 1 1 1\n? ? ? ? 0 0 0 0 ? ? ? ?\nCORNERS\n1 1 1 1 1 1 1 1\n? ? ? ? ? ? ? ?\nEnd";
+    std::fs::write(workdir.path("cross"), cross).unwrap();
+    assert_eq!(solve(&workdir, "3x3x3 --goal cross", "D\nD z2\nz2 D").integers("cost"), [1, 0, 1]);
     assert_eq!(statuses("3x3x3 --goal spots", "F"), ["invalid"]);
     assert_eq!(statuses("3x3x3 --moves U,D,R,L,F,B,M", "y\nR"), ["invalid", "solved"]);
 }

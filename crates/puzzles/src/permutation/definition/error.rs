@@ -19,6 +19,8 @@ pub enum Cause {
     Unexpected { expected: &'static str, found: String },
     #[error("expected {expected}, but the text ends")]
     EndsEarly { expected: &'static str },
+    #[error("expected {expected}, but it is missing")]
+    Missing { expected: &'static str },
     #[error("`Illegal` is not supported: it needs moves that are legal only in some positions")]
     Illegal,
     #[error("the JSON is malformed: {message}")]
@@ -48,7 +50,9 @@ pub enum Cause {
         "slot {slot} of set {set:?} differs from an identical piece in whether its orientation matters"
     )]
     MixedModuli { set: String, slot: usize },
-    #[error("slot {slot} of set {set:?} has a piece of which the goal has fewer, or none")]
+    #[error(
+        "slot {slot} of set {set:?} has a piece of which the goal has fewer or none; a position with identical pieces needs a goal with the same"
+    )]
     SurplusPiece { set: String, slot: usize },
     #[error("slot {slot} of set {set:?} says less about its piece than the goal needs")]
     Vague { set: String, slot: usize },
@@ -57,8 +61,10 @@ pub enum Cause {
     #[error("the puzzle has no move named {name:?}")]
     UnknownMove { name: String },
     /// The `number`-th move of a sequence, from 1.
-    #[error("move {number}, {name:?}, is not a move of the puzzle")]
-    UnknownInSequence { name: String, number: usize },
+    #[error(
+        "move {number}, {name:?}, is not a move of the puzzle; moves are separated by spaces, and its own are {known}"
+    )]
+    UnknownInSequence { name: String, number: usize, known: String },
     #[error("a power of move {base:?} would be called {name:?}, which means another move")]
     NameClash { base: String, name: String },
     #[error("there is no move to search: all are rotations, or do nothing")]
@@ -76,7 +82,9 @@ pub enum Cause {
     RepeatedPiece { stickers: String, letters: String, earlier: String },
     #[error("the letters could be moves or stickers; write stickers without spaces")]
     MovesOrStickers,
-    #[error("the cube is held otherwise than its goal; add a rotation such as `y` to turn it back")]
+    #[error(
+        "the cube is held otherwise than its goal; end the scramble with the rotations that turn it back"
+    )]
     HeldOtherwise,
 }
 

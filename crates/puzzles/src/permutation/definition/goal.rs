@@ -30,8 +30,8 @@ impl Definition {
     /// Returns the solved puzzle after `step`.
     ///
     /// A built-in cube is solved however it is held. If the pieces that the chosen moves leave alone fit the
-    /// goal after exactly one rotation, its colours are renamed by that rotation. Another goal may have no
-    /// such symmetry, so the cube must then be held as that goal is.
+    /// goal after exactly one rotation, its colours are renamed by that rotation. So a mask applies to the cube
+    /// as it lies. But a goal with all its colours would become another, so the cube must be held as that is.
     fn scrambled(&self, step: &Arrangement) -> Result<Position, Cause> {
         let layout = &self.sets.layout;
         let start = self.start();
@@ -57,11 +57,15 @@ impl Definition {
         if fits(&start.then(step, layout)) {
             return Ok(as_it_lies);
         }
+        let is_mask = !layout
+            .sets
+            .iter()
+            .all(|places| self.solved.has_pieces_of(&self.goal_picture, places.clone()));
         let renamed =
             cube.rotations.iter().map(|rotation| start.then(rotation, layout).then(step, layout));
         match &Vec::from_iter(renamed.filter(fits))[..] {
             [] => Ok(as_it_lies),
-            [renamed] if !self.has_own_goal => Ok(pack(&self.goal, renamed)),
+            [renamed] if !self.has_own_goal || is_mask => Ok(pack(&self.goal, renamed)),
             _ => Err(Cause::HeldOtherwise),
         }
     }

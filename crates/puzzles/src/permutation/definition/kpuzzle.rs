@@ -67,9 +67,9 @@ fn read_orbits(
     mut picture: Picture,
     role: Role,
 ) -> Result<Picture, Cause> {
-    let [pieces, twists] = match role {
-        Role::Position => ["pieces", "orientation"],
-        Role::Move => ["permutation", "orientationDelta"],
+    let [pieces, twists, expected] = match role {
+        Role::Position => ["pieces", "orientation", "`pieces`, `orientation` or `orientationMod`"],
+        Role::Move => ["permutation", "orientationDelta", "`permutation` or `orientationDelta`"],
     };
     for (name, orbit) in object(value)?.iter().filter(|(name, _)| *name != "$schema") {
         let set = sets.find(name)?;
@@ -79,10 +79,7 @@ fn read_orbits(
                     || (*key == "orientationMod" && role == Role::Position)
             };
             if let Some(key) = object(orbit)?.keys().find(|key| !is_known(key)) {
-                return Err(Cause::Unexpected {
-                    expected: "a row of pieces or orientations",
-                    found: excerpt(key),
-                });
+                return Err(Cause::Unexpected { expected, found: excerpt(key) });
             }
             field(orbit, pieces, |value| {
                 row(value, |row| picture.read_pieces(sets, set, row, 0, role))
@@ -147,6 +144,9 @@ fn count(value: &Value) -> Result<usize, Cause> {
 }
 
 fn unexpected(expected: &'static str, found: &Value) -> Cause {
-    let found = if found.is_null() { "nothing".to_owned() } else { excerpt(found.to_string()) };
-    Cause::Unexpected { expected, found }
+    if found.is_null() {
+        Cause::Missing { expected }
+    } else {
+        Cause::Unexpected { expected, found: excerpt(found.to_string()) }
+    }
 }

@@ -102,6 +102,17 @@ impl Notation {
         Ok(())
     }
 
+    /// Lists the first few names, for a message.
+    fn first_names(&self) -> String {
+        const SHOWN: usize = 12;
+        let mut names: Vec<_> =
+            self.moves.iter().take(SHOWN).map(|step| excerpt(&step.name)).collect();
+        if self.moves.len() > SHOWN {
+            names.push("and more".to_owned());
+        }
+        names.join(" ")
+    }
+
     /// Reads one move. A name may itself end in a digit, so the longest that fits is taken.
     pub(super) fn power(&self, word: &str) -> Option<Power> {
         (1..=word.len().min(self.longest_name)).rev().find_map(|length| {
@@ -184,8 +195,11 @@ impl<'a> Parser<'a> {
                     return Ok(result);
                 }
                 self.moves_read += 1;
-                let unknown =
-                    || Cause::UnknownInSequence { name: excerpt(word), number: self.moves_read };
+                let unknown = || Cause::UnknownInSequence {
+                    name: excerpt(word),
+                    number: self.moves_read,
+                    known: self.notation.first_names(),
+                };
                 self.notation
                     .arrangement(self.notation.power(word).ok_or_else(unknown)?, self.layout)
             };

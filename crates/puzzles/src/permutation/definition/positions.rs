@@ -59,6 +59,12 @@ impl<R: BufRead> Iterator for Positions<'_, R> {
 impl Definition {
     /// Reads a scramble or, for a built-in cube, its stickers.
     pub(super) fn read_line(&self, line: &str) -> Result<Given, Cause> {
+        let (line, _) = line.split_once("//").unwrap_or((line, ""));
+        // Lists of scrambles are often numbered.
+        let line = match line.trim_start().split_once(". ") {
+            Some((number, rest)) if number.parse::<u64>().is_ok() => rest,
+            _ => line,
+        };
         let moves = self.notation.sequence(line, &self.sets.layout);
         let Some(cube) = &self.cube else { return moves.map(Given::Moves) };
 

@@ -30,7 +30,7 @@ impl<R: BufRead> Text<R> {
         while self.lines.advance()? {
             let line = String::from_utf8_lossy(self.lines.text());
             self.line = line.split('#').next().unwrap_or_default().trim().to_owned();
-            if !self.line.is_empty() {
+            if !self.line.is_empty() && !self.line.starts_with("//") {
                 return Ok(true);
             }
         }

@@ -111,7 +111,7 @@ fn read_block(
             .read_pieces(sets, set, &text.words(), first, role)
             .map_err(|cause| cause.at(text.number()))?;
         text.expect(EXPECTED)?;
-        if text.line.starts_with(|c: char| c.is_ascii_digit() || c == '?')
+        if text.line.starts_with(|c: char| c.is_ascii_digit() || c == '?' || c == '-')
             && sets.find(&text.line).is_err()
         {
             picture
