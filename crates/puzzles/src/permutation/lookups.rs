@@ -11,6 +11,7 @@ use search_core::internal::PdbHooks;
 use super::colouring::Colouring;
 use super::cosets::{Cosets, FrameKeys, View};
 use super::pattern::{ByPlace, Pattern, SOLVED};
+use super::perimeter::Perimeter;
 use super::perm;
 use super::plan::{Plan, Recipe};
 use super::table::{Abstract, Table};
@@ -43,6 +44,7 @@ pub(super) struct Lookup {
 /// Finds a position's rank in one frame.
 #[derive(Debug)]
 enum Reader {
+    Perimeter(Arc<Perimeter>),
     Cosets {
         cosets: Arc<Cosets>,
         keys: FrameKeys,
@@ -78,9 +80,9 @@ impl Lookups {
         }
         let cosets = |lookup: &Lookup| match &*lookup.reader {
             Reader::Cosets { cosets, .. } => Some(Arc::clone(cosets)),
-            Reader::Pattern { .. } => None,
+            _ => None,
         };
-        let tracked = direct.iter().take(TRACKED).map_while(cosets).collect();
+        let tracked: Vec<_> = direct.iter().take(TRACKED).map_while(cosets).collect();
 
         let mut all = Vec::new();
         for run in direct.chunks(RUN) {
@@ -88,6 +90,21 @@ impl Lookups {
             if plan.reads_inverse {
                 all.extend(
                     run.iter().map(|lookup| Lookup { is_on_inverse: true, ..lookup.clone() }),
+                );
+            }
+        }
+        // Where there is a perimeter, it prunes the most.
+        for table in tables {
+            if let Abstract::Perimeter(perimeter) = table.pdb.abstraction() {
+                let reader = Arc::new(Reader::Perimeter(Arc::clone(perimeter)));
+                all.insert(
+                    tracked.len(),
+                    Lookup {
+                        table: table.clone(),
+                        reader,
+                        is_on_inverse: false,
+                        changing: MoveSet::MAX,
+                    },
                 );
             }
         }
@@ -135,8 +152,8 @@ impl Lookup {
                     Reader::Pattern { pattern: Arc::clone(pattern), pieces, cell_of_sticker };
                 (reader, Colouring::new(perm::identity(stickers.len()).into_iter().map(kept_class)))
             }
-            (Recipe::Cosets { .. }, Abstract::Pattern(_)) => {
-                unreachable!("a table is made from its recipe")
+            _ => {
+                unreachable!("a table is made from its recipe, and a perimeter has no frames")
             }
         };
         let seen = seen.seen_through(symmetry);
@@ -149,6 +166,9 @@ impl Lookup {
     /// Returns the distance, and the view if the table has views.
     pub(super) fn read(&self, locations: &[u16]) -> (u32, View) {
         match &*self.reader {
+            Reader::Perimeter(perimeter) => {
+                (self.table.pdb.by_rank().distance(perimeter.rank(locations)), View::default())
+            }
             Reader::Cosets { cosets, keys, frame } => match cosets.find(keys.of(locations)) {
                 Some((outer, inner)) => {
                     let view = cosets.lists().view(outer, inner, *frame);
@@ -178,6 +198,12 @@ impl Lookup {
         let entries = self.table.pdb.by_rank();
         let last = ranks.len().saturating_sub(1);
         match &*self.reader {
+            Reader::Perimeter(perimeter) => {
+                for (index, rank) in ranks.iter_mut().enumerate() {
+                    *rank = perimeter.rank(position(index));
+                    entries.prefetch(*rank);
+                }
+            }
             Reader::Cosets { cosets, keys, frame } => {
                 let lists = cosets.lists();
                 let mut found = [[[0; 2]; TOGETHER]; CHUNK / TOGETHER];

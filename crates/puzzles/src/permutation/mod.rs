@@ -53,6 +53,7 @@ mod model;
 mod moves;
 mod pattern;
 mod pattern_ranks;
+mod perimeter;
 mod perm;
 mod plan;
 mod position;

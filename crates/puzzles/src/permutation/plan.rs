@@ -11,6 +11,7 @@ use super::coordinate::Coordinate;
 use super::cosets::{Colourings, Cosets, cost_of_numbering, with_inverses};
 use super::model::Model;
 use super::pattern::Pattern;
+use super::perimeter::Perimeter;
 use super::survey::Survey;
 use super::symmetry::Symmetries;
 use super::table::Abstract;
@@ -36,6 +37,7 @@ pub(super) enum Recipe {
         colourings: Colourings,
         cosets: [f64; 2],
     },
+    Perimeter(Arc<Perimeter>),
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +68,7 @@ impl Recipe {
     pub(super) fn entries(&self) -> f64 {
         match self {
             Self::Pattern(pattern) => pattern.size() as f64,
+            Self::Perimeter(perimeter) => perimeter.entries as f64,
             Self::Cosets { colourings, cosets: [outer, inner] } => {
                 (outer / colourings.symmetries.len() as f64).ceil() * inner
             }
@@ -96,6 +99,7 @@ impl Plan {
     pub(super) fn name(&self, recipe: &Recipe) -> String {
         match recipe {
             Recipe::Pattern(pattern) => pattern.name(),
+            Recipe::Perimeter(perimeter) => perimeter.name(&self.model),
             Recipe::Cosets { colourings, .. } => {
                 colourings.name(&self.model.stickers, &self.symmetries)
             }
@@ -109,6 +113,7 @@ impl Plan {
     ) -> Result<Abstract, StopReason> {
         Ok(match recipe {
             Recipe::Pattern(pattern) => Abstract::Pattern(Arc::clone(pattern)),
+            Recipe::Perimeter(perimeter) => Abstract::Perimeter(Arc::clone(perimeter)),
             Recipe::Cosets { colourings, .. } => {
                 let cosets =
                     Cosets::new(colourings, &self.model.stickers, &self.symmetries, budget)?;
@@ -123,10 +128,18 @@ impl Plan {
         cost_of_numbering(*cosets, colourings.symmetries.len(), self.model.stickers.moves.len())
     }
 
-    /// Returns how many entries could be built in the time that all its tables take.
+    /// Returns the same for finding the distances of a table.
+    pub(super) fn cost_of_entries(&self, recipe: &Recipe) -> f64 {
+        match recipe {
+            Recipe::Perimeter(perimeter) => perimeter.cost(),
+            _ => self.cost_per_entry * recipe.entries(),
+        }
+    }
+
+    /// Returns the same for all its tables.
     fn cost(&self) -> f64 {
-        self.entries()
-            + self.tables.iter().map(|table| self.cost_of_abstraction(&table.recipe)).sum::<f64>()
+        let recipes = self.tables.iter().map(|table| &table.recipe);
+        recipes.map(|recipe| self.cost_of_abstraction(recipe) + self.cost_of_entries(recipe)).sum()
     }
 
     fn essential_entries(&self) -> f64 {
@@ -160,27 +173,12 @@ impl Plan {
                 finished += 1.5 * Coordinate::expected_bytes(*inner, *inner, moves);
             }
             let entries = recipe.entries();
-            peak = peak.max(finished + bytes_to_build(entries as usize, self.encoding) as f64);
+            if !matches!(recipe, Recipe::Perimeter(_)) {
+                peak = peak.max(finished + bytes_to_build(entries as usize, self.encoding) as f64);
+            }
             finished += entries * self.encoding.bits() as f64 / 8.0;
         }
-        peak as usize
-    }
-
-    /// Returns as many of the tables as can be built within `max_bytes`, leaving out the largest. It falls
-    /// back on 4 bits only if none fits, since distances capped at 15 are weak in a deep puzzle.
-    fn part_within(&self, max_bytes: usize) -> Option<Self> {
-        for encoding in [self.encoding, Encoding::Nibble] {
-            let mut part = Self { encoding, ..self.clone() };
-            while let Some(largest) = (0..part.tables.len())
-                .max_by_key(|&index| part.tables[index].recipe.entries() as u64)
-            {
-                if part.bytes_to_build() <= max_bytes {
-                    return Some(part);
-                }
-                part.tables.remove(largest);
-            }
-        }
-        None
+        peak.max(finished) as usize
     }
 
     /// Returns the plans for a solver to upgrade through, smallest first. The last is the largest that
@@ -202,15 +200,9 @@ impl Plan {
             while plan.bytes_to_build() > room
                 && plan.tables.pop_if(|table| table.is_extra).is_some()
             {}
-            let most_entries = plans.last().map_or(0.0, Self::essential_entries);
-            if plan.bytes_to_build() > room {
-                // Classes of many alike pieces make the sizes jump, from little or nothing to too much.
-                // A part of the plan may then still be a step.
-                plans.extend(
-                    plan.part_within(room).filter(|part| part.entries() >= GROWTH * most_entries),
-                );
-            } else if plans.last().is_none_or(|last| plan.improves_on(last))
+            if plan.bytes_to_build() <= room
                 && !plan.tables.is_empty()
+                && plans.last().is_none_or(|last| plan.improves_on(last))
             {
                 plans.push(plan);
             }
@@ -250,6 +242,7 @@ impl Planner {
         let states = |table: &PlannedTable| match table.recipe {
             Recipe::Cosets { cosets: [outer, inner], .. } => outer * inner,
             Recipe::Pattern(_) => table.recipe.entries(),
+            Recipe::Perimeter(ref perimeter) => perimeter.positions(),
         };
         let depth = self.depth_per_log * tables.iter().map(states).fold(1.0, f64::max).ln();
         let moves = &self.model.stickers.moves;

@@ -10,7 +10,7 @@ use search_core::{
 use super::estimate::Estimate;
 use super::lookups::Lookups;
 use super::sets::MAX_PLACES;
-use super::space::{Learned, Mover, Node, Searched};
+use super::space::{Mover, Node, Plain, Searched};
 use super::table::Table;
 
 /// Move pruning tries about one string for this many entries of the tables, which keeps it to a small
@@ -61,7 +61,7 @@ pub(super) enum Ending {
 impl SearchTables {
     /// Starts with no table, and prunes nothing.
     pub(super) fn new(mover: Arc<Mover>) -> Self {
-        let pruning = MovePruning::learn(&Learned(&mover), 0, &Limits::new())
+        let pruning = MovePruning::learn(&Plain(&mover), 0, &Limits::new())
             .expect("at depth 0 no move is made and no limit is looked at");
         let pruning = Arc::new(pruning);
         Self { mover, tables: Vec::new(), lookups: Lookups::default(), pruning, pruning_depth: 0 }
@@ -86,7 +86,7 @@ impl SearchTables {
             if budget.fits(max_bytes) {
                 limits = limits.memory(max_bytes);
             }
-            match MovePruning::learn(&Learned(&self.mover), depth, &limits) {
+            match MovePruning::learn(&Plain(&self.mover), depth, &limits) {
                 Ok(pruning) => {
                     self.pruning = Arc::new(pruning);
                     self.pruning_depth = depth;
@@ -168,7 +168,7 @@ impl SearchTables {
 
 /// Forecasts the size of the next pass from those so far. It takes the growth over two passes where it can,
 /// since in some puzzles only every other pass grows.
-fn forecast(sizes: &[u64], moves: usize) -> u64 {
+pub(super) fn forecast(sizes: &[u64], moves: usize) -> u64 {
     let grown = |size: u64, from: u64, to: u64, most: usize| {
         (size as f64 * (to as f64 / from.max(1) as f64).min(most as f64)) as u64
     };
@@ -182,7 +182,7 @@ fn forecast(sizes: &[u64], moves: usize) -> u64 {
 }
 
 /// Returns the length of the strings of moves that are worth trying for tables of this many entries.
-fn pruning_depth(moves: usize, entries: usize) -> usize {
+pub(super) fn pruning_depth(moves: usize, entries: usize) -> usize {
     let strings = (entries / ENTRIES_PER_STRING).clamp(1, MAX_STRINGS);
     let min_depth = if moves <= MAX_MOVES_FOR_PAIRS { 2 } else { 1 };
     (strings.ilog(moves.max(2)) as usize).max(min_depth)

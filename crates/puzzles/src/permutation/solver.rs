@@ -28,9 +28,7 @@ pub const DEFAULT_MEMORY: usize = 256 << 20;
 /// its tables. With the feature `rayon` it builds and searches on the threads of the current pool. Clones
 /// share the tables that there are so far. The [module](super) has an example.
 ///
-/// A table keeps all or none of the alike pieces that can reach each other's places. If even one such
-/// class has too many placements for the memory, there is no table for it. Each move by which a solution
-/// exceeds the tables' estimate multiplies the time, so a deep puzzle needs a limit.
+/// Each move by which a solution exceeds the tables' estimate multiplies the time, so a deep puzzle needs a limit.
 #[derive(Clone, Debug)]
 pub struct Solver<const N: usize = ANY_SIZE> {
     puzzle: Puzzle<N>,

@@ -35,7 +35,7 @@ pub(super) struct Mover {
 }
 
 impl Mover {
-    pub(super) fn new(stickers: &Stickers) -> Self {
+    pub(super) fn new(stickers: &Stickers, moves: impl Iterator<Item = Perm>) -> Self {
         let pieces = stickers.pieces();
         let most_orientations = stickers.of_piece.iter().map(Vec::len).max().unwrap_or(0);
         let mut untwisted = Vec::new();
@@ -46,7 +46,7 @@ impl Mover {
         let rows = stickers.twist_of.iter().map(|&twist| u32::from(twist) * pieces as u32);
         Self {
             pieces,
-            moves: stickers.moves.iter().cloned().chain([perm::identity(stickers.len())]).collect(),
+            moves: moves.chain([perm::identity(stickers.len())]).collect(),
             colours: stickers.colours.clone(),
             parts: stickers.piece_of.iter().copied().zip(rows).collect(),
             untwisted,
@@ -113,9 +113,9 @@ impl<const N: usize> Space for Searched<'_, N> {
 }
 
 /// The same moves on plain locations, in which move pruning can see that two strings do the same.
-pub(super) struct Learned<'a>(pub(super) &'a Mover);
+pub(super) struct Plain<'a>(pub(super) &'a Mover);
 
-impl Space for Learned<'_> {
+impl Space for Plain<'_> {
     type State = Vec<u16>;
     type Action = usize;
     type Cost = u32;
@@ -162,6 +162,6 @@ impl<const N: usize> Anchored for Searched<'_, N> {
     anchored_once!(|mover: &Mover, solved: Perm| mover.start(&solved));
 }
 
-impl Anchored for Learned<'_> {
+impl Anchored for Plain<'_> {
     anchored_once!(|_, solved| solved);
 }

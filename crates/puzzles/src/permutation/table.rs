@@ -1,14 +1,16 @@
-//! A solver's table: one of two kinds of abstraction, and its distances.
+//! A solver's table: one of three kinds of abstraction, and its distances.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use search_core::internal::PdbBuilderHooks;
+use search_core::internal::{BudgetHooks, PdbBuilderHooks};
 use search_core::pdb::{Encoding, Pdb, PdbBuilder};
-use search_core::{Ranked, Reversible, Space, Successors};
+use search_core::{Budget, Error, Ranked, Reversible, Space, Successors};
 
 use super::cosets::Cosets;
+use super::model::Model;
 use super::pattern::Pattern;
+use super::perimeter::Perimeter;
 
 /// A smaller table is built whole, which takes little time.
 const MIN_ENTRIES_WITHOUT_TAIL: usize = 1 << 20;
@@ -18,6 +20,8 @@ const MIN_ENTRIES_WITHOUT_TAIL: usize = 1 << 20;
 pub(super) enum Abstract {
     Pattern(Arc<Pattern>),
     Cosets(Arc<Cosets>),
+    /// Its ranks are hashes, between which there are no moves.
+    Perimeter(Arc<Perimeter>),
 }
 
 impl Abstract {
@@ -27,9 +31,24 @@ impl Abstract {
             Self::Cosets(cosets) if cosets.size() < MIN_ENTRIES_WITHOUT_TAIL => {
                 PdbBuilder::new(self.clone(), [0])
             }
+            Self::Perimeter(_) => PdbBuilder::new(self.clone(), []),
             Self::Cosets(_) => PdbBuilder::new(self.clone(), [0]).without_tail(),
         };
         builder.without_gaps().encoding(encoding)
+    }
+
+    pub(super) fn build(
+        &self,
+        model: &Model,
+        encoding: Encoding,
+        budget: &mut Budget,
+    ) -> Result<Pdb<Self>, Error> {
+        let builder = self.builder(encoding);
+        budget.with_held(self.bytes(), |budget| match self {
+            Self::Perimeter(perimeter) => builder
+                .build_by_marking(budget, |marks, budget| perimeter.mark(model, marks, budget)),
+            _ => builder.build_with(budget),
+        })
     }
 
     /// Returns the memory that it takes without its distances.
@@ -37,6 +56,7 @@ impl Abstract {
         match self {
             Self::Pattern(_) => 0,
             Self::Cosets(cosets) => cosets.bytes(),
+            Self::Perimeter(perimeter) => perimeter.bytes(),
         }
     }
 }
@@ -55,6 +75,7 @@ impl Space for Abstract {
                 |action, rank| next.push(action, rank, 1),
             ),
             Self::Cosets(cosets) => cosets.push_successors(rank, next),
+            Self::Perimeter(_) => {}
         }
     }
 
@@ -73,6 +94,7 @@ impl Reversible for Abstract {
                 |action, rank| previous.push(action, rank, 1),
             ),
             Self::Cosets(cosets) => cosets.push_predecessors(rank, previous),
+            Self::Perimeter(_) => {}
         }
     }
 }
@@ -83,6 +105,7 @@ impl Ranked for Abstract {
         match self {
             Self::Pattern(pattern) => pattern.size(),
             Self::Cosets(cosets) => cosets.size(),
+            Self::Perimeter(perimeter) => perimeter.entries,
         }
     }
 
@@ -125,7 +148,8 @@ impl Table {
         self.path.as_deref()
     }
 
-    /// Returns how many entries have each distance. The last may stand for greater distances too.
+    /// Returns how many entries have each distance. The last may stand for greater distances too, and
+    /// a table of hashed positions has no such list.
     pub fn layer_sizes(&self) -> &[u64] {
         self.pdb.layer_sizes()
     }

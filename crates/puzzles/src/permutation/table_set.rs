@@ -74,9 +74,11 @@ impl TableSet {
     pub(super) fn price(&self, lookups: usize) -> u64 {
         let unfinished = self.plan.tables.iter().zip(&self.files).skip(self.finished.len());
         let costs = unfinished.map(|(PlannedTable { recipe, .. }, &file)| {
-            let cost =
-                if file == FileState::Present { COST_TO_LOAD } else { self.plan.cost_per_entry };
-            cost * recipe.entries() + self.plan.cost_of_abstraction(recipe)
+            let filling = match file {
+                FileState::Present => COST_TO_LOAD * recipe.entries(),
+                _ => self.plan.cost_of_entries(recipe),
+            };
+            filling + self.plan.cost_of_abstraction(recipe)
         });
         (costs.sum::<f64>() / (BUILT_PER_NODE + BUILT_PER_LOOKUP * lookups as f64)).ceil() as u64
     }
@@ -116,9 +118,8 @@ impl TableSet {
         let state = &mut self.files[self.finished.len()];
         let abstraction = self.plan.abstraction(recipe, budget)?;
         let builder = || abstraction.builder(self.plan.encoding);
-        let build = |budget: &mut Budget| {
-            budget.with_held(abstraction.bytes(), |budget| builder().build_with(budget))
-        };
+        let build =
+            |budget: &mut Budget| abstraction.build(&self.plan.model, self.plan.encoding, budget);
         let Some(Cache { folder, errors }) = cache.filter(|_| *state != FileState::Unused) else {
             return Ok(Some(Table { pdb: build(budget)?, path: None }));
         };

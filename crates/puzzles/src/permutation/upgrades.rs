@@ -74,7 +74,10 @@ pub(super) struct Upgrades {
 
 impl Upgrades {
     pub(super) fn new(model: &Arc<Model>, settings: Settings) -> Self {
-        let current = SearchTables::new(Arc::new(Mover::new(&model.stickers)));
+        let current = SearchTables::new(Arc::new(Mover::new(
+            &model.stickers,
+            model.stickers.moves.iter().cloned(),
+        )));
         Self {
             model: Arc::clone(model),
             settings,

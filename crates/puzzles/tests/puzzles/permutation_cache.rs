@@ -8,6 +8,7 @@ use search_core::Limits;
 use tempfile::TempDir;
 
 use crate::permutation::pancakes;
+use crate::twisty::bead_rings;
 
 /// Solves one stack with one table of 151,200 entries, checks the answer, and returns the solver.
 fn solve_with(folder: &Path) -> Solver<10> {
@@ -79,6 +80,27 @@ fn a_table_of_cosets_in_format_1_opens() {
             (built.path(), built.stats().generated)
         );
     }
+}
+
+#[test]
+fn a_table_of_hashed_positions_in_format_1_opens() {
+    let fixture =
+        only_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/perimeter-1"));
+    let [copied, built] = [TempDir::new().unwrap(), TempDir::new().unwrap()];
+    fs::copy(&fixture, copied.path().join(fixture.file_name().unwrap())).unwrap();
+    let rings = bead_rings(true);
+    let nodes = [copied, built].map(|folder| {
+        let mut solver = Solver::new(&rings).memory(100_000).cache(folder.path());
+        solver.prepare(&Limits::new()).unwrap();
+        assert_eq!(solver.cache_troubles().count(), 0);
+        assert_eq!(only_file(folder.path()).file_name(), fixture.file_name());
+        let position = rings
+            .play(&rings.goal(), ["left", "right", "left3", "right", "right", "left"])
+            .unwrap();
+        solver.solve(&position, &Limits::new()).unwrap().stats().generated
+    });
+    // Had the positions other hashes than in the file, the searches would differ.
+    assert_eq!(nodes[0], nodes[1]);
 }
 
 #[test]

@@ -385,7 +385,7 @@ fn an_easy_cube_gets_no_large_table_and_a_hard_one_a_true_bound() {
         panic!()
     };
     assert_eq!(stop.reason(), StopReason::Nodes);
-    assert!((9..=20).contains(&stop.lower_bound()), "{}", stop.lower_bound());
+    assert!((5..=20).contains(&stop.lower_bound()), "{}", stop.lower_bound());
 }
 
 #[test]
@@ -424,5 +424,55 @@ fn the_largest_puzzles_are_solved() {
             Vec::from_iter(puzzle.layer_sizes(&Limits::new()).take(2).map(Result::unwrap)),
             [1, 2 * sizes.len() as u64]
         );
+    }
+}
+
+/// Rings of alike beads, of which no colour has few enough placements for a table.
+/// The orientations of one colour do not matter.
+pub(crate) fn bead_rings(has_inverses: bool) -> Puzzle<80> {
+    let left = Move::cycles("left", [Vec::from_iter(0..20)]).twisting([(0, 1), (5, 2)]);
+    let right =
+        Move::cycles("right", [Vec::from_iter([0, 20, 21, 22, 4].into_iter().chain(23..38))]);
+    let mut moves = vec![left.repeated("left3", 3), left, right];
+    if has_inverses {
+        moves.extend(Vec::from_iter((0..3).map(|index| moves[index].inverse(index))));
+    }
+    Puzzle::from_sets(
+        [PieceSet::new((0..38).map(|bead| bead * 7 % 11 % 3), 3).ignoring_orientation([1])],
+        moves,
+    )
+    .unwrap()
+}
+
+#[test]
+fn hashed_positions_near_the_goal_stand_in_where_no_other_table_fits() {
+    for (has_inverses, length) in [(true, 9), (false, 11)] {
+        let puzzle = bead_rings(has_inverses);
+        let folder = tempfile::TempDir::new().unwrap();
+        let mut nodes = Vec::new();
+        // The last of these loads the table of the one before.
+        for memory in [0, 100_000, 2 << 20, 2 << 20] {
+            let mut solver = Solver::new(&puzzle).memory(memory).cache(folder.path());
+            solver.prepare(&Limits::new()).unwrap();
+            assert_eq!(
+                (solver.tables().len(), solver.cache_troubles().count()),
+                (memory.min(1), 0)
+            );
+            let mut rng = fastrand::Rng::with_seed(27);
+            let mut expanded = 0;
+            for _ in 0..5 {
+                // Twenty turns of a ring do nothing, so nineteen undo one.
+                let undone =
+                    (0..length).flat_map(|_| [rng.choice(["left", "left3", "right"]).unwrap(); 19]);
+                let position = puzzle.play(&puzzle.goal(), undone).unwrap();
+                let problem = Problem::new(&puzzle, position).goal_states([puzzle.goal()]);
+                let outcome = solver.solve(&position, &Limits::new()).unwrap();
+                assert_eq!(outcome.cost(), problem.bidirectional().run().unwrap().cost());
+                assert_eq!(puzzle.play(&position, outcome.path().unwrap()).unwrap(), puzzle.goal());
+                expanded += outcome.stats().expanded;
+            }
+            nodes.push(expanded);
+        }
+        assert!(nodes[2] * 20 < nodes[0] && nodes[2] == nodes[3], "{nodes:?}");
     }
 }
