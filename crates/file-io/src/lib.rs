@@ -1,9 +1,11 @@
-//! The file handling that the domain crates and the command share.
+//! The file handling that the domain crates and the front ends share.
 //!
 //! A program has no need to depend on this crate: the domain crates export what their users see.
 
 mod error;
 mod lines;
+#[cfg(feature = "user")]
+pub mod user;
 #[cfg(feature = "write")]
 pub mod write;
 

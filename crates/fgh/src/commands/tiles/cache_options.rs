@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use etcetera::BaseStrategy;
 use puzzles::tiles::{Cache, Solver};
 
 use super::progress;
@@ -19,14 +18,7 @@ pub(crate) struct CacheOptions {
 impl CacheOptions {
     /// Fails if no folder is given and the platform has none, as for a user without a home.
     pub(crate) fn folder(&self) -> Result<PathBuf> {
-        // An empty variable counts as unset, as a script or a container's settings often leave it.
-        let from_environment = std::env::var_os("FGH_CACHE").filter(|folder| !folder.is_empty());
-        if let Some(folder) = self.cache_dir.clone().or(from_environment.map(PathBuf::from)) {
-            return Ok(folder);
-        }
-        let platform = etcetera::base_strategy::choose_native_strategy()
-            .context("there is no cache directory; give --cache-dir")?;
-        Ok(platform.cache_dir().join("fgh"))
+        self.cache_dir.clone().or_else(file_io::user::cache_folder).context("there is no cache directory; give --cache-dir")
     }
 
     /// Returns a solver that uses the cache, if there is one, and reports its work on tables.
