@@ -41,5 +41,5 @@ mod weights;
 pub use cost_limit::{BadCostLimit, CostLimit};
 pub use error::{Cause, ReadError, UnknownVertex};
 pub use network::Network;
-pub use options::{Case, DecimalMark, Format, Reader, Setting, Ways, Zero};
+pub use options::{BadOption, Case, DecimalMark, Format, Reader, Setting, Ways, Zero};
 pub use queries::{Queries, Query};

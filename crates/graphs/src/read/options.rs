@@ -120,25 +120,106 @@ pub enum Setting {
     Zero(Zero),
 }
 
+/// The name and the value of each option that takes a fixed word, or none.
+const FIXED_OPTIONS: [(&str, &str, Setting); 20] = [
+    ("format", "dimacs", Setting::Format(Format::Dimacs)),
+    ("format", "edges", Setting::Format(Format::Edges)),
+    ("format", "csv", Setting::Format(Format::Csv)),
+    ("format", "graphml", Setting::Format(Format::GraphMl)),
+    ("format", "mtx", Setting::Format(Format::MatrixMarket)),
+    ("format", "tntp", Setting::Format(Format::Tntp)),
+    ("format", "matrix", Setting::Format(Format::Matrix)),
+    ("format", "adjlist", Setting::Format(Format::AdjacencyList)),
+    ("header", "", Setting::Header(true)),
+    ("no-header", "", Setting::Header(false)),
+    ("unweighted", "", Setting::Unweighted),
+    ("directed", "", Setting::Directed),
+    ("undirected", "", Setting::Undirected),
+    ("decimal", "point", Setting::Decimal(DecimalMark::Point)),
+    ("decimal", "comma", Setting::Decimal(DecimalMark::Comma)),
+    ("round", "", Setting::Round),
+    ("case", "ignore", Setting::Case(Case::Ignore)),
+    ("case", "keep", Setting::Case(Case::Keep)),
+    ("zero", "free", Setting::Zero(Zero::Free)),
+    ("zero", "absent", Setting::Zero(Zero::Absent)),
+];
+
+const WAYS: [(&str, Ways); 4] = [
+    ("forward", Ways::Forward),
+    ("backward", Ways::Backward),
+    ("both", Ways::Both),
+    ("closed", Ways::Closed),
+];
+
+/// Why an option makes no [`Setting`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadOption {
+    /// No option has this name.
+    #[error("there is no such option")]
+    Name,
+    /// The value is not of this form.
+    #[error("expected {0}")]
+    Value(String),
+}
+
+impl Setting {
+    /// Undoes [`Display`]: takes an option's name without the dashes, and its value, which is empty for a switch.
+    ///
+    /// # Errors
+    ///
+    /// No setting is written so.
+    pub fn from_option(name: &str, value: &str) -> Result<Self, BadOption> {
+        let expected = |form: &str| BadOption::Value(form.to_owned());
+        match name {
+            "weight" => Ok(Self::Weight(value.to_owned())),
+            "empty-weight" => Ok(Self::EmptyWeight(value.to_owned())),
+            "ends" => match value.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+                [from, to] if !from.is_empty() && !to.is_empty() => {
+                    Ok(Self::Ends(from.to_owned(), to.to_owned()))
+                }
+                _ => Err(expected("two columns, such as source,target or 2,3")),
+            },
+            "direction" => {
+                let (cell, word) = value.rsplit_once('=').unwrap_or_default();
+                match WAYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)) {
+                    Some(&(_, ways)) => Ok(Self::Direction(cell.trim().to_owned(), ways)),
+                    None => Err(expected("a value, =, and forward, backward, both or closed")),
+                }
+            }
+            _ => {
+                let mut options = FIXED_OPTIONS.into_iter();
+                let found = options.find(|row| row.0 == name && row.1.eq_ignore_ascii_case(value));
+                found.map(|(.., setting)| setting).ok_or_else(|| match &Self::words_of(name)[..] {
+                    [] => BadOption::Name,
+                    [""] => expected("no value"),
+                    words => expected(&format!("one of {}", words.join(", "))),
+                })
+            }
+        }
+    }
+
+    /// Returns the values of an option that takes one of a few words.
+    pub fn words_of(name: &str) -> Vec<&'static str> {
+        FIXED_OPTIONS.iter().filter(|row| row.0 == name).map(|row| row.1).collect()
+    }
+}
+
 impl Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = |value: &dyn fmt::Debug| format!("{value:?}").to_lowercase();
         let (option, value) = match self {
-            Self::Header(true) => return f.write_str("--header"),
-            Self::Header(false) => return f.write_str("--no-header"),
-            Self::Unweighted | Self::Directed | Self::Undirected | Self::Round => {
-                return write!(f, "--{}", word(self));
-            }
-            Self::Format(Format::MatrixMarket) => ("format", "mtx".to_owned()),
-            Self::Format(Format::AdjacencyList) => ("format", "adjlist".to_owned()),
-            Self::Format(format) => ("format", word(format)),
             Self::Ends(from, to) => ("ends", format!("{from},{to}")),
             Self::Weight(column) => ("weight", column.clone()),
-            Self::Direction(value, ways) => ("direction", format!("{value}={}", word(ways))),
-            Self::Decimal(mark) => ("decimal", word(mark)),
             Self::EmptyWeight(weight) => ("empty-weight", weight.clone()),
-            Self::Case(case) => ("case", word(case)),
-            Self::Zero(zero) => ("zero", word(zero)),
+            Self::Direction(value, ways) => {
+                let (word, _) =
+                    WAYS.iter().find(|(_, known)| known == ways).expect("all are listed");
+                ("direction", format!("{value}={word}"))
+            }
+            _ => match FIXED_OPTIONS.iter().find(|row| row.2 == *self).expect("all are listed") {
+                (option, "", _) => return write!(f, "--{option}"),
+                (option, word, _) => (*option, word.to_string()),
+            },
         };
         // The text is pasted into a shell, and may come from the file. Some shells expand `=word`.
         let is_plain = |c: char| c.is_alphanumeric() || "_,.=-".contains(c);

@@ -311,3 +311,21 @@ fn every_form_of_queries_asks_the_same() {
     assert_eq!(ends("to from note\n9 1 x\n2 1 y"), [None, query]);
     assert_eq!(ends("1 9\n1\n2 1"), [Some("1>9".into()), None, Some("2>1".into())]);
 }
+
+#[test]
+fn an_option_makes_the_setting_that_displays_as_it() {
+    let mut options = vec![("ends", "a,b"), ("weight", "km"), ("empty-weight", "inf")];
+    options.extend(["header", "no-header", "directed", "round"].map(|name| (name, "")));
+    options.extend(["a=b=forward", "-1=backward", "0=both", "x=closed"].map(|v| ("direction", v)));
+    for name in ["format", "decimal", "case", "zero"] {
+        options.extend(Setting::words_of(name).into_iter().map(|word| (name, word)));
+    }
+    for (name, value) in options {
+        let setting = Setting::from_option(name, value).unwrap();
+        assert_eq!(setting.to_string(), format!("--{name} {value}").trim_end());
+    }
+    let refusal = |name, value| Setting::from_option(name, value).unwrap_err().to_string();
+    assert_eq!(refusal("zero", "none"), "expected one of free, absent");
+    assert_eq!(refusal("round", "2"), "expected no value");
+    assert_eq!(refusal("wieght", "km"), "there is no such option");
+}

@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
-use graphs::read::{self, Case, DecimalMark, Network, Reader, Setting, Ways, Zero};
+use graphs::read::{self, Network, Reader, Setting};
 
 use crate::io::{console, input};
 use crate::report::{self, counted};
@@ -15,8 +15,8 @@ use crate::report::{self, counted};
 #[command(next_help_heading = "What the file does not state")]
 pub(super) struct FileOptions {
     /// Its format
-    #[arg(long, ignore_case = true)]
-    format: Option<FileFormat>,
+    #[arg(long, ignore_case = true, value_parser = one_word("format"))]
+    format: Option<Setting>,
     /// Its first row names the columns
     #[arg(long, conflicts_with = "no_header")]
     header: bool,
@@ -24,7 +24,7 @@ pub(super) struct FileOptions {
     #[arg(long)]
     no_header: bool,
     /// The columns of the ends, by name or by number from 1
-    #[arg(long, value_name = "FROM,TO", value_parser = parse_ends)]
+    #[arg(long, value_name = "FROM,TO", value_parser = any_text("ends"))]
     ends: Option<Setting>,
     /// The column or attribute of the weights, by name or by number from 1
     #[arg(long, value_name = "COLUMN")]
@@ -39,11 +39,10 @@ pub(super) struct FileOptions {
     #[arg(long, conflicts_with = "undirected")]
     directed: bool,
     /// What a value in a column of directions means: forward, backward, both or closed; may be repeated
-    #[arg(long, value_name = "VALUE=WAYS", value_parser = parse_direction, allow_hyphen_values = true)]
+    #[arg(long, value_name = "VALUE=WAYS", value_parser = any_text("direction"), allow_hyphen_values = true)]
     direction: Vec<Setting>,
     /// The decimal mark of the weights; the other mark may group thousands
-    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = either(
-        ("point", Setting::Decimal(DecimalMark::Point)), ("comma", Setting::Decimal(DecimalMark::Comma))))]
+    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = one_word("decimal"))]
     decimal: Option<Setting>,
     /// The weight of an edge that has none; inf closes the edge
     #[arg(long, value_name = "W")]
@@ -52,71 +51,21 @@ pub(super) struct FileOptions {
     #[arg(long)]
     round: bool,
     /// Whether names that differ only in case or spacing are one vertex (ignore) or two (keep)
-    #[arg(long, ignore_case = true, value_parser = either(
-        ("ignore", Setting::Case(Case::Ignore)), ("keep", Setting::Case(Case::Keep))))]
+    #[arg(long, ignore_case = true, value_parser = one_word("case"))]
     case: Option<Setting>,
     /// Whether a 0 in a matrix is an edge that costs nothing, or no edge
-    #[arg(long, ignore_case = true, value_parser = either(
-        ("free", Setting::Zero(Zero::Free)), ("absent", Setting::Zero(Zero::Absent))))]
+    #[arg(long, ignore_case = true, value_parser = one_word("zero"))]
     zero: Option<Setting>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FileFormat {
-    Dimacs,
-    Edges,
-    Csv,
-    Graphml,
-    Mtx,
-    Tntp,
-    Matrix,
-    Adjlist,
+/// Parses an option that takes one of a few words, which the help then lists.
+fn one_word(option: &'static str) -> impl TypedValueParser<Value = Setting> {
+    PossibleValuesParser::new(Setting::words_of(option))
+        .try_map(move |word| Setting::from_option(option, &word))
 }
 
-impl From<FileFormat> for read::Format {
-    fn from(format: FileFormat) -> Self {
-        match format {
-            FileFormat::Dimacs => Self::Dimacs,
-            FileFormat::Edges => Self::Edges,
-            FileFormat::Csv => Self::Csv,
-            FileFormat::Graphml => Self::GraphMl,
-            FileFormat::Mtx => Self::MatrixMarket,
-            FileFormat::Tntp => Self::Tntp,
-            FileFormat::Matrix => Self::Matrix,
-            FileFormat::Adjlist => Self::AdjacencyList,
-        }
-    }
-}
-
-/// Parses an option that has two values, each given with its word.
-fn either(
-    (first_word, first): (&'static str, Setting),
-    (second_word, second): (&'static str, Setting),
-) -> impl TypedValueParser<Value = Setting> {
-    PossibleValuesParser::new([first_word, second_word]).map(move |word| {
-        if word.eq_ignore_ascii_case(first_word) { first.clone() } else { second.clone() }
-    })
-}
-
-fn parse_ends(text: &str) -> Result<Setting, &'static str> {
-    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
-        [from, to] if !from.is_empty() && !to.is_empty() => {
-            Ok(Setting::Ends(from.into(), to.into()))
-        }
-        _ => Err("expected two columns, such as source,target or 2,3"),
-    }
-}
-
-fn parse_direction(text: &str) -> Result<Setting, &'static str> {
-    let (value, ways) = text.rsplit_once('=').unwrap_or_default();
-    let ways = match &*ways.to_lowercase() {
-        "forward" => Ways::Forward,
-        "backward" => Ways::Backward,
-        "both" => Ways::Both,
-        "closed" => Ways::Closed,
-        _ => return Err("expected a value, =, and forward, backward, both or closed"),
-    };
-    Ok(Setting::Direction(value.trim().to_owned(), ways))
+fn any_text(option: &'static str) -> impl TypedValueParser<Value = Setting> {
+    move |text: &str| Setting::from_option(option, text)
 }
 
 /// Nothing within an adjacency list distinguishes it from a list of edges.
@@ -142,7 +91,7 @@ impl FileOptions {
 
     fn reader(&self, path: &Path) -> Reader {
         let settings = [
-            self.format.map(Into::into).or(format_by_name(path)).map(Setting::Format),
+            self.format.clone().or(format_by_name(path).map(Setting::Format)),
             (self.header || self.no_header).then_some(Setting::Header(self.header)),
             self.ends.clone(),
             self.weight.clone().map(Setting::Weight),

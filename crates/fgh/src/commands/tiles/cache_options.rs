@@ -18,7 +18,10 @@ pub(crate) struct CacheOptions {
 impl CacheOptions {
     /// Fails if no folder is given and the platform has none, as for a user without a home.
     pub(crate) fn folder(&self) -> Result<PathBuf> {
-        self.cache_dir.clone().or_else(file_io::user::cache_folder).context("there is no cache directory; give --cache-dir")
+        self.cache_dir
+            .clone()
+            .or_else(file_io::user::cache_folder)
+            .context("there is no cache directory; give --cache-dir")
     }
 
     /// Returns a solver that uses the cache, if there is one, and reports its work on tables.
