@@ -1,6 +1,7 @@
 //! What a caller can say about a file that the file itself does not state.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 /// A file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -254,6 +255,14 @@ impl Reader {
     /// Returns a reader of any format.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Returns a reader for the file of this name. Nothing within an adjacency list distinguishes it from a
+    /// list of edges, so the ending `.adjlist` does.
+    pub fn for_file(path: &Path) -> Self {
+        let name = path.to_string_lossy().to_lowercase();
+        let is_adjacency_list = name.trim_end_matches(".gz").ends_with(".adjlist");
+        Self { format: is_adjacency_list.then_some(Format::AdjacencyList), ..Self::new() }
     }
 
     /// Adds a setting, in place of any that it contradicts.

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use graphs::read::{self, Network, Reader, Setting};
+use graphs::read::{Network, Reader, Setting};
 
 use crate::io::{console, input};
 use crate::report::{self, counted};
@@ -68,12 +68,6 @@ fn any_text(option: &'static str) -> impl TypedValueParser<Value = Setting> {
     move |text: &str| Setting::from_option(option, text)
 }
 
-/// Nothing within an adjacency list distinguishes it from a list of edges.
-fn format_by_name(path: &Path) -> Option<read::Format> {
-    let name = path.to_string_lossy().to_lowercase();
-    name.trim_end_matches(".gz").ends_with(".adjlist").then_some(read::Format::AdjacencyList)
-}
-
 impl FileOptions {
     /// Reads a graph under a line of progress. A terminal is then told what was read.
     pub(super) fn read(&self, path: &Path) -> Result<Network> {
@@ -91,7 +85,7 @@ impl FileOptions {
 
     fn reader(&self, path: &Path) -> Reader {
         let settings = [
-            self.format.clone().or(format_by_name(path).map(Setting::Format)),
+            self.format.clone(),
             (self.header || self.no_header).then_some(Setting::Header(self.header)),
             self.ends.clone(),
             self.weight.clone().map(Setting::Weight),
@@ -105,7 +99,7 @@ impl FileOptions {
             self.zero.clone(),
         ];
         let settings = settings.into_iter().flatten().chain(self.direction.iter().cloned());
-        settings.fold(Reader::new(), Reader::with)
+        settings.fold(Reader::for_file(path), Reader::with)
     }
 }
 
