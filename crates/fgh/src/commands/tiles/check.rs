@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 use clap::Args;
-use puzzles::tiles::Parity;
+use puzzles::tiles::{Board, Parity};
 use serde::Serialize;
 
 use super::boards::{Boards, Puzzle};
-use super::goal::NAMED_GOALS;
 use crate::io::batch::EntryOutput;
 use crate::json::WithLineJson;
 use crate::options::{Format, Threads};
@@ -79,11 +78,10 @@ impl<'a> Solvability<'a> {
             return Ok(());
         }
         let board = &self.puzzle.board;
-        for named in NAMED_GOALS {
-            let goal = (named.board)(board.size());
+        for name in Board::GOAL_NAMES {
+            let goal = Board::goal(name, board.size())?;
             if board.parity(&goal)?.is_solvable() {
                 let label = self.puzzle.label();
-                let name = named.name;
                 output.note(format_args!("note: {label}the board is solvable with --goal {name}"));
                 break;
             }

@@ -46,6 +46,22 @@ impl FromStr for Moves {
 }
 
 impl Board {
+    /// The names of the usual goals, which exist for every size. The first is the most usual.
+    pub const GOAL_NAMES: [&str; 3] = ["blank-last", "blank-first", "spiral"];
+
+    /// Returns the goal of one of the [usual names](Self::GOAL_NAMES), in any letter case, or reads a board.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn goal(text: &str, size: Size) -> Result<Self, Error> {
+        let boards = [Self::blank_last, Self::blank_first, Self::spiral];
+        match Self::GOAL_NAMES.iter().position(|name| name.eq_ignore_ascii_case(text)) {
+            Some(index) => Ok(boards[index](size)),
+            None => Self::parse(text, Some(size)),
+        }
+    }
+
     /// Reads a board.
     ///
     /// Numbers are separated by spaces, commas, semicolons or bars, or by nothing up to nine cells.
