@@ -88,6 +88,32 @@ impl<W: Cost> Graph<W> {
         Ok(Self::new(forward, None, edges.len()))
     }
 
+    /// Builds a graph from what [`edges_from`](Self::edges_from) lists for every vertex of another: each way
+    /// along an edge, with that edge's id. An id below `edge_count` may have no way, or one each way.
+    ///
+    /// # Errors
+    ///
+    /// As for [`directed`](Self::directed), or [`Error::NoSuchEdge`].
+    pub fn with_edge_ids(
+        vertices: usize,
+        edge_count: usize,
+        ways: impl IntoIterator<Item = (EdgeId, (Vertex, Vertex, W))>,
+    ) -> Result<Self, Error> {
+        if edge_count > MAX_COUNT {
+            return Err(Error::TooLarge);
+        }
+        let (ids, ways): (Vec<_>, Vec<_>) = ways.into_iter().unzip();
+        if let Some(&edge) = ids.iter().find(|&&edge| edge as usize >= edge_count) {
+            return Err(Error::NoSuchEdge { edge, edges: edge_count });
+        }
+        let ways = check_edges(vertices, ways)?;
+        let mut arcs: Vec<_> = arcs_by_tail(&ways)
+            .map(|(tail, arc)| (tail, Arc { edge: ids[arc.edge as usize], ..arc }))
+            .collect();
+        arcs.sort_by_key(|(_, arc)| arc.edge);
+        Self::from_arcs(vertices, edge_count, arcs.iter().copied(), false)
+    }
+
     /// Builds a graph from valid arcs, each with its tail, in order of edge. An edge may have no
     /// arc, or one each way with different weights. If the arcs `are_symmetric`, each has a reverse
     /// of the same edge and weight.

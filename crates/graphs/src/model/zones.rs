@@ -69,7 +69,7 @@ impl<W: Cost> Graph<W> {
     }
 
     /// Returns the number of [zones](Self::with_zones), which are the vertices below it.
-    pub(crate) fn zone_count(&self) -> Vertex {
+    pub fn zone_count(&self) -> Vertex {
         (self.split().vertex_count() - self.vertex_count()) as Vertex
     }
 

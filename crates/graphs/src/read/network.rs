@@ -34,6 +34,11 @@ impl Network {
         &self.graph
     }
 
+    /// Returns the graph, and drops the names.
+    pub fn into_graph(self) -> Graph<u64> {
+        self.graph
+    }
+
     /// Returns the vertex of this name.
     ///
     /// `None` is a vertex that a DIMACS header declares, that has no edge, and that the graph

@@ -404,3 +404,21 @@ fn a_query_obeys_its_limits_and_its_list_resumes() {
         assert_eq!(routes.within(&Limits::new()).next().unwrap().unwrap().cost(), 343);
     }
 }
+
+proptest! {
+    #![proptest_config(crate::seeded(100))]
+
+    #[test]
+    fn a_graph_is_rebuilt_from_its_ways_in_any_order(case in cases()) {
+        let graph = case.graph();
+        let ways_from =
+            |tail| graph.edges_from(tail).map(move |(edge, head, weight)| (edge, (tail, head, weight)));
+        let ways = (0..case.vertices).rev().flat_map(ways_from);
+        let copy = Graph::with_edge_ids(graph.vertex_count(), graph.edge_count(), ways).unwrap();
+        for vertex in 0..case.vertices {
+            prop_assert!(copy.edges_from(vertex).eq(graph.edges_from(vertex)));
+            prop_assert!(copy.edges_into(vertex).eq(graph.edges_into(vertex)));
+        }
+        prop_assert!(Graph::with_edge_ids(1, 1, [(1, (0, 0, 0u32))]).is_err());
+    }
+}
