@@ -1,0 +1,146 @@
+"""The user's own names for nodes and edges, and the numbers that the native graph has for them."""
+
+import operator
+import re
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.uint32]
+PLAIN_INTEGER = re.compile("0|-?[1-9][0-9]{0,19}")
+
+
+class Nodes:
+    """The label of each vertex. Those of a file's numbered vertices can also be given as text."""
+
+    def __init__(self, labels: list[Any], accepts_text: bool = False) -> None:
+        self.labels = labels
+        self.accepts_text = accepts_text
+
+    @classmethod
+    def of_file(cls, names: list[str]) -> "Nodes":
+        """Makes numbers of the names if all are numbers as Python writes them, so not 007."""
+        if all(map(PLAIN_INTEGER.fullmatch, names)):
+            return cls(list(map(int, names)), accepts_text=True)
+        return cls(names)
+
+    @cached_property
+    def by_label(self) -> dict[Hashable, int]:
+        return dict(zip(self.labels, range(len(self.labels))))
+
+    def find(self, label: Any) -> int | None:
+        try:
+            vertex = self.by_label.get(label)
+        except TypeError:
+            return None
+        if self.accepts_text and isinstance(label, str) and PLAIN_INTEGER.fullmatch(label):
+            return self.by_label.get(int(label))
+        return vertex
+
+    def vertex(self, label: Any) -> int:
+        vertex = self.find(label)
+        if vertex is None:
+            raise KeyError(label)
+        return vertex
+
+    def vertices(self, labels: Any) -> list[int]:
+        """Takes one label or several. A label may itself be a tuple, so one is tried first."""
+        if self.find(labels) is not None or isinstance(labels, (str, bytes)):
+            return [self.vertex(labels)]
+        if not isinstance(labels, Iterable):
+            raise KeyError(labels)
+        return [self.vertex(label) for label in plain_list(labels)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"labels": self.labels, "accepts_text": self.accepts_text}
+
+
+class Edges(NamedTuple):
+    """How edges are named: by position, by a label, by their ends, or by those and a key."""
+
+    style: Literal["position", "label", "ends", "key"]
+    total: int
+    labels: list[Any] | None = None
+
+    def of_route(self, nodes: list[Any], edges: list[int]) -> list[Any]:
+        if self.style == "position":
+            return edges
+        if self.labels is None:
+            return list(pairwise(nodes))
+        own = [self.labels[edge] for edge in edges]
+        return own if self.style == "label" else list(zip(nodes, nodes[1:], own))
+
+    def numbers(self, names: Iterable[Any], nodes: Nodes, arcs: Any) -> list[int]:
+        """`arcs` returns the edge, the tail and the head of each arc."""
+        numbers: list[int] = []
+        columns = None
+        for name in plain_list(names):
+            if self.style == "position":
+                found = [operator.index(name)] if name in range(self.total) else []
+            elif self.style == "label":
+                found = [edge for edge, own in enumerate(self.labels or []) if own == name]
+            elif isinstance(name, tuple) and len(name) in (2, 3):
+                edges, tails, heads, _ = columns = columns or arcs()
+                joining = (tails == nodes.vertex(name[0])) & (heads == nodes.vertex(name[1]))
+                found = edges[joining].tolist()
+                if self.labels is not None and len(name) == 3:
+                    found = [edge for edge in found if self.labels[edge] == name[2]]
+            else:
+                found = []
+            if not found:
+                raise KeyError(name)
+            numbers += found
+        return numbers
+
+
+def plain_list(values: Any) -> list[Any]:
+    """Arrays and series give plain Python numbers."""
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def number_nodes(tails: Any, heads: Any, nodes: Any) -> tuple[Nodes, Ids, Ids]:
+    """Numbers the `nodes`, and then the other ends of edges."""
+    for name, column in (("tails", tails), ("heads", heads)):
+        if getattr(column, "ndim", 1) != 1:
+            raise ValueError(f"{name} must have one dimension, not the shape {column.shape}")
+        if np.ma.is_masked(column):
+            raise ValueError(f"{name} has a masked entry, where a node must be")
+    if nodes is None and _are_small_integers(tails, heads):
+        return _number_integers(np.asarray(tails), np.asarray(heads))
+
+    columns = [plain_list(column) for column in (() if nodes is None else nodes, tails, heads)]
+    try:
+        labels = list(dict.fromkeys(chain(*columns)))
+    except TypeError as error:
+        raise ValueError(f"a node's label must be hashable: {error}") from None
+    for label in labels:
+        # Only NaN and its like differ from themselves, and pandas's NA has no answer at all.
+        if label is None or type(label).__name__ == "NAType" or label != label:
+            raise ValueError(f"{label!r} is a missing value, and cannot be a node")
+    numbered = Nodes(labels)
+    vertex = numbered.by_label.__getitem__
+    tail_ids, head_ids = (np.fromiter(map(vertex, ends), np.uint32) for ends in columns[1:])
+    return numbered, tail_ids, head_ids
+
+
+def _are_small_integers(*columns: Any) -> bool:
+    """Whether an array with an entry for each number up to the greatest is no burden."""
+    for column in columns:
+        dtype = getattr(column, "dtype", None)
+        if not isinstance(dtype, np.dtype) or dtype.kind not in "iu" or len(column) == 0:
+            return False
+        if column.min() < 0 or column.max() > 8 * len(column) + 1000:
+            return False
+    return True
+
+
+def _number_integers(tails: NDArray[Any], heads: NDArray[Any]) -> tuple[Nodes, Ids, Ids]:
+    is_node = np.zeros(max(int(tails.max()), int(heads.max())) + 1, bool)
+    is_node[tails] = True
+    is_node[heads] = True
+    vertices = np.cumsum(is_node, dtype=np.uint32) - np.uint32(1)
+    return Nodes(np.flatnonzero(is_node).tolist()), vertices[tails], vertices[heads]

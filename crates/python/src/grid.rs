@@ -1,0 +1,160 @@
+//! The class of a grid. Python gives a cell as its row and then its column.
+
+use std::sync::{Arc, OnceLock};
+
+use grids::{DistanceField, Finder, Map, Moves, Point, Step};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+
+use crate::running::{Failure, Number, duration, found, run, run_long};
+
+type Cell = (u32, u32);
+
+#[derive(FromPyObject)]
+enum Cells<'py> {
+    /// A byte other than 0 is a wall.
+    Walls(PyReadonlyArray2<'py, u8>),
+    /// NaN is a wall, as infinity is.
+    Costs(PyReadonlyArray2<'py, f64>),
+}
+
+#[pyclass(frozen, module = "fgh._native")]
+pub(crate) struct Grid {
+    grid: Arc<grids::Grid>,
+    plain: Map,
+    prepared: OnceLock<Map>,
+    /// Those of finished queries, whose memory the next ones reuse.
+    finders: Mutex<Vec<Finder>>,
+}
+
+impl From<grids::Error> for Failure {
+    fn from(error: grids::Error) -> Self {
+        let cell = |Point { x, y }| format!("cell ({y}, {x})");
+        match error {
+            grids::Error::Stopped(reason) => reason.into(),
+            grids::Error::Blocked { point } => {
+                Self::invalid(format_args!("{} is a wall", cell(point)))
+            }
+            grids::Error::BadCost { point, cost } => Self::invalid(format_args!(
+                "the cost of {} is {cost:?}, but must be 0, from 1e-100 to 1e100, or inf for a wall",
+                cell(point)
+            )),
+            error => Self::invalid(error),
+        }
+    }
+}
+
+fn point((y, x): Cell) -> Point {
+    Point::new(x, y)
+}
+
+#[pymethods]
+impl Grid {
+    /// `open_sides` is how many of the two cells beside a diagonal step must be open, if there are such steps.
+    #[new]
+    fn new(
+        py: Python<'_>,
+        cells: Cells<'_>,
+        open_sides: Option<u8>,
+        is_mean: bool,
+    ) -> PyResult<Self> {
+        let shape = match &cells {
+            Cells::Walls(walls) => walls.shape(),
+            Cells::Costs(costs) => costs.shape(),
+        };
+        let [height, width] =
+            [shape[0], shape[1]].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
+        let index = |Point { x, y }| y as usize * width as usize + x as usize;
+        let grid = match &cells {
+            Cells::Walls(walls) => {
+                let walls = walls.as_slice()?;
+                py.detach(|| grids::Grid::from_fn(width, height, |point| walls[index(point)] == 0))
+            }
+            Cells::Costs(costs) => {
+                let costs = costs.as_slice()?;
+                // Of a number and NaN, `min` gives the number.
+                py.detach(|| {
+                    grids::Grid::from_costs(width, height, |point| {
+                        costs[index(point)].min(f64::INFINITY)
+                    })
+                })
+            }
+        };
+        let moves = match open_sides {
+            None => Moves::Four,
+            Some(0) => Moves::EightCuttingBetween,
+            Some(1) => Moves::EightCuttingCorners,
+            Some(_) => Moves::Eight,
+        };
+        let step = if is_mean { Step::Mean } else { Step::Enter };
+        let grid = Arc::new(grid.map_err(Failure::from)?.with_moves(moves).with_step(step));
+        Ok(Self {
+            plain: Map::new(Arc::clone(&grid)),
+            grid,
+            prepared: OnceLock::new(),
+            finders: Mutex::default(),
+        })
+    }
+
+    fn path(
+        &self,
+        py: Python<'_>,
+        start: Cell,
+        goal: Cell,
+        time_limit: Option<f64>,
+    ) -> PyResult<Option<(Number, Vec<Cell>)>> {
+        let mut finder = self.finders.lock().pop().unwrap_or_default();
+        let map = self.prepared.get().unwrap_or(&self.plain);
+        let mut search = finder.search(map, point(start), &[point(goal)]).map_err(Failure::from)?;
+        let path = run(py, time_limit, |limits| found(search.run_within(limits)?, Number::Real));
+        drop(search);
+        self.finders.lock().push(finder);
+        Ok(path?.map(|(cost, path)| (cost, path.cells().map(|Point { x, y }| (y, x)).collect())))
+    }
+
+    fn distances(
+        &self,
+        py: Python<'_>,
+        sources: Vec<Cell>,
+        max_cost: f64,
+        mut costs: PyReadwriteArray2<'_, f64>,
+        time_limit: Option<f64>,
+    ) -> PyResult<()> {
+        let sources: Vec<_> = sources.into_iter().map(point).collect();
+        let costs = costs.as_slice_mut()?;
+        run(py, time_limit, |limits| {
+            let field = DistanceField::build(&self.grid, &sources, &limits.clone().cost(max_cost))?;
+            self.fill(costs, |point| field.distance(point));
+            Ok(())
+        })
+    }
+
+    fn prepare(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<()> {
+        if self.prepared.get().is_none() {
+            let map = run_long(py, duration(time_limit)?, |limits| {
+                Ok(Map::build_shared(Arc::clone(&self.grid), limits)?)
+            })?;
+            drop(self.prepared.set(map));
+        }
+        Ok(())
+    }
+
+    fn costs(&self, mut costs: PyReadwriteArray2<'_, f64>) -> PyResult<()> {
+        self.fill(costs.as_slice_mut()?, |point| {
+            self.grid.cost(point).filter(|_| self.grid.is_open(point))
+        });
+        Ok(())
+    }
+}
+
+impl Grid {
+    /// Writes a value for each cell, row by row, and infinity where there is none.
+    fn fill(&self, cells: &mut [f64], value: impl Fn(Point) -> Option<f64>) {
+        for (row, y) in cells.chunks_mut(self.grid.width() as usize).zip(0..) {
+            for (cell, x) in row.iter_mut().zip(0..) {
+                *cell = value(Point::new(x, y)).unwrap_or(f64::INFINITY);
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Running a search without the GIL, so that it answers Ctrl-C; and how it can fail.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use search_core::{Cancel, Cost, Limits, Outcome, StopReason};
+
+/// Work that ends this soon stays on the calling thread. Starting another takes a fiftieth of it.
+const FIRST_TRY: Duration = Duration::from_millis(2);
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
+
+pyo3::import_exception!(fgh._results, Stopped);
+
+/// A cost, as Python has it.
+#[derive(Clone, Copy, FromPyObject, IntoPyObject)]
+pub(crate) enum Number {
+    Whole(u64),
+    Real(f64),
+}
+
+pub(crate) enum Failure {
+    /// The reason, and the lower bound that has been proven.
+    Stopped(StopReason, Number),
+    Python(PyErr),
+}
+
+impl Failure {
+    pub(crate) fn invalid(error: impl Display) -> Self {
+        Self::Python(PyValueError::new_err(error.to_string()))
+    }
+}
+
+impl From<StopReason> for Failure {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason, Number::Whole(0))
+    }
+}
+
+impl From<PyErr> for Failure {
+    fn from(error: PyErr) -> Self {
+        Self::Python(error)
+    }
+}
+
+impl From<search_core::Error> for Failure {
+    fn from(error: search_core::Error) -> Self {
+        error.into_stop().map_or_else(Self::invalid, Self::from)
+    }
+}
+
+impl From<Failure> for PyErr {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Stopped(reason, lower_bound) => {
+                Stopped::new_err((reason.to_string(), lower_bound))
+            }
+            Failure::Python(error) => error,
+        }
+    }
+}
+
+/// Returns the path and its cost, or `None` if there is proven to be none.
+pub(crate) fn found<P, C: Cost>(
+    outcome: Outcome<P, C>,
+    number: impl Fn(C) -> Number,
+) -> Result<Option<(Number, P)>, Failure> {
+    match outcome {
+        Outcome::Found(solution) => Ok(Some((number(solution.cost()), solution.into_path()))),
+        Outcome::Exhausted(_) => Ok(None),
+        Outcome::Stopped(stop) => Err(Failure::Stopped(stop.reason(), number(stop.lower_bound()))),
+    }
+}
+
+/// Returns the limit in a user's `time_limit`.
+pub(crate) fn duration(seconds: Option<f64>) -> PyResult<Duration> {
+    match seconds {
+        None => Ok(Duration::MAX),
+        Some(seconds) if seconds >= 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
+        Some(seconds) => {
+            Err(PyValueError::new_err(format!("time_limit must be at least 0, not {seconds}")))
+        }
+    }
+}
+
+/// Calls `work`, which may be short, and once more if that was too long; it then resumes or starts afresh.
+pub(crate) fn run<T: Send>(
+    py: Python<'_>,
+    time_limit: Option<f64>,
+    mut work: impl FnMut(&Limits) -> Result<T, Failure> + Send,
+) -> PyResult<T> {
+    let time = duration(time_limit)?;
+    let began = Instant::now();
+    match py.detach(|| work(&Limits::new().allow_any_stop().time(time.min(FIRST_TRY)))) {
+        Err(Failure::Stopped(StopReason::Time, _)) if time > FIRST_TRY => {
+            run_long(py, time.saturating_sub(began.elapsed()), work)
+        }
+        result => Ok(result?),
+    }
+}
+
+/// Calls `work` on another thread, since only this one can see a signal, and cancels it at one.
+pub(crate) fn run_long<T: Send>(
+    py: Python<'_>,
+    time: Duration,
+    work: impl FnOnce(&Limits) -> Result<T, Failure> + Send,
+) -> PyResult<T> {
+    let cancel = Cancel::new();
+    let limits = Limits::new().allow_any_stop().time(time).cancel(&cancel);
+    py.detach(|| {
+        std::thread::scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            let worker = std::thread::Builder::new()
+                .spawn_scoped(scope, move || sender.send(work(&limits)).is_ok())?;
+            loop {
+                match results.recv_timeout(SIGNAL_INTERVAL) {
+                    Ok(result) => return Ok(result?),
+                    Err(RecvTimeoutError::Timeout) => {
+                        Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.cancel())?;
+                    }
+                    Err(RecvTimeoutError::Disconnected) => {
+                        std::panic::resume_unwind(worker.join().expect_err("it has sent nothing"))
+                    }
+                }
+            }
+        })
+    })
+}
+
+/// Calls `work` with threads for it to use. A forked process has none of its parent's, so each process
+/// starts a pool of its own in place of `rayon`'s global one.
+pub(crate) fn in_pool<T: Send>(
+    work: impl FnOnce() -> Result<T, Failure> + Send,
+) -> Result<T, Failure> {
+    static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
+    let mut known = POOL.lock();
+    let pool = match &*known {
+        Some((process, pool)) if *process == std::process::id() => Arc::clone(pool),
+        _ => {
+            let pool = ThreadPoolBuilder::new()
+                .build()
+                .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+            let pool = Arc::new(pool);
+            // Dropping the parent's pool would signal threads that do not exist here.
+            std::mem::forget(known.replace((std::process::id(), Arc::clone(&pool))));
+            pool
+        }
+    };
+    drop(known);
+    pool.install(work)
+}

@@ -1,0 +1,190 @@
+//! Searches over Python objects. They call back at every node, and so keep the GIL.
+
+use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyTuple};
+use search_core::{Limits, Problem, Searcher, Space, Successors};
+
+use crate::running::{Failure, Number, duration, found};
+
+/// Up to this size, a float holds every whole number.
+const MAX_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// The user's functions, and what has happened in them.
+struct Callbacks<'py> {
+    successors: Bound<'py, PyAny>,
+    /// States that are compared with a path only need no hash.
+    hashes_states: bool,
+    counts_moves: bool,
+    /// The first exception of a callback that has no way to report it. The next expansion ends the search.
+    error: RefCell<Option<PyErr>>,
+    has_float_cost: Cell<bool>,
+}
+
+#[derive(Clone)]
+struct State<'a, 'py> {
+    object: Bound<'py, PyAny>,
+    hash: isize,
+    callbacks: &'a Callbacks<'py>,
+}
+
+impl PartialEq for State<'_, '_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+            && (self.object.is(&other.object)
+                || self.callbacks.or(false, self.object.eq(&other.object)))
+    }
+}
+
+impl Eq for State<'_, '_> {}
+
+impl Hash for State<'_, '_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.hash.hash(hasher);
+    }
+}
+
+impl<'py> Callbacks<'py> {
+    /// Keeps the error, if it is the first, and returns a stand-in for the value.
+    fn or<T>(&self, stand_in: T, result: PyResult<T>) -> T {
+        result.unwrap_or_else(|error| {
+            self.error.borrow_mut().get_or_insert(error);
+            stand_in
+        })
+    }
+
+    fn has_failed(&self) -> bool {
+        self.error.borrow().is_some()
+    }
+
+    fn state(&self, object: Bound<'py, PyAny>) -> PyResult<State<'_, 'py>> {
+        let hash = if self.hashes_states { object.hash()? } else { 0 };
+        Ok(State { object, hash, callbacks: self })
+    }
+
+    fn push_successors<'a>(
+        &'a self,
+        state: &State<'a, 'py>,
+        next: &mut impl Successors<&'a Self>,
+    ) -> PyResult<()> {
+        // A function that is written in C would not look for a signal itself.
+        state.object.py().check_signals()?;
+        for pair in self.successors.call1((&state.object,))?.try_iter()? {
+            let pair = pair?;
+            let parts = match pair.cast::<PyTuple>() {
+                Ok(tuple) => tuple.extract(),
+                Err(_) => pair.extract::<[Bound<'py, PyAny>; 2]>().map(Into::into),
+            };
+            let Ok((child, cost)): PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> = parts else {
+                return Err(PyValueError::new_err(format!(
+                    "successors must give (state, cost) pairs, not {pair:?}"
+                )));
+            };
+            let value = number(&cost, "the cost of a move from", &state.object)?;
+            if value == f64::INFINITY {
+                continue;
+            }
+            if !self.has_float_cost.get()
+                && (cost.is_instance_of::<PyFloat>() || value.fract() != 0.0)
+            {
+                self.has_float_cost.set(!self.counts_moves);
+            }
+            next.push((), self.state(child)?, if self.counts_moves { 1.0 } else { value });
+        }
+        Ok(())
+    }
+}
+
+fn number(value: &Bound<'_, PyAny>, role: &str, state: &Bound<'_, PyAny>) -> PyResult<f64> {
+    match value.extract::<f64>() {
+        Ok(number) if number >= 0.0 => Ok(number),
+        _ => Err(PyValueError::new_err(format!(
+            "{role} {state:?} is {value:?}, which is no number of at least 0"
+        ))),
+    }
+}
+
+impl<'a, 'py> Space for &'a Callbacks<'py> {
+    type State = State<'a, 'py>;
+    type Action = ();
+    type Cost = f64;
+
+    fn successors(&self, state: &Self::State, next: &mut impl Successors<Self>) {
+        if !self.has_failed() {
+            self.or((), self.push_successors(state, next));
+        }
+        if self.has_failed() {
+            next.fail("a callback has raised an exception");
+        }
+    }
+
+    fn has_equal_costs(&self) -> bool {
+        self.counts_moves
+    }
+
+    /// The path's moves need not be looked up again, which a function with a visited set could not answer.
+    fn only_action(&self) -> Option<()> {
+        Some(())
+    }
+}
+
+/// `method` is "astar", "bfs" or "idastar".
+#[pyfunction]
+pub(crate) fn search<'py>(
+    method: &str,
+    start: Bound<'py, PyAny>,
+    successors: Bound<'py, PyAny>,
+    is_goal: Bound<'py, PyAny>,
+    heuristic: Option<Bound<'py, PyAny>>,
+    time_limit: Option<f64>,
+) -> PyResult<Option<(Number, Vec<Bound<'py, PyAny>>)>> {
+    let callbacks = &Callbacks {
+        successors,
+        hashes_states: method != "idastar",
+        counts_moves: method == "bfs",
+        error: RefCell::new(None),
+        has_float_cost: Cell::new(false),
+    };
+    let is_goal = |state: &State<'_, 'py>| {
+        !callbacks.has_failed()
+            && callbacks
+                .or(false, is_goal.call1((&state.object,)).and_then(|answer| answer.is_truthy()))
+    };
+    let estimate = |State { object, .. }: &State<'_, 'py>| match &heuristic {
+        Some(heuristic) if !callbacks.has_failed() => callbacks.or(
+            0.0,
+            heuristic.call1((object,)).and_then(|value| number(&value, "the estimate of", object)),
+        ),
+        _ => 0.0,
+    };
+    let problem =
+        Problem::new(callbacks, callbacks.state(start)?).goal(is_goal).heuristic(estimate);
+    let limits = Limits::new().allow_any_stop().time(duration(time_limit)?);
+    let result = match method {
+        "idastar" => problem.idastar().run_within(&limits),
+        // Without a heuristic and under equal costs, A* is a breadth-first search.
+        _ => problem.astar().run_within(&limits),
+    };
+    if let Some(error) = callbacks.error.take() {
+        return Err(error);
+    }
+    let is_whole = !callbacks.has_float_cost.get();
+    let as_number = |cost: f64| {
+        if is_whole && cost.fract() == 0.0 {
+            Number::Whole(cost as u64)
+        } else {
+            Number::Real(cost)
+        }
+    };
+    match found(result.map_err(Failure::from)?, as_number)? {
+        Some((Number::Whole(cost), _)) if cost as f64 >= MAX_EXACT => {
+            Err(PyValueError::new_err("whole costs must add up to less than 2**53"))
+        }
+        solution => Ok(solution.map(|(cost, path)| {
+            (cost, path.states().iter().map(|state| state.object.clone()).collect())
+        })),
+    }
+}
