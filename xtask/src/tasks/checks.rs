@@ -5,15 +5,19 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use xshell::cmd;
 
+use super::python::Python;
 use crate::project::Project;
 
-const LIBRARIES: &[&str] = &["--workspace", "--exclude", "fgh", "--exclude", "xtask"];
+/// The Python package is tested from Python.
+const RUST_ONLY: &[&str] = &["--workspace", "--exclude=fgh-python"];
+const LIBRARIES: &[&str] =
+    &["--workspace", "--exclude=fgh-python", "--exclude=fgh", "--exclude=xtask"];
 
 pub(crate) fn test(project: &Project, filters: &[String]) -> Result<()> {
     let shell = &project.shell;
     let has_data = project.data.is_dir();
     // `fgh` switches on every optional feature of the libraries, so those are tested alone too.
-    for packages in [&["--workspace"][..], LIBRARIES] {
+    for packages in [RUST_ONLY, LIBRARIES] {
         // A changed snapshot must fail, whatever the user's environment tells `insta`.
         let mut tests = cmd!(shell, "cargo test --locked {packages...} --no-fail-fast --")
             .env("INSTA_UPDATE", "no")
@@ -23,6 +27,10 @@ pub(crate) fn test(project: &Project, filters: &[String]) -> Result<()> {
             tests = tests.arg("--include-ignored");
         }
         tests.args(filters).run()?;
+    }
+    if let Some(python) = Python::prepare(project, "the tests of the Python package")? {
+        python.install_package("dev")?;
+        python.test(filters)?;
     }
     if !has_data {
         let data = project.data.display();
@@ -35,7 +43,7 @@ pub(crate) fn review(project: &Project) -> Result<()> {
     let shell = &project.shell;
     project.require_cargo_tool("insta")?;
     // Review needs the terminal, which `run` would not pass on.
-    let status = Command::from(cmd!(shell, "cargo insta test --workspace --review")).status()?;
+    let status = Command::from(cmd!(shell, "cargo insta test {RUST_ONLY...} --review")).status()?;
     ensure!(status.success(), "the review ended with {status}");
     Ok(())
 }
@@ -50,5 +58,8 @@ pub(crate) fn lint(project: &Project) -> Result<()> {
     cmd!(shell, "cargo doc --locked --workspace --all-features --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
+    if let Some(python) = Python::prepare(project, "the checks of the Python code")? {
+        python.lint()?;
+    }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod checks;
 mod cluster;
 mod compat;
+mod python;
 mod release;
 
 pub(crate) use checks::{lint, review, test};

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use xshell::cmd;
 
+use super::python::Python;
 use crate::project::Project;
 
 /// Returns the path of the program.
@@ -38,11 +39,20 @@ pub(crate) fn bench(project: &Project, arguments: &[String]) -> Result<()> {
     }
     // The benchmark runs the `fgh` that lies beside it.
     build_fgh(project)?;
+    let picks = |group: &str| {
+        names.is_empty()
+            || names.iter().any(|name| group.starts_with(name) || name.starts_with(group))
+    };
+    if picks("python")
+        && let Some(python) = Python::prepare(project, "the Python rows")?
+    {
+        python.pip_install(&["pyastar2d==1.1.*"])?;
+        python.install_package("release")?;
+        shell.set_var("FGH_BENCH_PYTHON", python.program);
+    }
     let mut profiles = vec!["release"];
     // The everyday searches are built as a user's crate would be, which takes a build of its own.
-    let picks_everyday =
-        |name: &String| "everyday".starts_with(name.as_str()) || name.starts_with("everyday");
-    if names.is_empty() || names.iter().any(picks_everyday) {
+    if picks("everyday") {
         profiles.push("no-lto");
     }
     for profile in profiles {
@@ -78,6 +88,11 @@ pub(crate) fn dist(project: &Project) -> Result<()> {
 
     let archive = dist.join(format!("{name}.tar.gz"));
     cmd!(shell, "tar -czf {archive} -C {dist} {name}").run()?;
+    if let Some(python) = Python::prepare(project, "the Python wheel")? {
+        let wheel = python.build_wheel("release")?;
+        shell.copy_file(&wheel, &dist)?;
+        println!("{}", dist.join(wheel.file_name().unwrap_or_default()).display());
+    }
     println!("{}", archive.display());
     Ok(())
 }
