@@ -24,7 +24,8 @@ use crate::harness::process;
 use crate::harness::saved::SavedRuns;
 use crate::rows::{
     distance_table, engine, everyday, judges, long_searches, maps, matrices, permutations,
-    prepared_roads, reading, route_cliffs, routes, terrain, tiles, twisty, where_astar_fails,
+    prepared_roads, python, reading, route_cliffs, routes, terrain, tiles, twisty,
+    where_astar_fails,
 };
 use crate::table::Bench;
 
@@ -51,6 +52,7 @@ fn main() -> Result<()> {
         maps::GROUPS,
         terrain::GROUPS,
         judges::GROUPS,
+        python::GROUPS,
     ]
     .concat();
     groups.extend(everyday::GROUPS);

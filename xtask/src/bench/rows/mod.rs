@@ -11,6 +11,7 @@ pub(crate) mod maps;
 pub(crate) mod matrices;
 pub(crate) mod permutations;
 pub(crate) mod prepared_roads;
+pub(crate) mod python;
 pub(crate) mod reading;
 pub(crate) mod route_cliffs;
 pub(crate) mod routes;
