@@ -5,7 +5,7 @@ use search_core::{Heuristic, Space, Successors};
 
 use crate::model::cell::Cell;
 use crate::model::grid::Grid;
-use crate::model::heading::{Heading, HeadingSet, neighbour_index};
+use crate::model::heading::{Heading, neighbour_index};
 use crate::model::length::{DIAGONAL, STRAIGHT};
 use crate::model::moves::Moves;
 use crate::parts::goals::Goals;
@@ -13,24 +13,6 @@ use crate::parts::goals::Goals;
 /// Canonical steps rest on a longer way costing more. So they are not used where a cell is free, or so cheap beside the most
 /// expensive that a step over it could vanish in the rounding of a sum.
 const MAX_CANONICAL_COST_RATIO: f64 = (1 << 20) as f64;
-
-/// By the heading of an arrival, the steps that are worth trying. The others lead to the parent or to a cell
-/// one straight step from it, which under any costs is no cheaper to reach by way of this one.
-const ONWARD: [HeadingSet; Heading::COUNT] = {
-    let mut onward = [0; Heading::COUNT];
-    let mut pair = 0;
-    while pair < Heading::COUNT * Heading::COUNT {
-        let arrival = Heading((pair / Heading::COUNT) as u8);
-        let step = Heading((pair % Heading::COUNT) as u8);
-        let dx = arrival.offset().0 + step.offset().0;
-        let dy = arrival.offset().1 + step.offset().1;
-        if dx.abs() + dy.abs() > 1 {
-            onward[arrival.index()] |= step.bit();
-        }
-        pair += 1;
-    }
-    onward
-};
 
 /// Single steps: all that are legal, or only those that a cheapest path may need.
 ///
@@ -42,7 +24,6 @@ pub(crate) struct TerrainSteps<'g> {
     /// The inverse of the grid's unit, and the least cost in that unit.
     per_unit: f64,
     least: f64,
-    is_pruned: bool,
     may_be_canonical: bool,
 }
 
@@ -50,7 +31,7 @@ impl<'g> TerrainSteps<'g> {
     pub(crate) fn all(grid: &'g Grid) -> Self {
         let per_unit = 1.0 / grid.cost_unit();
         let least = grid.least_units();
-        Self { grid, per_unit, least, is_pruned: false, may_be_canonical: false }
+        Self { grid, per_unit, least, may_be_canonical: false }
     }
 
     pub(crate) fn pruned(grid: &'g Grid) -> Self {
@@ -58,7 +39,7 @@ impl<'g> TerrainSteps<'g> {
         // Under 4-way moves, checking the costs takes as long as the two steps that it may save.
         let may_be_canonical =
             grid.moves() != Moves::Four && range.greatest < MAX_CANONICAL_COST_RATIO * range.least;
-        Self { is_pruned: true, may_be_canonical, ..Self::all(grid) }
+        Self { may_be_canonical, ..Self::all(grid) }
     }
 }
 
@@ -76,23 +57,18 @@ impl Space for TerrainSteps<'_> {
         let costs = self.grid.costs_around(cell);
         let here = costs[neighbour_index(0, 0) as usize];
         let mut headings = tables.legal[around];
-        if self.is_pruned
-            && let Some(parent) = next.parent()
-        {
+        // Elsewhere, to leave out the steps back towards the parent takes longer than to try them.
+        let is_level = self.may_be_canonical && costs.iter().all(|&cost| cost == here);
+        if is_level && let Some(parent) = next.parent() {
             let (dx, dy) = parent.offset_to(cell);
-            let arrival = Heading::of_step(dx, dy).index();
-            let is_level = self.may_be_canonical && costs.iter().all(|&cost| cost == here);
-            headings &= if is_level { tables.canonical[arrival][around] } else { ONWARD[arrival] };
+            headings &= tables.canonical[Heading::of_step(dx, dy).index()][around];
         }
         for heading in Heading::each(headings) {
             let charge = self.grid.step().charge(here, costs[heading.neighbour()]);
             // The least cost times its inverse may be rounded to just below 1.
             let units = max_cost(charge * self.per_unit, self.least);
-            next.push(
-                (),
-                cell.moved(heading, 1),
-                units * LENGTHS[usize::from(heading.is_diagonal())],
-            );
+            let length = LENGTHS[usize::from(heading.is_diagonal())];
+            next.push((), cell.moved(heading, 1), units * length);
         }
     }
 }
