@@ -8,7 +8,7 @@
 //! A radix heap would need no window, but it refuses an f below the last one popped, which an
 //! inconsistent heuristic gives, and it cannot break ties by h.
 
-use super::heap_queue::HeapQueue;
+use super::calendar_queue::CalendarQueue;
 use super::memory::vec_bytes;
 use super::queue::Queue;
 use super::stacks::{Stack, Stacks};
@@ -49,7 +49,7 @@ pub struct AdaptiveQueue<C> {
     /// Pops from the ring, in all and before the current f-layer.
     pops: u64,
     pops_before_layer: u64,
-    heap: HeapQueue<C>,
+    heap: CalendarQueue<C>,
 }
 
 impl<C> Default for AdaptiveQueue<C> {
@@ -63,7 +63,7 @@ impl<C> Default for AdaptiveQueue<C> {
             near_misses: 0,
             pops: 0,
             pops_before_layer: 0,
-            heap: HeapQueue::default(),
+            heap: CalendarQueue::default(),
         }
     }
 }

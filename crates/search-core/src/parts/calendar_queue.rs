@@ -73,12 +73,12 @@ impl<C> Default for CalendarQueue<C> {
 }
 
 impl<C: Cost> CalendarQueue<C> {
-    fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.heap.len() + self.due.len() + self.entries_in_ring
     }
 
     #[inline(always)]
-    fn least_key(&self) -> Option<u64> {
+    pub(super) fn least_key(&self) -> Option<u64> {
         match self.due.last() {
             Some(due) => Some(due.f_key().min(self.heap.least_key().unwrap_or(u64::MAX))),
             None => self.heap.least_key(),
@@ -86,7 +86,7 @@ impl<C: Cost> CalendarQueue<C> {
     }
 
     #[inline(always)]
-    fn least_f(&self) -> Option<C> {
+    pub(super) fn least_f(&self) -> Option<C> {
         if C::PRIMITIVE { self.least_key().map(C::from_key) } else { self.heap.least_f() }
     }
 
