@@ -280,7 +280,13 @@ fn check_edges<W: Cost>(
         }
         Ok((tail, head, weight))
     };
-    edges.enumerate().map(check).collect()
+    // To collect results would grow the list by doubling, since their number is not known.
+    let mut checked = Vec::new();
+    checked.try_reserve_exact(fewest_edges).map_err(|_| Error::TooLarge)?;
+    for edge in edges.enumerate() {
+        checked.push(check(edge)?);
+    }
+    Ok(checked)
 }
 
 #[inline(always)]
