@@ -19,5 +19,7 @@ pub use crate::run::{BudgetHooks, Pause, SkipOverflows, WithStats};
 
 /// Forecasts of memory use, and arrays on huge pages.
 pub mod memory {
-    pub use crate::parts::memory::{HugeArray, binary_heap_bytes, is_available, vec_bytes};
+    pub use crate::parts::memory::{
+        HugeArray, advise_huge_pages, binary_heap_bytes, is_available, vec_bytes,
+    };
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use search_core::internal::memory::advise_huge_pages;
 use search_core::{Cost, prefetch};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -68,6 +69,7 @@ impl<W: Cost> Adjacency<W> {
 
         let mut sorted = Vec::new();
         sorted.try_reserve_exact(count).map_err(|_| Error::TooLarge)?;
+        advise_huge_pages(&sorted);
         sorted.resize(count, Arc { to: 0, edge: 0, weight: W::ZERO });
         for (from, arc) in arcs {
             let cursor = &mut starts[from as usize + 1];

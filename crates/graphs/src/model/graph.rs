@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use search_core::internal::memory::advise_huge_pages;
 use search_core::{Cost, Reversible, Space, Successors};
 
 use super::adjacency::{Adjacency, Arc};
@@ -283,6 +284,7 @@ fn check_edges<W: Cost>(
     // To collect results would grow the list by doubling, since their number is not known.
     let mut checked = Vec::new();
     checked.try_reserve_exact(fewest_edges).map_err(|_| Error::TooLarge)?;
+    advise_huge_pages(&checked);
     for edge in edges.enumerate() {
         checked.push(check(edge)?);
     }

@@ -45,7 +45,7 @@ pub(crate) fn zeroed_vec<T: bytemuck::Zeroable>(
 
 /// Asks for huge pages under a large vector, for the reason that [`HugeArray`] gives.
 #[allow(unsafe_code)]
-pub(crate) fn advise_huge_pages<T>(vec: &Vec<T>) {
+pub fn advise_huge_pages<T>(vec: &Vec<T>) {
     const PAGE_BYTES: usize = 4 << 10;
     const HUGE_PAGE_BYTES: usize = 2 << 20;
 
