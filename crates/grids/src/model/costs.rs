@@ -1,6 +1,7 @@
 //! What the cells cost.
 
 use search_core::StopReason;
+use search_core::internal::memory::advise_huge_pages;
 
 use super::allocation::try_with_capacity;
 
@@ -48,7 +49,18 @@ fn whole(cost: f64) -> Option<u16> {
     if f64::from(whole) == cost { Some(whole) } else { None }
 }
 
-/// Sets an item, and first fills the list up to it with `one`. The list will never have more than `cells`.
+/// Lets a list hold `len` items. It will never have more than `cells`.
+#[inline(always)]
+fn make_room<T>(list: &mut Vec<T>, len: usize, cells: usize) -> Result<(), StopReason> {
+    if len > list.capacity() {
+        let capacity = (2 * list.capacity()).clamp(len, cells);
+        list.try_reserve_exact(capacity - list.len()).map_err(|_| StopReason::Memory)?;
+        advise_huge_pages(list);
+    }
+    Ok(())
+}
+
+/// Sets an item, and first fills the list up to it with `one`.
 #[inline(always)]
 fn put<T: Copy>(
     list: &mut Vec<T>,
@@ -57,10 +69,7 @@ fn put<T: Copy>(
     one: T,
     cells: usize,
 ) -> Result<(), StopReason> {
-    if index >= list.capacity() {
-        let capacity = (2 * list.capacity()).clamp(index + 1, cells);
-        list.try_reserve_exact(capacity - list.len()).map_err(|_| StopReason::Memory)?;
-    }
+    make_room(list, index + 1, cells)?;
     if index >= list.len() {
         list.resize(index + 1, one);
     }
@@ -108,6 +117,27 @@ impl Costs {
                 Ok(())
             }
         }
+    }
+
+    /// Sets the costs of a new row, which begins at the index `first`. Infinity is a wall, and is stored as 1.
+    pub(crate) fn push_row(
+        &mut self,
+        first: usize,
+        row: &[f64],
+        cells: usize,
+    ) -> Result<(), StopReason> {
+        if let Self::Decimal(list) = self {
+            make_room(list, first + row.len(), cells)?;
+            list.resize(first, 1.0);
+            list.extend(row.iter().map(|&cost| if cost.is_finite() { cost + 0.0 } else { 1.0 }));
+            return Ok(());
+        }
+        for (index, &cost) in (first..).zip(row) {
+            if cost != 1.0 && cost.is_finite() {
+                self.set(index, cost, cells)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {

@@ -111,11 +111,7 @@ impl GridBuilder {
         debug_assert_eq!(costs.len(), self.width as usize);
         let cells_above = self.height as usize * costs.len();
         let most_cells = self.max_height as usize * costs.len();
-        for (index, &cost) in (cells_above..).zip(costs) {
-            if cost != 1.0 && cost.is_finite() {
-                self.costs.set(index, cost, most_cells)?;
-            }
-        }
+        self.costs.push_row(cells_above, costs, most_cells)?;
         self.push_row(|x| costs[x as usize].is_finite())
     }
 
