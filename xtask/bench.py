@@ -198,14 +198,19 @@ def game_map() -> None:
 
 
 def raster() -> None:
-    """Rolling hills with noise, from corner to corner. The times include building the grid."""
+    """Rolling hills with noise, on which the estimate is of no use."""
     side = 1500
     y, x = np.mgrid[:side, :side]
     hills = np.sin(x / 97) * np.cos(y / 71) + np.sin(x / 23 + y / 31) / 2
     # pyastar2d needs costs of at least 1.
     costs = 1 + 2.5 * (hills + 1.5) + 2 * np.random.default_rng(1).random((side, side))
+    race_on_raster("A noisy raster", costs)
+
+
+def race_on_raster(name: str, costs: NDArray[np.float64]) -> None:
+    """From corner to corner. The times include building the grid."""
     narrow = costs.astype(np.float32)
-    ends = ((0, 0), (side - 1, side - 1))
+    ends = ((0, 0), (costs.shape[0] - 1, costs.shape[1] - 1))
 
     def path(grid: fgh.Grid) -> fgh.Path:
         found = grid.path(*ends)
@@ -213,18 +218,28 @@ def raster() -> None:
         return found
 
     race(
-        "A float raster, against scikit-image",
+        f"{name}, against scikit-image",
         6,
         lambda: path(fgh.Grid(costs, step="mean")).cost,
         lambda: route_through_array(costs, *ends)[1],  # type: ignore[no-untyped-call]
     )
     race(
-        "The same 4-way, against pyastar2d",
+        f"{name}, 4-way, against pyastar2d",
         1,
         lambda: path(fgh.Grid(narrow, 4)).cells,
         lambda: pyastar2d.astar_path(narrow, *ends),
         partial(entered_cost, narrow),
     )
+
+
+def elevation_model() -> None:
+    """Fractal relief, of the size of a survey's tile. Average slope doubles a cell's cost."""
+    shape = (1376, 1612)
+    frequency = np.hypot(np.fft.fftfreq(shape[0])[:, None], np.fft.rfftfreq(shape[1]))
+    noise = np.fft.rfft2(np.random.default_rng(1).normal(size=shape))
+    relief = np.fft.irfft2(noise / (frequency + 0.002) ** 2)
+    slope = np.hypot(*np.gradient(relief))
+    race_on_raster("An elevation model", 1 + slope / slope.mean())
 
 
 def heapq_astar(start: Any, successors: Any, goal: Any, heuristic: Any) -> list[Any]:
@@ -290,7 +305,16 @@ def callbacks() -> None:
         race(f"A* with callbacks on {name}", 1.5, *contestants, lambda found: found[0])
 
 
-GROUPS = (simple_paths, building, distances, cost_matrix, game_map, raster, callbacks)
+GROUPS = (
+    simple_paths,
+    building,
+    distances,
+    cost_matrix,
+    game_map,
+    raster,
+    elevation_model,
+    callbacks,
+)
 
 if __name__ == "__main__":
     for group in GROUPS:

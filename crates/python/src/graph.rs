@@ -129,6 +129,10 @@ impl Graph {
         Ok(self.0.read_hierarchy(bytes).map_err(Failure::invalid)?)
     }
 
+    fn joining(&self, tail: Vertex, head: Vertex) -> Vec<EdgeId> {
+        self.0.joining(tail, head)
+    }
+
     fn arcs<'py>(&self, py: Python<'py>) -> Columns<'py> {
         self.0.arcs(py)
     }

@@ -137,6 +137,8 @@ pub(crate) trait AnyNetwork: Send + Sync {
     fn prepare(&self, limits: &Limits) -> Result<bool, Failure>;
     fn hierarchy(&self) -> Option<&Hierarchy>;
     fn read_hierarchy(&self, bytes: &[u8]) -> Result<(), StoredHierarchyError>;
+    /// Returns the open edges that lead from one vertex to another.
+    fn joining(&self, tail: Vertex, head: Vertex) -> Vec<EdgeId>;
     /// Returns the edge, the tail, the head and the weight of each arc.
     fn arcs<'py>(&self, py: Python<'py>) -> Columns<'py>;
 }
@@ -299,6 +301,14 @@ impl<W: Weight> AnyNetwork for Network<W> {
     fn read_hierarchy(&self, bytes: &[u8]) -> Result<(), StoredHierarchyError> {
         drop(self.hierarchy.set(Hierarchy::read(&self.graph, bytes, &Limits::new())?));
         Ok(())
+    }
+
+    fn joining(&self, tail: Vertex, head: Vertex) -> Vec<EdgeId> {
+        self.graph
+            .edges_from(tail)
+            .filter(|&(_, to, _)| to == head)
+            .map(|(edge, ..)| edge)
+            .collect()
     }
 
     fn arcs<'py>(&self, py: Python<'py>) -> Columns<'py> {

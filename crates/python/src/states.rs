@@ -31,8 +31,8 @@ struct State<'a, 'py> {
     callbacks: &'a Callbacks<'py>,
 }
 
-impl PartialEq for State<'_, '_> {
-    fn eq(&self, other: &Self) -> bool {
+impl<'py> PartialEq<State<'_, 'py>> for State<'_, 'py> {
+    fn eq(&self, other: &State<'_, 'py>) -> bool {
         self.hash == other.hash
             && (self.object.is(&other.object)
                 || self.callbacks.or(false, self.object.eq(&other.object)))
@@ -131,13 +131,13 @@ impl<'a, 'py> Space for &'a Callbacks<'py> {
     }
 }
 
-/// `method` is "astar", "bfs" or "idastar".
+/// `method` is "astar", "bfs" or "idastar". `goal` is a test if it can be called, and otherwise a state.
 #[pyfunction]
 pub(crate) fn search<'py>(
     method: &str,
     start: Bound<'py, PyAny>,
     successors: Bound<'py, PyAny>,
-    is_goal: Bound<'py, PyAny>,
+    goal: Bound<'py, PyAny>,
     heuristic: Option<Bound<'py, PyAny>>,
     time_limit: Option<f64>,
 ) -> PyResult<Option<(Number, Vec<Bound<'py, PyAny>>)>> {
@@ -148,10 +148,13 @@ pub(crate) fn search<'py>(
         error: RefCell::new(None),
         has_float_cost: Cell::new(false),
     };
-    let is_goal = |state: &State<'_, 'py>| {
-        !callbacks.has_failed()
-            && callbacks
-                .or(false, is_goal.call1((&state.object,)).and_then(|answer| answer.is_truthy()))
+    let goal_state = if goal.is_callable() { None } else { Some(callbacks.state(goal.clone())?) };
+    let is_goal = |state: &State<'_, 'py>| match &goal_state {
+        _ if callbacks.has_failed() => false,
+        Some(goal) => state == goal,
+        None => {
+            callbacks.or(false, goal.call1((&state.object,)).and_then(|answer| answer.is_truthy()))
+        }
     };
     let estimate = |State { object, .. }: &State<'_, 'py>| match &heuristic {
         Some(heuristic) if !callbacks.has_failed() => callbacks.or(

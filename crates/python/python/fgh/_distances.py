@@ -8,7 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _stored
 from ._labels import Ids, Nodes
+
+COLUMNS = ("vertices", "costs", "parents", "nearest")
 
 
 class Distances(Mapping[Any, float]):
@@ -65,6 +68,16 @@ class Distances(Mapping[Any, float]):
         costs = np.full(len(self._nodes.labels), np.inf)
         costs[self._vertices] = self._costs
         return costs
+
+    def __getstate__(self) -> _stored.State:
+        columns = (self._vertices, self._costs, self._parents, self._nearest)
+        values = {"nodes": (self._nodes.labels, self._nodes.accepts_text)}
+        return _stored.pack(values, dict(zip(COLUMNS, columns)))
+
+    def __setstate__(self, state: _stored.State) -> None:
+        values, arrays = _stored.unpack(state)
+        self._nodes = Nodes(*values["nodes"])
+        self._vertices, self._costs, self._parents, self._nearest = map(arrays.__getitem__, COLUMNS)
 
     def __repr__(self) -> str:
         shown = 5

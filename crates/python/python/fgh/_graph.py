@@ -276,7 +276,7 @@ class Graph:
         return min(math.floor(Fraction(str(max_cost)) * Fraction(10) ** self._decimals), 2**64 - 1)
 
     def _closed(self, avoid: Any, avoid_edges: Iterable[Hashable]) -> Closed:
-        edges = self._edges.numbers(avoid_edges, self._nodes, self._native.arcs)
+        edges = self._edges.numbers(avoid_edges, self._nodes, self._native.joining)
         return Closed(self._nodes.vertices(avoid), edges)
 
     def _routes(
@@ -298,7 +298,7 @@ class Graph:
     def __getstate__(self) -> _stored.State:
         values = {
             "nodes": (self._nodes.labels, self._nodes.accepts_text),
-            "edges": tuple(self._edges),
+            "edges": (self._edges.style, self._edges.total, self._edges.labels),
             "directed": self._directed,
             "zones": self._zones,
             "decimals": self._decimals,

@@ -1,25 +1,29 @@
 """The user's own names for nodes and edges, and the numbers that the native graph has for them."""
 
-import operator
 import re
-from collections.abc import Hashable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ids = NDArray[np.uint32]
+Joining = Callable[[int, int], list[int]]
 PLAIN_INTEGER = re.compile("0|-?[1-9][0-9]{0,19}")
 
 
 class Nodes:
     """The label of each vertex. Those of a file's numbered vertices can also be given as text."""
 
-    def __init__(self, labels: list[Any], accepts_text: bool = False) -> None:
+    def __init__(self, labels: list[Any], accepts_text: bool = False, ascend: bool = False) -> None:
         self.labels = labels
         self.accepts_text = accepts_text
+        # Integers that ascend are found by bisection, which saves the time and room of a `dict`.
+        self._ascend = ascend
 
     @classmethod
     def of_file(cls, names: list[str]) -> "Nodes":
@@ -33,13 +37,17 @@ class Nodes:
         return dict(zip(self.labels, range(len(self.labels))))
 
     def find(self, label: Any) -> int | None:
+        if self.accepts_text and isinstance(label, str) and PLAIN_INTEGER.fullmatch(label):
+            label = int(label)
         try:
-            vertex = self.by_label.get(label)
+            if not self._ascend:
+                return self.by_label.get(label)
+            # As a key of a `dict`, an array would be refused.
+            hash(label)
+            vertex = bisect_left(self.labels, label)
+            return vertex if self.labels[vertex : vertex + 1] == [label] else None
         except TypeError:
             return None
-        if self.accepts_text and isinstance(label, str) and PLAIN_INTEGER.fullmatch(label):
-            return self.by_label.get(int(label))
-        return vertex
 
     def vertex(self, label: Any) -> int:
         vertex = self.find(label)
@@ -55,16 +63,21 @@ class Nodes:
             raise KeyError(labels)
         return [self.vertex(label) for label in plain_list(labels)]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"labels": self.labels, "accepts_text": self.accepts_text}
 
-
-class Edges(NamedTuple):
+@dataclass
+class Edges:
     """How edges are named: by position, by a label, by their ends, or by those and a key."""
 
     style: Literal["position", "label", "ends", "key"]
     total: int
     labels: list[Any] | None = None
+
+    @cached_property
+    def _by_label(self) -> dict[Hashable, list[int]]:
+        edges: dict[Hashable, list[int]] = {}
+        for edge, label in enumerate(self.labels or []):
+            edges.setdefault(label, []).append(edge)
+        return edges
 
     def of_route(self, nodes: list[Any], edges: list[int]) -> list[Any]:
         if self.style == "position":
@@ -74,19 +87,18 @@ class Edges(NamedTuple):
         own = [self.labels[edge] for edge in edges]
         return own if self.style == "label" else list(zip(nodes, nodes[1:], own))
 
-    def numbers(self, names: Iterable[Any], nodes: Nodes, arcs: Any) -> list[int]:
-        """`arcs` returns the edge, the tail and the head of each arc."""
+    def numbers(self, names: Iterable[Any], nodes: Nodes, joining: Joining) -> list[int]:
+        """`joining` lists the edges from one vertex to another."""
         numbers: list[int] = []
-        columns = None
         for name in plain_list(names):
             if self.style == "position":
-                found = [operator.index(name)] if name in range(self.total) else []
+                found = [int(name)] if name in range(self.total) else []
             elif self.style == "label":
-                found = [edge for edge, own in enumerate(self.labels or []) if own == name]
+                found = self._by_label.get(name, [])
+                if len(found) > 1:
+                    raise ValueError(f"{len(found)} rows have the label {name!r}; reset the index")
             elif isinstance(name, tuple) and len(name) in (2, 3):
-                edges, tails, heads, _ = columns = columns or arcs()
-                joining = (tails == nodes.vertex(name[0])) & (heads == nodes.vertex(name[1]))
-                found = edges[joining].tolist()
+                found = joining(nodes.vertex(name[0]), nodes.vertex(name[1]))
                 if self.labels is not None and len(name) == 3:
                     found = [edge for edge in found if self.labels[edge] == name[2]]
             else:
@@ -143,4 +155,5 @@ def _number_integers(tails: NDArray[Any], heads: NDArray[Any]) -> tuple[Nodes, I
     is_node[tails] = True
     is_node[heads] = True
     vertices = np.cumsum(is_node, dtype=np.uint32) - np.uint32(1)
-    return Nodes(np.flatnonzero(is_node).tolist()), vertices[tails], vertices[heads]
+    nodes = Nodes(np.flatnonzero(is_node).tolist(), ascend=True)
+    return nodes, vertices.take(tails), vertices.take(heads)

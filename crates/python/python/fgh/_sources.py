@@ -94,7 +94,7 @@ def from_scipy(matrix: Any, directed: bool) -> Source:
         rows = rows.copy()
         rows.sum_duplicates()
     entries = rows.tocoo()
-    nodes = Nodes(list(range(matrix.shape[0])))
+    nodes = Nodes(list(range(matrix.shape[0])), ascend=True)
     tails, heads = entries.row.astype(np.uint32), entries.col.astype(np.uint32)
     return Source(nodes, Edges("ends", len(tails)), tails, heads, entries.data, directed)
 
@@ -130,7 +130,7 @@ def from_networkx(graph: Any, weight: NetworkxWeight, default: float | None) -> 
         # As in NetworkX, None hides an edge.
         shown = [index for index, value in enumerate(called) if value is not None]
         keys = edges.labels and [edges.labels[index] for index in shown]
-        edges = edges._replace(total=len(shown), labels=keys)
+        edges = Edges(edges.style, len(shown), keys)
         return Source(nodes, edges, tails[shown], heads[shown], [called[i] for i in shown], True)
 
     try:

@@ -1,8 +1,6 @@
 """Searches over states of your own."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
-from operator import eq
 from typing import Any
 
 from . import _native
@@ -74,6 +72,5 @@ def _search(
     heuristic: Callable[[State], float] | None,
     time_limit: float | None,
 ) -> StatePath[State] | None:
-    is_goal = goal if callable(goal) else partial(eq, goal)
-    found = _native.search(method, start, successors, is_goal, heuristic, time_limit)
+    found = _native.search(method, start, successors, goal, heuristic, time_limit)
     return found and StatePath(*found)

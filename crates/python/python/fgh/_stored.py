@@ -1,4 +1,4 @@
-"""The form in which graphs and grids are pickled.
+"""The form in which graphs, grids and distances are pickled.
 
 A pickle is stored data, so it must open in every later release. Its state is a version, some plain
 values, and arrays as little-endian bytes with a checksum. It names no private class, and none of
