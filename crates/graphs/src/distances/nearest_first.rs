@@ -179,7 +179,8 @@ impl<'g, W: Cost> Distances<'g, W> {
         }
         let split = self.graph.split();
         self.starts.retain(|&start| !avoided.has_vertex(split.unsplit(start)));
-        let arcs = Arcs { avoided: Some(avoided), ..*self.search.space() };
+        let avoided = Some(avoided).filter(|avoided| !avoided.is_empty());
+        let arcs = Arcs { avoided, ..*self.search.space() };
         self.search.restart(Problem::with_starts(arcs, self.starts.clone()));
         self.budget.get_or_insert_with(|| Limits::new().start());
         Ok(self)
