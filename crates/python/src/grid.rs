@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use grids::{DistanceField, Finder, Map, Moves, Point, Step};
-use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
+use numpy::{Element, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
@@ -17,6 +17,7 @@ enum Cells<'py> {
     Walls(PyReadonlyArray2<'py, u8>),
     /// NaN is a wall, as infinity is.
     Costs(PyReadonlyArray2<'py, f64>),
+    NarrowCosts(PyReadonlyArray2<'py, f32>),
 }
 
 #[pyclass(frozen, module = "fgh._native")]
@@ -49,37 +50,41 @@ fn point((y, x): Cell) -> Point {
     Point::new(x, y)
 }
 
+/// Returns the width and the height. One that is too large stays so.
+fn sides<T: Element>(array: &PyReadonlyArray2<'_, T>) -> [u32; 2] {
+    [1, 0].map(|axis| u32::try_from(array.shape()[axis]).unwrap_or(u32::MAX))
+}
+
+fn index(Point { x, y }: Point, width: u32) -> usize {
+    y as usize * width as usize + x as usize
+}
+
+fn from_walls(array: &PyReadonlyArray2<'_, u8>) -> Result<grids::Grid, Failure> {
+    let [width, height] = sides(array);
+    let walls = array.as_slice().map_err(PyErr::from)?;
+    let is_open = |point| walls[index(point, width)] == 0;
+    Ok(array.py().detach(|| grids::Grid::from_fn(width, height, is_open))?)
+}
+
+fn from_costs<T: Element + Copy + Into<f64>>(
+    array: &PyReadonlyArray2<'_, T>,
+) -> Result<grids::Grid, Failure> {
+    let [width, height] = sides(array);
+    let costs = array.as_slice().map_err(PyErr::from)?;
+    // Of a number and NaN, `min` gives the number.
+    let cost = |point| costs[index(point, width)].into().min(f64::INFINITY);
+    Ok(array.py().detach(|| grids::Grid::from_costs(width, height, cost))?)
+}
+
 #[pymethods]
 impl Grid {
     /// `open_sides` is how many of the two cells beside a diagonal step must be open, if there are such steps.
     #[new]
-    fn new(
-        py: Python<'_>,
-        cells: Cells<'_>,
-        open_sides: Option<u8>,
-        is_mean: bool,
-    ) -> PyResult<Self> {
-        let shape = match &cells {
-            Cells::Walls(walls) => walls.shape(),
-            Cells::Costs(costs) => costs.shape(),
-        };
-        let [height, width] =
-            [shape[0], shape[1]].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
-        let index = |Point { x, y }| y as usize * width as usize + x as usize;
+    fn new(cells: Cells<'_>, open_sides: Option<u8>, is_mean: bool) -> PyResult<Self> {
         let grid = match &cells {
-            Cells::Walls(walls) => {
-                let walls = walls.as_slice()?;
-                py.detach(|| grids::Grid::from_fn(width, height, |point| walls[index(point)] == 0))
-            }
-            Cells::Costs(costs) => {
-                let costs = costs.as_slice()?;
-                // Of a number and NaN, `min` gives the number.
-                py.detach(|| {
-                    grids::Grid::from_costs(width, height, |point| {
-                        costs[index(point)].min(f64::INFINITY)
-                    })
-                })
-            }
+            Cells::Walls(walls) => from_walls(walls)?,
+            Cells::Costs(costs) => from_costs(costs)?,
+            Cells::NarrowCosts(costs) => from_costs(costs)?,
         };
         let moves = match open_sides {
             None => Moves::Four,
@@ -88,7 +93,7 @@ impl Grid {
             Some(_) => Moves::Eight,
         };
         let step = if is_mean { Step::Mean } else { Step::Enter };
-        let grid = Arc::new(grid.map_err(Failure::from)?.with_moves(moves).with_step(step));
+        let grid = Arc::new(grid.with_moves(moves).with_step(step));
         Ok(Self {
             plain: Map::new(Arc::clone(&grid)),
             grid,

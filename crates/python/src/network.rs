@@ -228,24 +228,20 @@ impl<W: Weight> AnyNetwork for Network<W> {
         let list =
             if reverse { self.graph.distances_to(ends) } else { self.graph.distances_from(ends) };
         let mut paused = Some(list.and_then(|list| list.avoiding(avoided)).map_err(Failure::from)?);
-        let (mut vertices, mut costs, mut parents, mut nearest) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        // Pages that are reserved and not reached cost nothing.
+        let room = if max_cost.is_none() { self.graph.vertex_count() } else { 0 };
+        let [mut vertices, mut parents, mut nearest] = [(); 3].map(|()| Vec::with_capacity(room));
+        let mut costs = Vec::with_capacity(room);
         run(py, time_limit, |limits| {
-            let list = paused
-                .take()
-                .expect("it is put back")
-                .within(&limits.clone().cost(limit::<W>(max_cost)));
-            let list = paused.insert(list);
+            let limits = limits.clone().cost(limit::<W>(max_cost));
+            let mut list = paused.take().expect("a stop puts it back").within(&limits);
             while let Some(next) = list.next() {
-                let to = match next {
-                    Err(graphs::Error::Stopped(reason)) => {
-                        return Err(Failure::Stopped(
-                            reason,
-                            list.lower_bound().number(self.decimals),
-                        ));
-                    }
-                    next => next?,
-                };
+                if let Err(graphs::Error::Stopped(reason)) = next {
+                    let lower_bound = list.lower_bound().number(self.decimals);
+                    paused = Some(list);
+                    return Err(Failure::Stopped(reason, lower_bound));
+                }
+                let to = next?;
                 vertices.push(to.vertex);
                 costs.push(checked(to.cost)?);
                 parents.push(to.parent.unwrap_or(to.vertex));

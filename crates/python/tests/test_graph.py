@@ -98,8 +98,9 @@ def test_arrays_of_any_type_and_stride(dtype):
     graph = fgh.Graph(table[:, 0], table[:, 1], table[:, 2])
     assert graph.shortest(10, np.int16(40)) == fgh.Route(3, [10, 20, 40], [0, 1])
     assert not any(isinstance(node, np.generic) for node in graph.nodes)
-    with pytest.raises(KeyError, match="30"):
-        graph.shortest(10, 30)
+    for unknown in (30, 5, 50, 10.5, "10", None, math.nan):
+        with pytest.raises(KeyError, match=str(unknown)):
+            graph.shortest(10, unknown)
 
 
 def test_closed_edges_and_exact_sums():
@@ -118,6 +119,9 @@ def test_a_table_names_its_edges_by_its_index():
     graph = fgh.Graph.from_pandas(frame, "a", "b", "km", directed=False)
     assert graph.shortest("z", "x") == fgh.Route(3.5, ["z", "y", "x"], ["B7", "A1"])
     assert graph.shortest("z", "x", avoid_edges=["A1"]) is None
+    twice = fgh.Graph.from_pandas(pd.concat([frame, frame]), "a", "b", "km")
+    with pytest.raises(ValueError, match="2 rows have the label 'A1'"):
+        twice.shortest("x", "z", avoid_edges=["A1"])
     with pytest.raises(ValueError, match="no column 'weight'"):
         fgh.Graph.from_pandas(frame, "a", "b")
 

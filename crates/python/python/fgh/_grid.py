@@ -36,7 +36,9 @@ class Grid:
             raise ValueError("costs are true or false; for a mask of walls, use Grid.from_walls")
         if np.ma.is_masked(cells):
             cells = np.ma.filled(cells.astype(np.float64), np.inf)
-        self._build(np.ascontiguousarray(cells, np.float64), moves, corners, step)
+        # Most rasters have floats of 32 bits, and are spared a copy.
+        dtype = np.float32 if cells.dtype == np.float32 else np.float64
+        self._build(np.ascontiguousarray(cells, dtype), moves, corners, step)
 
     @classmethod
     def from_walls(cls, walls: ArrayLike, moves: int = 8, corners: Corners = "never") -> Grid:

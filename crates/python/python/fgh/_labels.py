@@ -154,6 +154,8 @@ def _number_integers(tails: NDArray[Any], heads: NDArray[Any]) -> tuple[Nodes, I
     is_node = np.zeros(max(int(tails.max()), int(heads.max())) + 1, bool)
     is_node[tails] = True
     is_node[heads] = True
-    vertices = np.cumsum(is_node, dtype=np.uint32) - np.uint32(1)
     nodes = Nodes(np.flatnonzero(is_node).tolist(), ascend=True)
+    if is_node.all():
+        return nodes, tails.astype(np.uint32), heads.astype(np.uint32)
+    vertices = np.cumsum(is_node, dtype=np.uint32) - np.uint32(1)
     return nodes, vertices.take(tails), vertices.take(heads)

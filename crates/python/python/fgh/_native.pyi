@@ -65,7 +65,10 @@ class Routes:
 
 class Grid:
     def __new__(
-        cls, cells: NDArray[np.uint8] | NDArray[np.float64], open_sides: int | None, is_mean: bool
+        cls,
+        cells: NDArray[np.uint8 | np.float32 | np.float64],
+        open_sides: int | None,
+        is_mean: bool,
     ) -> Grid: ...
     def path(
         self, start: _Cell, goal: _Cell, time_limit: float | None
