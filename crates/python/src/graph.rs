@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::network::{AnyNetwork, Closed, Columns, Network, NextRoute, Query, Steps, Weight};
-use crate::running::{Failure, Number, duration, run, run_long};
+use crate::running::{Failure, Number, duration, run_on_thread, run_resumable};
 
 type Ids<'py> = PyReadonlyArray1<'py, u32>;
 /// A route's cost, the labels of its vertices, and its edges.
@@ -78,7 +78,7 @@ impl Graph {
         time_limit: Option<f64>,
     ) -> PyResult<Vec<Labelled<'py>>> {
         let avoided = self.0.avoided(closed)?;
-        let routes = run(labels.py(), time_limit, |limits| {
+        let routes = run_on_thread(labels.py(), duration(time_limit)?, |limits| {
             self.0.alternatives(&query, &avoided, max_overlap, limits)
         })?;
         routes.into_iter().map(|steps| labelled(steps, labels)).collect()
@@ -105,13 +105,13 @@ impl Graph {
         time_limit: Option<f64>,
     ) -> PyResult<()> {
         let costs = costs.as_slice_mut()?;
-        run_long(py, duration(time_limit)?, |limits| {
+        run_on_thread(py, duration(time_limit)?, |limits| {
             self.0.matrix([&ends[0], &ends[1]], max_cost, costs, limits)
         })
     }
 
     fn prepare(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<bool> {
-        run_long(py, duration(time_limit)?, |limits| self.0.prepare(limits))
+        run_on_thread(py, duration(time_limit)?, |limits| self.0.prepare(limits))
     }
 
     fn is_prepared(&self) -> bool {
@@ -192,8 +192,9 @@ impl Routes {
             .ok_or_else(|| PyValueError::new_err("the routes are already being read"))?;
         let (search, time_left) = &mut *guard;
         let began = Instant::now();
-        let next = search
-            .with_dependent_mut(|_, next| run(labels.py(), Some(time_left.as_secs_f64()), next));
+        let next = search.with_dependent_mut(|_, next| {
+            run_resumable(labels.py(), Some(time_left.as_secs_f64()), next)
+        });
         *time_left = time_left.saturating_sub(began.elapsed());
         next?.map(|steps| labelled(steps, labels)).transpose()
     }

@@ -12,7 +12,7 @@ use search_core::Budget;
 
 use crate::graph::Graph;
 use crate::network::Network;
-use crate::running::{Failure, run_long};
+use crate::running::{Failure, run_on_thread};
 
 /// It reaches Python as a `dict`.
 #[derive(IntoPyObject)]
@@ -40,7 +40,7 @@ pub(crate) fn read_graph(
         reader = reader.with(setting);
     }
     let file = file_io::user::open(&path)?;
-    let network = run_long(py, Duration::MAX, |limits| {
+    let network = run_on_thread(py, Duration::MAX, |limits| {
         let read = reader.read(BufReader::new(Cancellable(file, limits.start())));
         read.map_err(|error| Failure::invalid(format_args!("{}: {error}", path.display())))
     })?;

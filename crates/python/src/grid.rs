@@ -7,7 +7,7 @@ use numpy::{Element, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods}
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::running::{Failure, Number, duration, found, run, run_long};
+use crate::running::{Failure, Number, duration, found, run_on_thread, run_resumable};
 
 type Cell = (u32, u32);
 
@@ -112,7 +112,8 @@ impl Grid {
         let mut finder = self.finders.lock().pop().unwrap_or_default();
         let map = self.prepared.get().unwrap_or(&self.plain);
         let mut search = finder.search(map, point(start), &[point(goal)]).map_err(Failure::from)?;
-        let path = run(py, time_limit, |limits| found(search.run_within(limits)?, Number::Real));
+        let path =
+            run_resumable(py, time_limit, |limits| found(search.run_within(limits)?, Number::Real));
         drop(search);
         self.finders.lock().push(finder);
         Ok(path?.map(|(cost, path)| (cost, path.cells().map(|Point { x, y }| (y, x)).collect())))
@@ -128,7 +129,7 @@ impl Grid {
     ) -> PyResult<()> {
         let sources: Vec<_> = sources.into_iter().map(point).collect();
         let costs = costs.as_slice_mut()?;
-        run(py, time_limit, |limits| {
+        run_on_thread(py, duration(time_limit)?, |limits| {
             let field = DistanceField::build(&self.grid, &sources, &limits.clone().cost(max_cost))?;
             self.fill(costs, |point| field.distance(point));
             Ok(())
@@ -137,7 +138,7 @@ impl Grid {
 
     fn prepare(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<()> {
         if self.prepared.get().is_none() {
-            let map = run_long(py, duration(time_limit)?, |limits| {
+            let map = run_on_thread(py, duration(time_limit)?, |limits| {
                 Ok(Map::build_shared(Arc::clone(&self.grid), limits)?)
             })?;
             drop(self.prepared.set(map));

@@ -10,7 +10,7 @@ use numpy::{Element, IntoPyArray};
 use pyo3::prelude::*;
 use search_core::{Cost, Limits, StopReason};
 
-use crate::running::{Failure, Number, found, in_pool, run};
+use crate::running::{Failure, Number, found, in_pool, run_resumable};
 
 pub(crate) struct Network<W> {
     graph: Graph<W>,
@@ -232,7 +232,7 @@ impl<W: Weight> AnyNetwork for Network<W> {
         let room = if max_cost.is_none() { self.graph.vertex_count() } else { 0 };
         let [mut vertices, mut parents, mut nearest] = [(); 3].map(|()| Vec::with_capacity(room));
         let mut costs = Vec::with_capacity(room);
-        run(py, time_limit, |limits| {
+        run_resumable(py, time_limit, |limits| {
             let limits = limits.clone().cost(limit::<W>(max_cost));
             let mut list = paused.take().expect("a stop puts it back").within(&limits);
             while let Some(next) = list.next() {

@@ -9,7 +9,7 @@ use puzzles::permutation::{Definition, Metric, ReadError, Solver};
 use puzzles::tiles::{self, Board, Cache};
 use pyo3::prelude::*;
 
-use crate::running::{Failure, Number, duration, found, in_pool, run_long};
+use crate::running::{Failure, Number, duration, found, in_pool, run_on_thread};
 
 impl From<tiles::Error> for Failure {
     fn from(error: tiles::Error) -> Self {
@@ -47,7 +47,7 @@ pub(crate) fn solve_tiles(
     };
     let solver =
         SOLVERS.lock().entry(file_io::user::cache_folder()).or_insert_with_key(new_solver).clone();
-    let solution = run_long(py, duration(time_limit)?, |limits| {
+    let solution = run_on_thread(py, duration(time_limit)?, |limits| {
         in_pool(|| found(solver.solve(&board, &goal, limits)?, whole))
     })?;
     Ok(solution.map(|(cost, moves)| (cost, moves.to_string())))
@@ -115,7 +115,7 @@ impl Puzzle {
             solutions.push(moves.to_vec());
             if wants_all { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let result = run_long(py, duration(time_limit)?, |limits| {
+        let result = run_on_thread(py, duration(time_limit)?, |limits| {
             in_pool(|| found(solver.solve_all(&position, limits, visit)?, whole))
         });
         *self.solver.lock() = solver;

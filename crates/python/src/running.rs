@@ -11,8 +11,8 @@ use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use search_core::{Cancel, Cost, Limits, Outcome, StopReason};
 
-/// Work that ends this soon stays on the calling thread. Starting another takes a fiftieth of it.
-const FIRST_TRY: Duration = Duration::from_millis(2);
+/// A search stays on the calling thread for this long, since another thread's caches are cold. Ctrl-C waits meanwhile.
+const ON_CALLING_THREAD: Duration = Duration::from_millis(80);
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 
 pyo3::import_exception!(fgh._results, Stopped);
@@ -90,24 +90,24 @@ pub(crate) fn duration(seconds: Option<f64>) -> PyResult<Duration> {
     }
 }
 
-/// Calls `work`, which may be short, and once more if that was too long; it then resumes or starts afresh.
-pub(crate) fn run<T: Send>(
+/// Calls `work` on this thread. If it takes long, it is stopped, and [`run_on_thread`] calls it again to resume.
+pub(crate) fn run_resumable<T: Send>(
     py: Python<'_>,
     time_limit: Option<f64>,
     mut work: impl FnMut(&Limits) -> Result<T, Failure> + Send,
 ) -> PyResult<T> {
     let time = duration(time_limit)?;
     let began = Instant::now();
-    match py.detach(|| work(&Limits::new().allow_any_stop().time(time.min(FIRST_TRY)))) {
-        Err(Failure::Stopped(StopReason::Time, _)) if time > FIRST_TRY => {
-            run_long(py, time.saturating_sub(began.elapsed()), work)
+    match py.detach(|| work(&Limits::new().allow_any_stop().time(time.min(ON_CALLING_THREAD)))) {
+        Err(Failure::Stopped(StopReason::Time, _)) if time > ON_CALLING_THREAD => {
+            run_on_thread(py, time.saturating_sub(began.elapsed()), work)
         }
         result => Ok(result?),
     }
 }
 
 /// Calls `work` on another thread, since only this one can see a signal, and cancels it at one.
-pub(crate) fn run_long<T: Send>(
+pub(crate) fn run_on_thread<T: Send>(
     py: Python<'_>,
     time: Duration,
     work: impl FnOnce(&Limits) -> Result<T, Failure> + Send,

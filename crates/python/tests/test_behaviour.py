@@ -133,13 +133,13 @@ def test_ctrl_c_ends_a_call(endless_calls, index):
     assert caught.value.__context__ is None
 
 
-def test_a_search_that_outlasts_its_first_try_gives_the_same():
-    graph = lattice(400)
+def test_a_search_that_moves_to_another_thread_gives_the_same():
+    graph = lattice(1000)
     far = graph.distances(0)
-    assert len(far) == 160_000 and len(set(far)) == 160_000
-    assert far[159_999] == graph.shortest(0, 159_999).cost == graph.matrix(0, 159_999)[0, 0]
-    grid = fgh.Grid(np.random.default_rng(0).uniform(1, 9, (400, 400)))
-    assert grid.path((0, 0), (399, 399)).cost == pytest.approx(grid.distances((0, 0))[-1, -1])
+    assert len(far) == len(set(far)) == 10**6
+    assert far[999_999] == graph.shortest(0, 999_999).cost == graph.matrix(0, 999_999)[0, 0]
+    grid = fgh.Grid(np.random.default_rng(0).uniform(1, 9, (1000, 1000)))
+    assert grid.path((0, 0), (999, 999)).cost == pytest.approx(grid.distances((0, 0))[-1, -1])
     with pytest.raises(fgh.Stopped):
         graph.distances(0, time_limit=0)
 
