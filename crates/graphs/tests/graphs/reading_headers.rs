@@ -135,3 +135,12 @@ fn neighbours_below_a_vertex_in_a_comment_are_not_taken_for_edges() {
     check(&[], &lgl.map(|text| (text, "? --format edges")));
     check(&[], &[("# roads\n1 2\n2 3", "1>2=1 2>3=1"), ("# roads\np q\nq r", "p>q=1 q>r=1")]);
 }
+
+#[test]
+fn a_list_within_cells_is_no_separator_where_the_header_lacks_it() {
+    let table = "a,b,note,km,modes\np,q,x,3,walk;bike\nq,r,x,4,walk;bike";
+    check(&[], &[(table, "? --ends a,b or --ends b,a")]);
+    check(&[ends("a", "b")], &[(table, "p>q=3 q>r=4")]);
+    // A title with a comma does not make that the separator.
+    check(&[Setting::Header(false)], &[("Roads, 2020\np, FR;q, FR", "p, FR>q, FR=1")]);
+}

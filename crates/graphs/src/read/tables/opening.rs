@@ -156,8 +156,13 @@ fn best_split(splits: &[Opening<'_>]) -> usize {
         };
         2 * split.rows.iter().filter(is_edge).count() >= split.rows.len()
     };
+    // A separator that the first row lacks may be that of a list within a cell, as in `walk;bike`.
+    let is_regular = |split: &Opening<'_>| {
+        split.separator != b' ' && split.rows.iter().all(|row| row.width() == split.rows[0].width())
+    };
     let first_with = |has: &dyn Fn(&Opening<'_>) -> bool| splits.iter().position(has);
     first_with(&|split| fits(&split) && is_weighted(split))
+        .or_else(|| first_with(&|split| fits(&split) && is_regular(split)))
         .or_else(|| first_with(&|split| fits(&split)))
         .or_else(|| first_with(&|split| split_rows(split) > 0 || split.failure.is_some()))
         .unwrap_or(0)
