@@ -29,7 +29,7 @@ pub use distances::field::DistanceField;
 pub use model::cell::Point;
 pub use model::costs::Step;
 pub use model::error::Error;
-pub use model::grid::Grid;
+pub use model::grid::{Grid, MAX_SIDE};
 pub use model::moves::Moves;
 pub use model::path::Path;
 pub use model::regions::Regions;

@@ -13,7 +13,7 @@ use super::moves::Moves;
 
 /// The longest side of a grid. A jump of this length fits the 14 bits that the jump table has for
 /// it.
-pub(crate) const MAX_SIDE: u32 = 16_384;
+pub const MAX_SIDE: u32 = 16_384;
 
 /// With fewer open cells than this to each corner, jumps are hardly longer than steps.
 const MIN_OPEN_CELLS_PER_CORNER: usize = 6;
