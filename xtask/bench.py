@@ -1,6 +1,6 @@
 """Times the Python package and its peers in one process, and checks that their answers agree.
 
-Usage: python bench.py DATA_FOLDER [NAME ...]
+Usage: RAYON_NUM_THREADS=1 python bench.py DATA_FOLDER [NAME ...]
 
 Each row is a line of JSON, which `src/bench/rows/python.rs` prints. A peer gets its input in the
 form that it works on, and fgh's times include turning its results into Python's lists and arrays.
@@ -163,7 +163,15 @@ def cost_matrix() -> None:
     )
     np.testing.assert_array_equal(found[:sampled], expected)
     whole = [seconds * size / sampled for seconds in baseline]
-    row("1,000 by 1,000, prepared", times, faster=100, baseline=whole)
+    row("1,000 by 1,000, prepared; SciPy from 20 rows", times, faster=100, baseline=whole)
+
+    def from_nothing() -> Any:
+        fresh = fgh.Graph.from_scipy(new_york())
+        fresh.prepare()
+        return fresh.matrix(origins, destinations)
+
+    _, (times,) = measure_in_turns(from_nothing)
+    row("The same with building and preparing", times, faster=1, baseline=whole)
 
 
 def entered_cost(costs: NDArray[Any], cells: Any) -> float:

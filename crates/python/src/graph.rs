@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::network::{AnyNetwork, Closed, Columns, Network, NextRoute, Query, Steps, Weight};
-use crate::running::{Failure, Number, duration, run_on_thread, run_resumable};
+use crate::running::{Failure, Number, duration, run_in_background, run_on_thread, run_resumable};
 
 type Ids<'py> = PyReadonlyArray1<'py, u32>;
 /// A route's cost, the labels of its vertices, and its edges.
@@ -26,10 +26,11 @@ enum Weights<'py> {
 /// How the rows of the arrays make edges.
 #[derive(FromPyObject)]
 enum Shape<'py> {
-    /// Whether they lead one way.
-    Edges(bool),
-    /// The edge of each row, the number of edges, and the number of zones.
-    Arcs(Ids<'py>, usize, Vertex),
+    /// Each row is an edge.
+    #[pyo3(transparent)]
+    Edges { are_directed: bool },
+    /// Each row is one way along the edge that has its id, as in a pickle.
+    Arcs { ids: Ids<'py>, edge_count: usize, zones: Vertex },
 }
 
 #[pyclass(frozen, module = "fgh._native")]
@@ -66,7 +67,7 @@ impl Graph {
         let search = Search::try_new(owner, |(network, avoided)| {
             network.routes(&query, avoided, are_walks)
         })?;
-        Ok(Routes(Mutex::new((search, duration(time_limit)?))))
+        Ok(Routes(Mutex::new(Progress { search, time_left: duration(time_limit)? })))
     }
 
     fn alternatives<'py>(
@@ -111,7 +112,8 @@ impl Graph {
     }
 
     fn prepare(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<bool> {
-        run_on_thread(py, duration(time_limit)?, |limits| self.0.prepare(limits))
+        let network = Arc::clone(&self.0);
+        run_in_background(py, duration(time_limit)?, move |limits| network.prepare(limits))
     }
 
     fn is_prepared(&self) -> bool {
@@ -150,11 +152,17 @@ impl Graph {
         let ends = tails.as_slice()?.iter().zip(heads.as_slice()?);
         let rows = ends.zip(weights).map(|((&tail, &head), &weight)| (tail, head, weight));
         let graph = match shape {
-            Shape::Edges(true) => py.detach(|| graphs::Graph::directed(vertices, rows)),
-            Shape::Edges(false) => py.detach(|| graphs::Graph::undirected(vertices, rows)),
-            &Shape::Arcs(ref edges, count, zones) => {
-                let arcs = edges.as_slice()?.iter().copied().zip(rows);
-                py.detach(|| graphs::Graph::with_edge_ids(vertices, count, arcs)?.with_zones(zones))
+            Shape::Edges { are_directed: true } => {
+                py.detach(|| graphs::Graph::directed(vertices, rows))
+            }
+            Shape::Edges { are_directed: false } => {
+                py.detach(|| graphs::Graph::undirected(vertices, rows))
+            }
+            &Shape::Arcs { ref ids, edge_count, zones } => {
+                let arcs = ids.as_slice()?.iter().copied().zip(rows);
+                py.detach(|| {
+                    graphs::Graph::with_edge_ids(vertices, edge_count, arcs)?.with_zones(zones)
+                })
             }
         };
         Ok(Self(Arc::new(Network::new(graph.map_err(Failure::from)?, decimals))))
@@ -178,9 +186,14 @@ self_cell::self_cell!(
     }
 );
 
-/// A search, and what is left of its time. Only the time inside `next` counts.
+struct Progress {
+    search: Search,
+    /// Only the time inside `next` counts.
+    time_left: Duration,
+}
+
 #[pyclass(frozen, module = "fgh._native")]
-pub(crate) struct Routes(Mutex<(Search, Duration)>);
+pub(crate) struct Routes(Mutex<Progress>);
 
 #[pymethods]
 impl Routes {
@@ -190,7 +203,7 @@ impl Routes {
             .0
             .try_lock()
             .ok_or_else(|| PyValueError::new_err("the routes are already being read"))?;
-        let (search, time_left) = &mut *guard;
+        let Progress { search, time_left } = &mut *guard;
         let began = Instant::now();
         let next = search.with_dependent_mut(|_, next| {
             run_resumable(labels.py(), Some(time_left.as_secs_f64()), next)

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use graphs::Vertex;
 use graphs::read::{Reader, Setting};
+use pyo3::exceptions::PyIsADirectoryError;
 use pyo3::prelude::*;
 use search_core::Budget;
 
@@ -38,6 +39,9 @@ pub(crate) fn read_graph(
             Failure::invalid(format_args!("{}={value:?}: {error}", name.replace('-', "_")))
         })?;
         reader = reader.with(setting);
+    }
+    if path.is_dir() {
+        return Err(PyIsADirectoryError::new_err(format!("{path:?} is a folder")));
     }
     let file = file_io::user::open(&path)?;
     let network = run_on_thread(py, Duration::MAX, |limits| {

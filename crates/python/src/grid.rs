@@ -7,7 +7,9 @@ use numpy::{Element, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods}
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::running::{Failure, Number, duration, found, run_on_thread, run_resumable};
+use crate::running::{
+    Failure, Number, duration, found, run_in_background, run_on_thread, run_resumable,
+};
 
 type Cell = (u32, u32);
 
@@ -25,7 +27,7 @@ pub(crate) struct Grid {
     grid: Arc<grids::Grid>,
     plain: Map,
     prepared: OnceLock<Map>,
-    /// Those of finished queries, whose memory the next ones reuse.
+    /// The finders of finished queries, whose memory the next queries reuse.
     finders: Mutex<Vec<Finder>>,
 }
 
@@ -38,8 +40,12 @@ impl From<grids::Error> for Failure {
                 Self::invalid(format_args!("{} is a wall", cell(point)))
             }
             grids::Error::BadCost { point, cost } => Self::invalid(format_args!(
-                "the cost of {} is {cost:?}, but must be 0, from 1e-100 to 1e100, or inf for a wall",
+                "the cost of {} is {cost:?}, but must be 0, from 1e-100 to 1e100, or inf for a wall; mask cells without data",
                 cell(point)
+            )),
+            grids::Error::BadSize { width, height } => Self::invalid(format_args!(
+                "the shape is ({height}, {width}), but each side must be from 1 to {}",
+                grids::MAX_SIDE
             )),
             error => Self::invalid(error),
         }
@@ -50,7 +56,7 @@ fn point((y, x): Cell) -> Point {
     Point::new(x, y)
 }
 
-/// Returns the width and the height. One that is too large stays so.
+/// Returns the width and the height. A side beyond 32 bits becomes the largest number, which the grid refuses.
 fn sides<T: Element>(array: &PyReadonlyArray2<'_, T>) -> [u32; 2] {
     [1, 0].map(|axis| u32::try_from(array.shape()[axis]).unwrap_or(u32::MAX))
 }
@@ -138,8 +144,9 @@ impl Grid {
 
     fn prepare(&self, py: Python<'_>, time_limit: Option<f64>) -> PyResult<()> {
         if self.prepared.get().is_none() {
-            let map = run_on_thread(py, duration(time_limit)?, |limits| {
-                Ok(Map::build_shared(Arc::clone(&self.grid), limits)?)
+            let grid = Arc::clone(&self.grid);
+            let map = run_in_background(py, duration(time_limit)?, |limits| {
+                Ok(Map::build_shared(grid, limits)?)
             })?;
             drop(self.prepared.set(map));
         }

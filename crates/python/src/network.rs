@@ -14,7 +14,7 @@ use crate::running::{Failure, Number, found, in_pool, run_resumable};
 
 pub(crate) struct Network<W> {
     graph: Graph<W>,
-    /// A whole weight stands for itself over ten to this power.
+    /// A whole weight is divided by ten to this power to give a cost.
     decimals: i32,
     hierarchy: OnceLock<Hierarchy>,
 }
@@ -54,10 +54,12 @@ impl Weight for f64 {
     }
 
     fn limit(number: Number) -> Self {
-        match number {
+        let limit = match number {
             Number::Whole(limit) => limit as f64,
             Number::Real(limit) => limit,
-        }
+        };
+        // Each method adds in another order, and a cost that one reports must be within it as a limit for all.
+        limit.with_tolerance()
     }
 
     fn overflows(self) -> bool {

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use puzzles::permutation::{Definition, Metric, ReadError, Solver};
 use puzzles::tiles::{self, Board, Cache};
+use pyo3::exceptions::PyFileNotFoundError;
 use pyo3::prelude::*;
 
-use crate::running::{Failure, Number, duration, found, in_pool, run_on_thread};
+use crate::running::{Failure, Number, duration, found, in_pool, run_in_background};
 
 impl From<tiles::Error> for Failure {
     fn from(error: tiles::Error) -> Self {
@@ -38,8 +40,12 @@ pub(crate) fn solve_tiles(
     let board = Board::parse(board, None).map_err(Failure::from)?;
     let goal = match goal {
         None => Board::blank_last(board.size()),
-        Some(text) => Board::goal(text, board.size())
-            .map_err(|error| Failure::invalid(format_args!("the goal: {error}")))?,
+        Some(text) => Board::goal(text, board.size()).map_err(|error| {
+            Failure::invalid(format_args!(
+                "the goal is not {} or a fitting board: {error}",
+                Board::GOAL_NAMES.join(", ")
+            ))
+        })?,
     };
     let new_solver = |folder: &Option<PathBuf>| match folder {
         Some(folder) => tiles::Solver::new().cache(Cache::new(folder)),
@@ -47,7 +53,7 @@ pub(crate) fn solve_tiles(
     };
     let solver =
         SOLVERS.lock().entry(file_io::user::cache_folder()).or_insert_with_key(new_solver).clone();
-    let solution = run_on_thread(py, duration(time_limit)?, |limits| {
+    let solution = run_in_background(py, duration(time_limit)?, move |limits| {
         in_pool(|| found(solver.solve(&board, &goal, limits)?, whole))
     })?;
     Ok(solution.map(|(cost, moves)| (cost, moves.to_string())))
@@ -58,7 +64,7 @@ pub(crate) struct Puzzle {
     definition: Definition,
     puzzle: puzzles::permutation::Puzzle,
     /// A call works on a clone, which shares the tables, so that no thread waits for another's search.
-    solver: Mutex<Solver>,
+    solver: Arc<Mutex<Solver>>,
 }
 
 #[pymethods]
@@ -75,6 +81,11 @@ impl Puzzle {
         };
         let mut definition = match source.to_str().and_then(Definition::built_in) {
             Some(built_in) => built_in,
+            None if !source.exists() => {
+                let message =
+                    format!("{source:?} is neither 2x2x2 nor 3x3x3, and there is no such file");
+                return Err(PyFileNotFoundError::new_err(message));
+            }
             None => Definition::read(file_io::user::open(&source)?)
                 .map_err(|error| in_file(&source, error))?,
         };
@@ -93,7 +104,7 @@ impl Puzzle {
             Some(folder) => Solver::new(&puzzle).cache(folder),
             None => Solver::new(&puzzle),
         };
-        Ok(Self { definition, puzzle, solver: Mutex::new(solver) })
+        Ok(Self { definition, puzzle, solver: Arc::new(Mutex::new(solver)) })
     }
 
     fn moves(&self) -> Vec<String> {
@@ -109,16 +120,17 @@ impl Puzzle {
         time_limit: Option<f64>,
     ) -> PyResult<Vec<Vec<String>>> {
         let position = self.definition.position(position).map_err(Failure::invalid)?;
-        let mut solver = self.solver.lock().clone();
-        let mut solutions = Vec::new();
-        let visit = |moves: &[String]| {
-            solutions.push(moves.to_vec());
-            if wants_all { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        let result = run_on_thread(py, duration(time_limit)?, |limits| {
-            in_pool(|| found(solver.solve_all(&position, limits, visit)?, whole))
-        });
-        *self.solver.lock() = solver;
-        result.map(|_| solutions)
+        let shared = Arc::clone(&self.solver);
+        run_in_background(py, duration(time_limit)?, move |limits| {
+            let mut solver = shared.lock().clone();
+            let mut solutions = Vec::new();
+            let visit = |moves: &[String]| {
+                solutions.push(moves.to_vec());
+                if wants_all { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            let result = in_pool(|| found(solver.solve_all(&position, limits, visit)?, whole));
+            *shared.lock() = solver;
+            result.map(|_| solutions)
+        })
     }
 }

@@ -1,8 +1,8 @@
 //! Running a search without the GIL, so that it answers Ctrl-C; and how it can fail.
 
 use std::fmt::Display;
-use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -114,45 +114,60 @@ pub(crate) fn run_on_thread<T: Send>(
 ) -> PyResult<T> {
     let cancel = Cancel::new();
     let limits = Limits::new().allow_any_stop().time(time).cancel(&cancel);
+    let (sender, results) = mpsc::channel();
     py.detach(|| {
-        std::thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
-            let worker = std::thread::Builder::new()
-                .spawn_scoped(scope, move || sender.send(work(&limits)).is_ok())?;
-            loop {
-                match results.recv_timeout(SIGNAL_INTERVAL) {
-                    Ok(result) => return Ok(result?),
-                    Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.cancel())?;
-                    }
-                    Err(RecvTimeoutError::Disconnected) => {
-                        std::panic::resume_unwind(worker.join().expect_err("it has sent nothing"))
-                    }
-                }
-            }
+        thread::scope(|scope| {
+            thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(&limits))))?;
+            wait_for(results, &cancel)
         })
     })
 }
 
-/// Calls `work` with threads for it to use. A forked process has none of its parent's, so each process
-/// starts a pool of its own in place of `rayon`'s global one.
+/// Works like [`run_on_thread`], but after a signal it does not wait for `work` to end. That suits the building
+/// of tables, some of whose passes do not look at the limits.
+pub(crate) fn run_in_background<T: Send + 'static>(
+    py: Python<'_>,
+    time: Duration,
+    work: impl FnOnce(&Limits) -> Result<T, Failure> + Send + 'static,
+) -> PyResult<T> {
+    let cancel = Cancel::new();
+    let limits = Limits::new().allow_any_stop().time(time).cancel(&cancel);
+    let (sender, results) = mpsc::channel();
+    thread::Builder::new().spawn(move || drop(sender.send(work(&limits))))?;
+    py.detach(|| wait_for(results, &cancel))
+}
+
+fn wait_for<T>(results: Receiver<Result<T, Failure>>, cancel: &Cancel) -> PyResult<T> {
+    loop {
+        match results.recv_timeout(SIGNAL_INTERVAL) {
+            Ok(result) => return Ok(result?),
+            Err(RecvTimeoutError::Timeout) => {
+                Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.cancel())?;
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("the search's thread has panicked"));
+            }
+        }
+    }
+}
+
+/// Calls `work` with a pool of threads to itself. In `rayon`'s global pool it could wait behind another
+/// call, deaf to its time limit and to Ctrl-C; and a forked process has none of that pool's threads.
 pub(crate) fn in_pool<T: Send>(
     work: impl FnOnce() -> Result<T, Failure> + Send,
 ) -> Result<T, Failure> {
-    static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
-    let mut known = POOL.lock();
-    let pool = match &*known {
-        Some((process, pool)) if *process == std::process::id() => Arc::clone(pool),
-        _ => {
-            let pool = ThreadPoolBuilder::new()
-                .build()
-                .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-            let pool = Arc::new(pool);
-            // Dropping the parent's pool would signal threads that do not exist here.
-            std::mem::forget(known.replace((std::process::id(), Arc::clone(&pool))));
-            pool
-        }
+    /// Each with the process that started it. A parent's are never dropped, which would signal absent threads.
+    static IDLE_POOLS: Mutex<Vec<(u32, ThreadPool)>> = Mutex::new(Vec::new());
+
+    let process = std::process::id();
+    let idle = IDLE_POOLS.lock().pop_if(|(owner, _)| *owner == process);
+    let pool = match idle {
+        Some((_, pool)) => pool,
+        None => ThreadPoolBuilder::new()
+            .build()
+            .map_err(|error| PyRuntimeError::new_err(error.to_string()))?,
     };
-    drop(known);
-    pool.install(work)
+    let result = pool.install(work);
+    IDLE_POOLS.lock().push((process, pool));
+    result
 }

@@ -16,7 +16,7 @@ const MAX_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 /// The user's functions, and what has happened in them.
 struct Callbacks<'py> {
     successors: Bound<'py, PyAny>,
-    /// States that are compared with a path only need no hash.
+    /// False for IDA*, which needs no hashes.
     hashes_states: bool,
     counts_moves: bool,
     /// The first exception of a callback that has no way to report it. The next expansion ends the search.
@@ -35,7 +35,7 @@ impl<'py> PartialEq<State<'_, 'py>> for State<'_, 'py> {
     fn eq(&self, other: &State<'_, 'py>) -> bool {
         self.hash == other.hash
             && (self.object.is(&other.object)
-                || self.callbacks.or(false, self.object.eq(&other.object)))
+                || self.callbacks.or_record(false, self.object.eq(&other.object)))
     }
 }
 
@@ -48,8 +48,8 @@ impl Hash for State<'_, '_> {
 }
 
 impl<'py> Callbacks<'py> {
-    /// Keeps the error, if it is the first, and returns a stand-in for the value.
-    fn or<T>(&self, stand_in: T, result: PyResult<T>) -> T {
+    /// Returns the value. In case of an error it records that, if it is the first, and returns the stand-in.
+    fn or_record<T>(&self, stand_in: T, result: PyResult<T>) -> T {
         result.unwrap_or_else(|error| {
             self.error.borrow_mut().get_or_insert(error);
             stand_in
@@ -87,12 +87,12 @@ impl<'py> Callbacks<'py> {
             if value == f64::INFINITY {
                 continue;
             }
-            if !self.has_float_cost.get()
-                && (cost.is_instance_of::<PyFloat>() || value.fract() != 0.0)
-            {
-                self.has_float_cost.set(!self.counts_moves);
+            let step = if self.counts_moves { 1.0 } else { value };
+            let is_float = cost.is_instance_of::<PyFloat>() || value.fract() != 0.0;
+            if is_float && !self.counts_moves {
+                self.has_float_cost.set(true);
             }
-            next.push((), self.state(child)?, if self.counts_moves { 1.0 } else { value });
+            next.push((), self.state(child)?, step);
         }
         Ok(())
     }
@@ -114,7 +114,7 @@ impl<'a, 'py> Space for &'a Callbacks<'py> {
 
     fn successors(&self, state: &Self::State, next: &mut impl Successors<Self>) {
         if !self.has_failed() {
-            self.or((), self.push_successors(state, next));
+            self.or_record((), self.push_successors(state, next));
         }
         if self.has_failed() {
             next.fail("a callback has raised an exception");
@@ -125,7 +125,8 @@ impl<'a, 'py> Space for &'a Callbacks<'py> {
         self.counts_moves
     }
 
-    /// The path's moves need not be looked up again, which a function with a visited set could not answer.
+    /// Otherwise the engine would call `successors` again along the path, to name its moves. A function
+    /// that keeps its own set of visited states would then list nothing.
     fn only_action(&self) -> Option<()> {
         Some(())
     }
@@ -152,12 +153,11 @@ pub(crate) fn search<'py>(
     let is_goal = |state: &State<'_, 'py>| match &goal_state {
         _ if callbacks.has_failed() => false,
         Some(goal) => state == goal,
-        None => {
-            callbacks.or(false, goal.call1((&state.object,)).and_then(|answer| answer.is_truthy()))
-        }
+        None => callbacks
+            .or_record(false, goal.call1((&state.object,)).and_then(|answer| answer.is_truthy())),
     };
     let estimate = |State { object, .. }: &State<'_, 'py>| match &heuristic {
-        Some(heuristic) if !callbacks.has_failed() => callbacks.or(
+        Some(heuristic) if !callbacks.has_failed() => callbacks.or_record(
             0.0,
             heuristic.call1((object,)).and_then(|value| number(&value, "the estimate of", object)),
         ),

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import fgh
@@ -44,10 +45,17 @@ def stored_things(folder):
         zoned,
         fgh.Grid([[1, 2.5], [np.inf, 0]], 4, step="mean"),
         fgh.Grid.from_walls([[0, 1], [0, 0]]),
+        prepared.distances(["a", "c"]),
     ]
 
 
-def check_stored(prepared, zoned, raster, walls):
+def check_stored(prepared, zoned, raster, walls, distances):
+    assert distances == {"a": 0, "c": 0, "b": 1}
+    assert (distances.nearest("b"), distances.parent("b"), distances.parent("a")) == (
+        "c",
+        "c",
+        None,
+    )
     assert prepared.shortest("c", "a") == fgh.Route(
         2.5, ["c", "b", "a"], [("c", "b", 0), ("b", "a", 1)]
     )
@@ -64,7 +72,6 @@ def test_pickles(tmp_path):
     check_stored(*copy.deepcopy(things))
     results = [
         things[0].shortest("a", "c"),
-        things[0].distances("a"),
         things[2].path((0, 0), (0, 1)),
     ]
     assert pickle.loads(pickle.dumps(results)) == results
@@ -126,9 +133,12 @@ def test_ctrl_c_ends_a_call(endless_calls, index):
     # The timer's thread can run only if the call lets go of the GIL.
     timer = threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT])
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    began = time.monotonic()
     with pytest.raises(KeyboardInterrupt) as caught:
         timer.start()
         endless_calls[index](time_limit=60)
+    # A call that was deaf to the signal would raise it too, but only at its time limit.
+    assert time.monotonic() - began < 30
     signal.signal(signal.SIGINT, earlier)
     assert caught.value.__context__ is None
 
@@ -142,6 +152,30 @@ def test_a_search_that_moves_to_another_thread_gives_the_same():
     assert grid.path((0, 0), (999, 999)).cost == pytest.approx(grid.distances((0, 0))[-1, -1])
     with pytest.raises(fgh.Stopped):
         graph.distances(0, time_limit=0)
+
+
+def test_threads_share_a_graph_and_a_grid():
+    graph = lattice(60)
+    grid = fgh.Grid(np.random.default_rng(0).uniform(1, 9, (60, 60)))
+
+    def ask(number):
+        routes = [route.cost for route in graph.paths(number, 3599, k=5)]
+        return routes, graph.matrix(number, [7, 99]).tolist(), grid.path((0, number), (59, 59))
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(ask, range(40))) == list(map(ask, range(40)))
+
+
+def test_routes_do_not_go_on_after_ctrl_c_has_lost_one(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    routes = fgh.Graph([0, 1], [1, 0]).walks(0, 1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fgh.Route, "__init__", interrupt)
+        next(routes)
+    with pytest.raises(RuntimeError, match="Ctrl-C"):
+        next(routes)
 
 
 def test_routes_outlive_their_graph_and_count_only_their_own_time():
@@ -163,8 +197,10 @@ def test_the_backend_sees_every_change_and_leaves_the_graph_as_it_was():
     assert first() == [0, 4, 3, 2]
     assert first(lambda u, v, _: None if (u, v) == (4, 3) else 1) == [0, 1, 2]
     assert b"fgh" not in pickle.dumps(graph)
+    # For these weights, NetworkX's own code takes over.
+    graph[0][1]["weight"] = float("inf")
+    assert len(list(nx.shortest_simple_paths(graph, 0, 2, "weight", backend="fgh"))) == 2
     graph[0][1]["weight"] = -0.5
-    # NetworkX's own code takes over.
     with pytest.raises(ValueError, match="Contradictory paths"):
         first()
 

@@ -1,9 +1,13 @@
 """Graphs, against NetworkX and SciPy."""
 
+import ast
+import collections
 import gzip
+import heapq
 import itertools
 import math
 import random
+import re
 from decimal import Decimal
 
 import fgh
@@ -114,6 +118,61 @@ def test_closed_edges_and_exact_sums():
         fgh.Graph([1, 2], [2, 3], [2**63, 2**63]).shortest(1, 3)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_walks_agree_with_a_heap_of_all_walks(seed):
+    graph, s, t = random_network(seed)
+    for *_, data in graph.edges(data=True):
+        data["km"] += 1
+    expected, heap, visits = [], [(0, s)], collections.Counter()
+    while heap and len(expected) < 12:
+        cost, node = heapq.heappop(heap)
+        visits[node] += 1
+        if node == t:
+            expected.append(cost)
+        if visits[node] <= 12:
+            for _, head, km in graph.edges([node], data="km"):
+                heapq.heappush(heap, (cost + km, head))
+    walks = fgh.Graph.from_networkx(graph, "km").walks(s, t, 12, merge_parallel=False)
+    assert [walk.cost for walk in walks] == expected
+
+
+def test_alternatives_keep_their_bounds():
+    # By a and b; by a and c, which shares 8 of 10; and by d.
+    graph = fgh.Graph("sabacsd", "abtctdt", [8, 1, 1, 1, 2, 6, 6])
+
+    def found(**bounds):
+        return ["".join(route.nodes) for route in graph.alternatives("s", "t", **bounds)]
+
+    assert found() == ["sabt", "sdt"]
+    assert found(max_stretch=1.15) == ["sabt"]
+    assert found(max_stretch=1.15, max_overlap=0.9) == ["sabt", "sact"]
+
+
+def test_labels_that_could_be_mistaken():
+    trie = fgh.Graph([(), (1,)], [(1,), (1, 2)])
+    assert trie.shortest((), (1, 2)).cost == 2 and len(trie.distances(())) == 3
+    assert trie.shortest((), (1, 2), avoid=[()]) is None
+    with pytest.raises(KeyError, match=r"\(0, 9\)"):
+        trie.distances((0, 9))
+    days = np.array(["2020-01-01", "2020-01-02"], "datetime64[ns]")
+    assert fgh.Graph(days[:1], days[1:]).shortest(*days).nodes == list(days)
+
+
+def test_an_undirected_edge_is_avoided_both_ways_under_a_weight_function():
+    graph = fgh.Graph.from_networkx(nx.path_graph(3), lambda u, v, _: 1 if u < v else 5)
+    assert (graph.shortest(0, 2).cost, graph.shortest(2, 0).cost) == (2, 10)
+    assert graph.shortest(2, 0, avoid_edges=[(0, 1)]) is None
+
+
+def test_a_float_cost_is_within_itself_as_a_limit():
+    graph = fgh.Graph(range(40), range(1, 41), np.random.default_rng(0).random(40))
+    graph.prepare()
+    for target in range(41):
+        cost = graph.shortest(0, target).cost
+        assert target in graph.distances(0, cost)
+        assert graph.matrix(0, target, cost)[0, 0] < math.inf
+
+
 def test_a_table_names_its_edges_by_its_index():
     frame = pd.DataFrame({"a": ["x", "y"], "b": ["y", "z"], "km": [1.5, 2]}, index=["A1", "B7"])
     graph = fgh.Graph.from_pandas(frame, "a", "b", "km", directed=False)
@@ -122,6 +181,8 @@ def test_a_table_names_its_edges_by_its_index():
     twice = fgh.Graph.from_pandas(pd.concat([frame, frame]), "a", "b", "km")
     with pytest.raises(ValueError, match="2 rows have the label 'A1'"):
         twice.shortest("x", "z", avoid_edges=["A1"])
+    indexed = fgh.Graph.from_pandas(frame.set_index(["a", "b"]), "a", "b", "km")
+    assert indexed.shortest("x", "z").edges == [("x", "y"), ("y", "z")]
     with pytest.raises(ValueError, match="no column 'weight'"):
         fgh.Graph.from_pandas(frame, "a", "b")
 
@@ -131,7 +192,7 @@ def test_files(tmp_path):
     path.write_bytes(
         gzip.compress("from;to;km;miles\nAix;Gap;0.1;3\nGap;Nice;0.2;4\n".encode("utf-16"))
     )
-    with pytest.raises(ValueError, match="--weight km"):
+    with pytest.raises(ValueError, match="give weight='km' or weight='miles'"):
         fgh.read_graph(path)
     graph = fgh.read_graph(path, weight="km", undirected=True)
     assert list(graph.paths("Nice", "Aix", max_cost=0.3)) == [
@@ -146,6 +207,27 @@ def test_files(tmp_path):
 
     (tmp_path / "net.gr").write_text("p sp 3 2\na 1 2 5\na 2 3 6\n")
     assert fgh.read_graph(tmp_path / "net.gr").shortest("1", 3) == fgh.Route(11, [1, 2, 3], [0, 1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to,road km,it's miles\na,b,3,2\n",
+        "from,to,km\na,b,\nb,c,2\n",
+        "from;to;km\na;b;1,500\n",
+        "from,to\na,b\nA,c\n",
+        "p,q\na,b\n",
+    ],
+)
+def test_the_keywords_of_a_refusal_can_be_pasted(tmp_path, text):
+    path = tmp_path / "roads.csv"
+    path.write_text(text)
+    with pytest.raises(ValueError) as refusal:
+        fgh.read_graph(path)
+    advice = re.findall(r"""(\w+)=(True|False|'.*?'|".*?")""", str(refusal.value))
+    assert advice and "--" not in str(refusal.value)
+    for keyword, value in advice:
+        assert len(fgh.read_graph(path, **{keyword: ast.literal_eval(value)})) >= 2
 
 
 LINE = fgh.Graph([1, 2], [2, 3])
@@ -164,8 +246,15 @@ LINE = fgh.Graph([1, 2], [2, 3])
         (lambda: fgh.Graph([math.nan], [1]), "missing value"),
         (lambda: fgh.Graph([[1]], [1]), "hashable"),
         (lambda: fgh.Graph.from_networkx(nx.path_graph(2), "km"), "from 0 to 1 has no 'km'"),
+        (lambda: fgh.Graph.from_networkx(nx.Graph([(0, 1, {"length": 5})])), "only ..length"),
+        (
+            lambda: fgh.Graph.from_networkx(nx.path_graph(2)).shortest(0, 1, avoid_edges=(0, 1)),
+            "list of edges",
+        ),
         (lambda: fgh.Graph.from_scipy(np.eye(2)), "dense"),
         (lambda: fgh.Graph.from_scipy(sparse.csr_array((2, 3))), "square"),
+        (lambda: LINE.shortest(1, 3, avoid_edges=np.array([False, True])), "edges themselves"),
+        (lambda: LINE.distances([True, False, False]), "nodes themselves"),
         (lambda: LINE.paths(1, 3, k=-1), "k must"),
         (lambda: LINE.paths(1, 3, max_cost=math.nan), "max_cost"),
         (lambda: LINE.paths(1, 3, max_stretch=0.5), "stretch"),

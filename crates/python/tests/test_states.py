@@ -1,6 +1,7 @@
 """Searches with callbacks, and puzzles."""
 
 import math
+import pickle
 import random
 
 import fgh
@@ -118,6 +119,7 @@ def test_tiles_replay():
 def test_twisty_puzzles(tmp_path):
     assert fgh.Puzzle("3x3x3").solve("R U R' U2") == fgh.Solution(4, ["U2", "R", "U'", "R'"])
     two_faces = fgh.Puzzle("3x3x3", "R,U", "quarter")
+    two_faces = pickle.loads(pickle.dumps(two_faces))
     assert two_faces.solve("F") is None
     assert [found.moves for found in two_faces.solve_all(["R2"])] == [["R", "R"], ["R'", "R'"]]
     with pytest.raises(ValueError, match="move 2"):

@@ -6,8 +6,8 @@
 Route(cost=360, nodes=['Aix', 'Gap', 'Nice'], edges=[0, 1])
 
 `None` always means that there is proven to be no solution. Every search takes `time_limit` in
-seconds, and raises `Stopped` when that ends it. Bad input raises `ValueError`, and an unknown node
-`KeyError`.
+seconds, and raises `Stopped` when that ends it. A bad value raises `ValueError`, and an unknown
+node `KeyError`.
 """
 
 from ._distances import Distances

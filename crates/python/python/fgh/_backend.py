@@ -9,9 +9,10 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
 from ._graph import Graph
-from ._sources import NetworkxWeight
+from ._sources import NetworkxWeight, from_networkx
 
 
 class Backend:
@@ -31,7 +32,7 @@ class Backend:
     def shortest_simple_paths(
         G: Any, source: Hashable, target: Hashable, weight: NetworkxWeight = None
     ) -> Iterator[list[Any]]:
-        # With that entry, the next call would warn of a cached graph that may be stale.
+        # While the conversion is in its cache, NetworkX warns at each call that it may be stale.
         (getattr(G, "__networkx_cache__", None) or {}).get("backends", {}).pop("fgh", None)
         return _paths(G, source, target, weight)
 
@@ -47,14 +48,25 @@ def _paths(
     for role, node in (("source", source), ("target", target)):
         if node not in graph:
             raise nx.NodeNotFound(f"{role} node {node} not in graph")
-    try:
-        routes = Graph.from_networkx(graph, weight, default=1).paths(source, target)
-    except ValueError:
-        # A weight is negative or no number, which is for NetworkX to make of what it will.
+    copy = _copy(graph, weight)
+    if copy is None:
         yield from nx.shortest_simple_paths(graph, source, target, weight, backend="networkx")
         return
+    routes = copy.paths(source, target)
     first = next(routes, None)
     if first is None:
         raise nx.NetworkXNoPath(f"No path between {source} and {target}.")
     yield first.nodes
     yield from (route.nodes for route in routes)
+
+
+def _copy(graph: Any, weight: NetworkxWeight) -> Graph | None:
+    """Returns None if a weight is negative, infinite or no number: NetworkX has its own rules."""
+    edges = from_networkx(graph, weight, default=1)
+    try:
+        weights = edges.checked_weights()
+    except ValueError:
+        return None
+    if np.isinf(weights).any():
+        return None
+    return Graph.__new__(Graph)._build(edges._replace(weights=weights))

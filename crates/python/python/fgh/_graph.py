@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _sources, _stored
+from . import _native, _options, _sources, _stored
 from ._distances import Distances
-from ._labels import Edges, Nodes
-from ._results import Route
+from ._labels import Edges, Ids, Nodes
+from ._results import Route, check_max_cost
 
 
 class Query(NamedTuple):
@@ -33,6 +33,38 @@ class Closed(NamedTuple):
     edges: list[int]
 
 
+class EdgeIds(NamedTuple):
+    ids: Ids
+    edge_count: int
+    zones: int
+
+
+class Routes(Iterator[Route]):
+    """Unlike a generator, it does not end after an exception, as if no route were left."""
+
+    def __init__(self, graph: Graph, native: _native.Routes) -> None:
+        self._graph = graph
+        self._native = native
+        self._was_interrupted = False
+
+    def __next__(self) -> Route:
+        if self._was_interrupted:
+            raise RuntimeError(
+                "Ctrl-C may have cost this list a route; ask the graph for a new one"
+            )
+        try:
+            found = self._native.next(self._graph._nodes.labels)
+            if found is None:
+                raise StopIteration
+            return self._graph._route(*found)
+        except KeyboardInterrupt:
+            self._was_interrupted = True
+            raise
+
+    def __repr__(self) -> str:
+        return "<iterator of fgh.Route, cheapest first>"
+
+
 class Graph:
     """A network that does not change. Threads can share one, and it can be pickled.
 
@@ -43,14 +75,6 @@ class Graph:
     A route names its edges by their positions, unless the graph came from a library with names of
     its own. `avoid` and `avoid_edges` take nodes and edges by the same names.
     """
-
-    _native: _native.Graph
-    _nodes: Nodes
-    _edges: Edges
-    _directed: bool
-    _zones: int
-    _decimals: int | None
-    """A whole weight stands for itself over ten to this power. None means float weights."""
 
     def __init__(
         self,
@@ -65,11 +89,28 @@ class Graph:
 
     def _build(self, source: _sources.Source) -> Graph:
         weights = source.checked_weights()
-        self._nodes, self._edges, self._directed = source.nodes, source.edges, bool(source.directed)
-        self._zones = 0
-        self._decimals = None if weights.dtype.kind == "f" else 0
         ends = (source.tails, source.heads)
-        self._native = _native.Graph(len(self), ends, weights, self._directed, 0)
+        is_one_way = bool(source.directed) or source.lists_both_ways
+        native = _native.Graph(len(source.nodes.labels), ends, weights, is_one_way, 0)
+        decimals = None if weights.dtype.kind == "f" else 0
+        return self._set(native, source.nodes, source.edges, bool(source.directed), 0, decimals)
+
+    def _set(
+        self,
+        native: _native.Graph,
+        nodes: Nodes,
+        edges: Edges,
+        directed: bool,
+        zones: int,
+        decimals: int | None,
+    ) -> Graph:
+        """Whole weights are divided by `10**decimals` to give costs. None means float weights."""
+        self._native = native
+        self._nodes = nodes
+        self._edges = edges
+        self._directed = directed
+        self._zones = zones
+        self._decimals = decimals
         return self
 
     @classmethod
@@ -78,9 +119,9 @@ class Graph:
     ) -> Graph:
         """Copies a NetworkX graph. An edge is its `(u, v)`, or in a multigraph its `(u, v, key)`.
 
-        `weight` is an attribute, None for a cost of 1, or a function of `u`, `v` and the edge's
-        data, whose None hides the edge. An edge without the attribute costs `default`, and is an
-        error if that is not given; but if no edge has "weight", each costs 1.
+        `weight` is an attribute, None for a cost of 1, or a function of `u`, `v` and the data of
+        one edge, even in a multigraph; its None hides the edge. An edge without the attribute costs
+        `default`, and is an error if that is not given, unless no edge has any data.
         """
         return cls.__new__(cls)._build(_sources.from_networkx(graph, weight, default))
 
@@ -98,7 +139,7 @@ class Graph:
         weight: Hashable = "weight",
         directed: bool = True,
     ) -> Graph:
-        """Copies these columns of a table. An edge is its row's label in the index.
+        """Copies these columns of a table, or levels of its index. An edge is its row's label.
 
         With `weight=None`, each edge costs 1.
         """
@@ -238,7 +279,7 @@ class Graph:
         return costs
 
     def prepare(self, *, time_limit: float | None = None) -> bool:
-        """Makes later routes and matrices faster, which pays on roads from some hundreds on.
+        """Makes later routes and matrices faster. On roads it pays from some hundreds of queries.
 
         Returns false if the network is too densely connected; queries then run as before.
         """
@@ -268,16 +309,22 @@ class Graph:
         """Returns a cost in the units of the native graph."""
         if max_cost is None or max_cost == math.inf:
             return None
-        if not max_cost >= 0:
-            raise ValueError(f"max_cost must be at least 0, not {max_cost}")
+        check_max_cost(max_cost)
         if self._decimals is None:
             return float(max_cost)
         # The decimal as written counts, so 0.3 includes a route of 0.1 + 0.2 from a file.
         return min(math.floor(Fraction(str(max_cost)) * Fraction(10) ** self._decimals), 2**64 - 1)
 
     def _closed(self, avoid: Any, avoid_edges: Iterable[Hashable]) -> Closed:
-        edges = self._edges.numbers(avoid_edges, self._nodes, self._native.joining)
-        return Closed(self._nodes.vertices(avoid), edges)
+        # The default means no node, even if one is labelled ().
+        is_default = avoid is None or (isinstance(avoid, tuple) and not avoid)
+        vertices = [] if is_default else self._nodes.vertices(avoid)
+        names = () if avoid_edges is None else avoid_edges
+        return Closed(vertices, self._edges.numbers(names, self._nodes, self._joining))
+
+    def _joining(self, tail: int, head: int) -> list[int]:
+        back = [] if self._directed else self._native.joining(head, tail)
+        return self._native.joining(tail, head) + back
 
     def _routes(
         self,
@@ -287,10 +334,8 @@ class Graph:
         are_walks: bool,
         time_limit: float | None,
     ) -> Iterator[Route]:
-        # This is no generator, so a bad request fails at the call.
         routes = self._native.routes(query, self._closed(avoid, avoid_edges), are_walks, time_limit)
-        found = iter(lambda: routes.next(self._nodes.labels), None)
-        return map(lambda route: self._route(*route), found)
+        return Routes(self, routes)
 
     def _route(self, cost: float, nodes: list[Any], edges: list[int]) -> Route:
         return Route(cost, nodes, self._edges.of_route(nodes, edges))
@@ -309,15 +354,15 @@ class Graph:
 
     def __setstate__(self, state: _stored.State) -> None:
         values, arcs = _stored.unpack(state)
-        self._nodes, self._edges = Nodes(*values["nodes"]), Edges(*values["edges"])
-        self._directed = values["directed"]
-        self._zones = values["zones"]
-        self._decimals = values["decimals"]
+        nodes = Nodes(*values["nodes"])
+        edges = Edges(*values["edges"])
+        zones, decimals = values["zones"], values["decimals"]
         ends = (arcs["tails"], arcs["heads"])
-        shape = (arcs["edges"], self._edges.total, self._zones)
-        self._native = _native.Graph(len(self), ends, arcs["weights"], shape, self._decimals or 0)
+        ids = EdgeIds(arcs["edges"], edges.total, zones)
+        native = _native.Graph(len(nodes.labels), ends, arcs["weights"], ids, decimals or 0)
         if values["hierarchy"]:
-            self._native.read_hierarchy(values["hierarchy"])
+            native.read_hierarchy(values["hierarchy"])
+        self._set(native, nodes, edges, values["directed"], zones, decimals)
 
 
 def read_graph(path: str | os.PathLike[str], **options: Any) -> Graph:
@@ -327,28 +372,13 @@ def read_graph(path: str | os.PathLike[str], **options: Any) -> Graph:
     is `undirected=True`, and `--no-header` is `header=False`. A list gives an option several times.
     Nodes are `int` if all their names are numbers, and otherwise `str`. Edges count from 0.
     """
-    settings = []
-    for name, value in options.items():
-        option = name.replace("_", "-")
-        if isinstance(value, bool):
-            opposites = {"header": "no-header", "directed": "undirected", "undirected": "directed"}
-            if value or option in opposites:
-                settings.append((option if value else opposites[option], ""))
-        elif option == "ends" and not isinstance(value, str):
-            settings.append((option, ",".join(map(str, value))))
-        elif value is not None:
-            settings += [(option, str(one)) for one in (value if type(value) is list else [value])]
-
     try:
-        read = _native.read_graph(path, settings)
+        read = _native.read_graph(path, _options.from_keywords(options))
     except ValueError as error:
-        hint = '\nIn Python, --weight km is weight="km", and --round is round=True.'
-        raise ValueError(f"{error}{hint if ' --' in str(error) else ''}") from None
+        raise ValueError(_options.with_keywords(str(error))) from None
+    nodes = Nodes.of_file(read["names"])
+    edges = Edges("position", read["edge_count"])
     graph = Graph.__new__(Graph)
-    graph._native = read["graph"]
-    graph._nodes = Nodes.of_file(read["names"])
-    graph._edges = Edges("position", read["edge_count"])
-    graph._directed = read["is_directed"]
-    graph._zones = read["zones"]
-    graph._decimals = read["decimals"]
-    return graph
+    return graph._set(
+        read["graph"], nodes, edges, read["is_directed"], read["zones"], read["decimals"]
+    )

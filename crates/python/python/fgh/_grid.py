@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _stored
-from ._results import Path
+from ._results import Path, check_max_cost
 
 Corners = Literal["never", "one", "always"]
+Cell = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Step = Literal["enter", "mean"]
 
 # How many of the two cells beside a diagonal step must be open.
@@ -24,8 +25,8 @@ class Grid:
     """The cost of each cell, by row and column. Threads can share one, and it can be pickled.
 
     inf, NaN and masked cells are walls, and 0 is free. `moves` is 4 or 8. A diagonal step may cut
-    the `corners` of walls "never", past "one" wall, or "always", even between two. A `step` costs
-    the cell that it does "enter", or the "mean" of its two cells; either times its length.
+    the `corners` of walls "never", past "one" wall, or "always", even between two. A step costs its
+    length times the cost of the cell entered, or with `step="mean"` the mean of its two cells.
     """
 
     def __init__(
@@ -70,16 +71,17 @@ class Grid:
         rules = ", ".join(f"{name}={value!r}" for name, value in self._rules.items())
         return f"<fgh.Grid of {self._shape[0]:,} rows and {self._shape[1]:,} columns, {rules}>"
 
-    def path(
-        self, start: Sequence[int], goal: Sequence[int], *, time_limit: float | None = None
-    ) -> Path | None:
-        """Returns a shortest path between two cells, each a row and a column, or None."""
+    def path(self, start: Cell, goal: Cell, *, time_limit: float | None = None) -> Path | None:
+        """Returns a shortest path between two cells, each a row and a column, or None.
+
+        It is an error for either to be a wall.
+        """
         found = self._native.path(self._cell(start), self._cell(goal), time_limit)
         return found and Path(*found)
 
     def distances(
         self,
-        sources: Sequence[int] | Iterable[Sequence[int]],
+        sources: Cell | Iterable[Cell],
         max_cost: float | None = None,
         *,
         time_limit: float | None = None,
@@ -91,10 +93,9 @@ class Grid:
         cells: list[Any] = list(sources)
         if cells and np.ndim(cells[0]) == 0:
             cells = [cells]
-        if max_cost is not None and not max_cost >= 0:
-            raise ValueError(f"max_cost must be at least 0, not {max_cost}")
-        costs = np.empty(self._shape)
         limit = math.inf if max_cost is None else max_cost
+        check_max_cost(limit)
+        costs = np.empty(self._shape)
         self._native.distances([self._cell(cell) for cell in cells], limit, costs, time_limit)
         return costs
 
@@ -105,7 +106,7 @@ class Grid:
         """
         self._native.prepare(time_limit)
 
-    def _cell(self, cell: Sequence[int]) -> tuple[int, int]:
+    def _cell(self, cell: Cell) -> tuple[int, int]:
         try:
             row, column = map(operator.index, cell)
         except (TypeError, ValueError):
@@ -132,5 +133,7 @@ def _two_dimensional(values: ArrayLike, name: str) -> NDArray[Any]:
     if array.ndim != 2:
         raise ValueError(f"{name} must have rows and columns, not the shape {array.shape}")
     if array.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must be real numbers, not of the type {array.dtype}")
+        raise ValueError(
+            f"{name} must be real numbers, not of the type {array.dtype}; try .astype(float)"
+        )
     return array

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
+from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -52,16 +53,27 @@ class Nodes:
     def vertex(self, label: Any) -> int:
         vertex = self.find(label)
         if vertex is None:
-            raise KeyError(label)
+            raise self._unknown(label)
         return vertex
+
+    def _unknown(self, label: Any) -> KeyError:
+        if self.labels and isinstance(label, str) != isinstance(self.labels[0], str):
+            return KeyError(f"{label!r} is no node; they are such as {self.labels[0]!r}")
+        return KeyError(label)
 
     def vertices(self, labels: Any) -> list[int]:
         """Takes one label or several. A label may itself be a tuple, so one is tried first."""
         if self.find(labels) is not None or isinstance(labels, (str, bytes)):
             return [self.vertex(labels)]
-        if not isinstance(labels, Iterable):
-            raise KeyError(labels)
-        return [self.vertex(label) for label in plain_list(labels)]
+        # Among tuples, a tuple that holds none is meant as one label.
+        is_tuple_label = (
+            isinstance(labels, tuple)
+            and any(isinstance(label, tuple) for label in self.labels[:1])
+            and any(self.find(part) is None and not isinstance(part, tuple) for part in labels)
+        )
+        if is_tuple_label or not isinstance(labels, Iterable):
+            raise self._unknown(labels)
+        return [self.vertex(label) for label in _names(labels, "nodes")]
 
 
 @dataclass
@@ -90,28 +102,42 @@ class Edges:
     def numbers(self, names: Iterable[Any], nodes: Nodes, joining: Joining) -> list[int]:
         """`joining` lists the edges from one vertex to another."""
         numbers: list[int] = []
-        for name in plain_list(names):
+        for name in _names(names, "edges"):
             if self.style == "position":
-                found = [int(name)] if name in range(self.total) else []
+                found = (
+                    [int(name)]
+                    if isinstance(name, Integral) and 0 <= int(name) < self.total
+                    else []
+                )
             elif self.style == "label":
                 found = self._by_label.get(name, [])
                 if len(found) > 1:
                     raise ValueError(f"{len(found)} rows have the label {name!r}; reset the index")
-            elif isinstance(name, tuple) and len(name) in (2, 3):
+            elif isinstance(name, (tuple, list, np.ndarray)) and len(name) in (2, 3):
                 found = joining(nodes.vertex(name[0]), nodes.vertex(name[1]))
                 if self.labels is not None and len(name) == 3:
                     found = [edge for edge in found if self.labels[edge] == name[2]]
             else:
-                found = []
+                raise ValueError(f"give a list of edges, each (u, v) or (u, v, key), not {name!r}")
             if not found:
-                raise KeyError(name)
+                raise KeyError(f"{name!r} is no open edge")
             numbers += found
         return numbers
 
 
 def plain_list(values: Any) -> list[Any]:
-    """Arrays and series give plain Python numbers."""
+    """Arrays and series give plain Python numbers. NumPy's dates are kept from becoming such."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "mM":
+        return list(values)
     return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def _names(values: Any, kind: str) -> list[Any]:
+    """Refuses a mask, whose False and True would be taken for the names 0 and 1."""
+    names = plain_list(values)
+    if any(isinstance(name, (bool, np.bool_)) for name in names):
+        raise ValueError(f"give the {kind} themselves, not true or false for each")
+    return names
 
 
 def number_nodes(tails: Any, heads: Any, nodes: Any) -> tuple[Nodes, Ids, Ids]:

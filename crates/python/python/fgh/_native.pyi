@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from ._graph import Closed, Query
+from ._graph import Closed, EdgeIds, Query
 
 _Ids = NDArray[np.uint32]
 _Weights = NDArray[np.uint64] | NDArray[np.float64]
@@ -21,7 +21,7 @@ class Graph:
         vertices: int,
         ends: Sequence[_Ids],
         weights: _Weights,
-        shape: bool | tuple[_Ids, int, int],
+        shape: bool | EdgeIds,
         decimals: int,
     ) -> Graph: ...
     def routes(

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,6 +30,8 @@ def _text(board: ArrayLike | str) -> str:
     rows = np.asarray(board)
     if rows.ndim not in (1, 2) or rows.dtype.kind not in "iu" or (rows < 0).any():
         raise ValueError("a board is a list of whole numbers from 0, or a list of such rows")
+    if not (rows == 0).any():
+        raise ValueError("a board needs a 0 for its blank")
     return "/".join(" ".join(map(str, row)) for row in np.atleast_2d(rows).tolist())
 
 
@@ -53,8 +55,12 @@ class Puzzle:
         if isinstance(moves, str):
             moves = moves.replace(",", " ").split()
         names = None if moves is None else list(moves)
-        self._name = os.fspath(definition)
+        self._arguments = (os.fspath(definition), names, metric, goal and os.fspath(goal))
         self._native = _native.Puzzle(definition, names, metric == "quarter", goal)
+
+    def __reduce__(self) -> tuple[type["Puzzle"], tuple[Any, ...]]:
+        """A pickle holds the arguments, so its files are read again when it is loaded."""
+        return Puzzle, self._arguments
 
     @property
     def moves(self) -> list[str]:
@@ -62,7 +68,7 @@ class Puzzle:
         return self._native.moves()
 
     def __repr__(self) -> str:
-        return f"<fgh.Puzzle {self._name!r} with the moves {' '.join(self.moves)}>"
+        return f"<fgh.Puzzle {self._arguments[0]!r} with the moves {' '.join(self.moves)}>"
 
     def solve(
         self, position: str | Iterable[str], *, time_limit: float | None = None

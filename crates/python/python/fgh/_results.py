@@ -1,6 +1,5 @@
 """What searches return and raise."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -17,7 +16,8 @@ class Stopped(Exception):
         self.lower_bound = lower_bound
 
     def __str__(self) -> str:
-        return f"{self.reason}; the cost is at least {self.lower_bound}"
+        bound = f"; the cost is at least {self.lower_bound}" if self.lower_bound else ""
+        return self.reason + bound
 
 
 @dataclass(slots=True)
@@ -26,7 +26,7 @@ class Route:
 
     cost: float
     nodes: list[Any]
-    edges: list[Hashable]
+    edges: list[Any]
 
 
 @dataclass(slots=True)
@@ -52,3 +52,9 @@ class Solution(Generic[Moves]):
     cost: int
     moves: Moves
     optimal: bool = True
+
+
+def check_max_cost(max_cost: float) -> None:
+    # NaN fails this test too.
+    if isinstance(max_cost, str) or not max_cost >= 0:
+        raise ValueError(f"max_cost must be a number of at least 0, not {max_cost!r}")

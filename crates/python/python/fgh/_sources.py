@@ -23,6 +23,8 @@ class Source(NamedTuple):
     weights: Any
     """One for each edge, not yet checked; or None, if each costs 1."""
     directed: bool
+    lists_both_ways: bool = False
+    """Whether an undirected edge has a row for each way."""
 
     def checked_weights(self) -> Weights:
         count = len(self.tails)
@@ -75,11 +77,16 @@ def from_columns(tails: Any, heads: Any, weights: Any, directed: bool, nodes: An
 
 
 def from_pandas(frame: Any, ends: tuple[Any, Any], weight: Any, directed: bool) -> Source:
-    for column in (*ends, *([] if weight is None else [weight])):
-        if column not in frame.columns:
-            raise ValueError(f"there is no column {column!r}, only {list(frame.columns)}")
-    weights = None if weight is None else frame[weight].to_numpy()
-    source = from_columns(frame[ends[0]], frame[ends[1]], weights, directed, None)
+    def column(name: Any) -> Any:
+        if name in frame.columns:
+            return frame[name]
+        if name is not None and name in frame.index.names:
+            return frame.index.get_level_values(name)
+        raise ValueError(f"there is no column {name!r}, only {list(frame.columns)}")
+
+    tails, heads = map(column, ends)
+    weights = None if weight is None else column(weight).to_numpy()
+    source = from_columns(tails, heads, weights, directed, None)
     return source._replace(edges=Edges("label", len(frame), frame.index.tolist()))
 
 
@@ -101,6 +108,8 @@ def from_scipy(matrix: Any, directed: bool) -> Source:
 
 def from_networkx(graph: Any, weight: NetworkxWeight, default: float | None) -> Source:
     """Walks the adjacency with `map` and `chain`, which is several times faster than `G.edges`."""
+    if not hasattr(graph, "adjacency"):
+        raise TypeError(f"a NetworkX graph is needed, not a {type(graph).__name__}")
     adjacency = dict(graph.adjacency())
     nodes = Nodes(list(adjacency))
     rows = list(adjacency.values())
@@ -110,8 +119,8 @@ def from_networkx(graph: Any, weight: NetworkxWeight, default: float | None) -> 
     data = list(chain.from_iterable(map(values, rows)))
 
     # An undirected edge is listed from both ends. A function may weigh its two ways differently.
-    directed = graph.is_directed() or callable(weight)
-    if not directed:
+    directed = graph.is_directed()
+    if not directed and not callable(weight):
         kept = np.flatnonzero(tails <= heads)
         tails, heads, data = tails[kept], heads[kept], [data[index] for index in kept.tolist()]
     edges = Edges("ends", len(tails))
@@ -131,20 +140,21 @@ def from_networkx(graph: Any, weight: NetworkxWeight, default: float | None) -> 
         shown = [index for index, value in enumerate(called) if value is not None]
         keys = edges.labels and [edges.labels[index] for index in shown]
         edges = Edges(edges.style, len(shown), keys)
-        return Source(nodes, edges, tails[shown], heads[shown], [called[i] for i in shown], True)
+        weights = [called[index] for index in shown]
+        return Source(nodes, edges, tails[shown], heads[shown], weights, directed, True)
 
     try:
         weights = [own[weight] for own in data]
     except KeyError:
         if default is not None:
             weights = [own.get(weight, default) for own in data]
-        elif weight == "weight" and not any(weight in own for own in data):
+        elif weight == "weight" and not any(data):
             return source
         else:
             edge = next(index for index, own in enumerate(data) if weight not in own)
             tail, head = nodes.labels[tails[edge]], nodes.labels[heads[edge]]
             raise ValueError(
                 f"the edge from {tail!r} to {head!r} has no {weight!r}, only {list(data[edge])}; "
-                "give default= for such edges"
+                "give another weight, weight=None to count edges, or default= for such edges"
             ) from None
     return source._replace(weights=weights)

@@ -44,7 +44,10 @@ def bfs(
     *,
     time_limit: float | None = None,
 ) -> StatePath[State] | None:
-    """Works like `dijkstra`, but finds the fewest moves. Their number is the path's cost."""
+    """Works like `dijkstra`, but finds the fewest moves. Their number is the path's cost.
+
+    `successors` still gives `(state, cost)` pairs, so that one function serves every search.
+    """
     return _search("bfs", start, successors, goal, None, time_limit)
 
 
@@ -58,8 +61,9 @@ def idastar(
 ) -> StatePath[State] | None:
     """Works like `astar`, but stores only the present path, of up to 2,000 moves.
 
-    States need not be hashable. Each is expanded once for every path to it, so this suits puzzles,
-    and not maps.
+    Beyond that it raises `Stopped`. States need no hash, but `==` must give true or false, as for
+    lists and not for arrays. Each is expanded once for every path to it, so this suits puzzles, and
+    not maps.
     """
     return _search("idastar", start, successors, goal, heuristic, time_limit)
 
