@@ -139,7 +139,7 @@ fn neighbours_below_a_vertex_in_a_comment_are_not_taken_for_edges() {
 #[test]
 fn a_list_within_cells_is_no_separator_where_the_header_lacks_it() {
     let table = "a,b,note,km,modes\np,q,x,3,walk;bike\nq,r,x,4,walk;bike";
-    check(&[], &[(table, "? --ends a,b or --ends b,a")]);
+    check(&[], &[(table, "? --ends a,b")]);
     check(&[ends("a", "b")], &[(table, "p>q=3 q>r=4")]);
     // A title with a comma does not make that the separator.
     check(&[Setting::Header(false)], &[("Roads, 2020\np, FR;q, FR", "p, FR>q, FR=1")]);
