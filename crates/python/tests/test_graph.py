@@ -205,6 +205,8 @@ def test_files(tmp_path):
     with pytest.raises(FileNotFoundError, match="missing"):
         fgh.read_graph(tmp_path / "missing")
 
+    (tmp_path / "mac.csv").write_bytes("from,to\nBe\u0301ziers,Agde\n".encode())
+    assert fgh.read_graph(tmp_path / "mac.csv").shortest("B\u00e9ziers", "Agde").cost == 1
     (tmp_path / "net.gr").write_text("p sp 3 2\na 1 2 5\na 2 3 6\n")
     assert fgh.read_graph(tmp_path / "net.gr").shortest("1", 3) == fgh.Route(11, [1, 2, 3], [0, 1])
 

@@ -1,6 +1,7 @@
 """The user's own names for nodes and edges, and the numbers that the native graph has for them."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -31,7 +32,8 @@ class Nodes:
         """Makes numbers of the names if all are numbers as Python writes them, so not 007."""
         if all(map(PLAIN_INTEGER.fullmatch, names)):
             return cls(list(map(int, names)), accepts_text=True)
-        return cls(names)
+        # Some systems save an accent apart from its letter, but a keyboard types them as one.
+        return cls([unicodedata.normalize("NFC", name) for name in names])
 
     @cached_property
     def by_label(self) -> dict[Hashable, int]:
