@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyTuple};
+use pyo3::types::{PyFloat, PyInt, PyTuple};
 use search_core::{Limits, Problem, Searcher, Space, Successors};
 
 use crate::running::{Failure, Number, duration, found};
@@ -88,7 +88,8 @@ impl<'py> Callbacks<'py> {
                 continue;
             }
             let step = if self.counts_moves { 1.0 } else { value };
-            let is_float = cost.is_instance_of::<PyFloat>() || value.fract() != 0.0;
+            let is_float = !cost.is_exact_instance_of::<PyInt>()
+                && (cost.is_instance_of::<PyFloat>() || value.fract() != 0.0);
             if is_float && !self.counts_moves {
                 self.has_float_cost.set(true);
             }
@@ -99,6 +100,12 @@ impl<'py> Callbacks<'py> {
 }
 
 fn number(value: &Bound<'_, PyAny>, role: &str, state: &Bound<'_, PyAny>) -> PyResult<f64> {
+    // Python would make a float object of an integer first.
+    if let Ok(integer) = value.cast_exact::<PyInt>()
+        && let Ok(small) = integer.extract::<u32>()
+    {
+        return Ok(small.into());
+    }
     match value.extract::<f64>() {
         Ok(number) if number >= 0.0 => Ok(number),
         _ => Err(PyValueError::new_err(format!(
