@@ -5,6 +5,8 @@
 //! so a bucket for each f in the window makes a push and a pop take constant time. Dial sizes the ring
 //! by the largest cost of a move. That is unknown here, so the ring widens on demand.
 //!
+//! The heap is a [`CalendarQueue`]: a binary heap while it is short, and faster than one once it is long.
+//!
 //! A radix heap would need no window, but it refuses an f below the last one popped, which an
 //! inconsistent heuristic gives, and it cannot break ties by h.
 
