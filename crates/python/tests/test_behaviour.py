@@ -81,6 +81,8 @@ def test_pickles(tmp_path):
 def test_version_1_opens_and_damage_or_a_later_version_is_refused():
     stored = (HERE / "fixtures/pickle-1/things.pickle").read_bytes()
     check_stored(*pickle.loads(stored))
+    puzzle = pickle.loads((HERE / "fixtures/pickle-1/puzzle.pickle").read_bytes())
+    assert puzzle.solve("R2").moves == ["R", "R"] and puzzle.solve("F") is None
     with pytest.raises(ValueError, match="damaged"):
         pickle.loads(stored.replace(np.float64(2.5).tobytes(), np.float64(2.25).tobytes()))
     with pytest.raises(ValueError, match="version 2"):
