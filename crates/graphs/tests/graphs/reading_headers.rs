@@ -142,5 +142,6 @@ fn a_list_within_cells_is_no_separator_where_the_header_lacks_it() {
     check(&[], &[(table, "? --ends a,b")]);
     check(&[ends("a", "b")], &[(table, "p>q=3 q>r=4")]);
     // A title with a comma does not make that the separator.
-    check(&[Setting::Header(false)], &[("Roads, 2020\np, FR;q, FR", "p, FR>q, FR=1")]);
+    let titled = "Roads, 2020\np, FR;q, FR\nq, FR;r, FR";
+    check(&[], &[(titled, "p, FR>q, FR=1 q, FR>r, FR=1")]);
 }
