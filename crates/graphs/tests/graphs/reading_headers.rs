@@ -137,10 +137,13 @@ fn neighbours_below_a_vertex_in_a_comment_are_not_taken_for_edges() {
 }
 
 #[test]
-fn a_list_within_cells_is_no_separator_where_the_header_lacks_it() {
+fn a_list_within_cells_is_no_separator() {
     let table = "a,b,note,km,modes\np,q,x,3,walk;bike\nq,r,x,4,walk;bike";
     check(&[], &[(table, "? --ends a,b")]);
     check(&[ends("a", "b")], &[(table, "p>q=3 q>r=4")]);
+    let bare = "7,p,q,3,walk;bike\n8,q,r,4,walk;bike";
+    check(&[ends("2", "3"), Setting::Weight("4".into())], &[(bare, "p>q=3 q>r=4")]);
+    check(&[], &[("1,2,3;4,5,6\n4,5,6;7,8,9", "1,2,3>4,5,6=1 4,5,6>7,8,9=1")]);
     // A title with a comma does not make that the separator.
     let titled = "Roads, 2020\np, FR;q, FR\nq, FR;r, FR";
     check(&[], &[(titled, "p, FR>q, FR=1 q, FR>r, FR=1")]);

@@ -156,9 +156,16 @@ fn best_split(splits: &[Opening<'_>]) -> usize {
         };
         2 * split.rows.iter().filter(is_edge).count() >= split.rows.len()
     };
-    // A separator that the first row lacks may be that of a list within a cell, as in `walk;bike`.
+    // A separator may be that of a list within a cell, as in `Aix,Gap,walk;bike`. Then the header lacks
+    // it, or the first name would hold several cells more than the second.
     let is_regular = |split: &Opening<'_>| {
-        split.separator != b' ' && split.rows.iter().all(|row| row.width() == split.rows[0].width())
+        let is_lopsided = |row: &Row| {
+            let count = |column, other: char| row.cell(column).matches(other).count();
+            others.iter().any(|&other| other != ' ' && count(0, other) >= count(1, other) + 2)
+        };
+        split.separator != b' '
+            && split.rows.iter().all(|row| row.width() == split.rows[0].width())
+            && !split.rows.iter().all(is_lopsided)
     };
     let first_with = |has: &dyn Fn(&Opening<'_>) -> bool| splits.iter().position(has);
     first_with(&|split| fits(&split) && is_weighted(split))
